@@ -1,0 +1,57 @@
+package passage
+
+import (
+	"encoding/json"
+	"strings"
+	"unicode/utf8"
+)
+
+// readJSON calls visit for each string in source, which must be valid JSON.
+func readJSON(source string, visit func(*Passage)) {
+	var p Passage
+	key := ""
+	for at := 0; ; {
+		i := strings.IndexByte(source[at:], '"')
+		if i < 0 {
+			return
+		}
+		start := at + i + 1
+		end := closingQuote(source, start)
+		at = min(end+1, len(source))
+		p.reset(Text, key)
+		p.addEscaped(source, start, end, '\\', decodeJSON, encodeJSON)
+		if strings.HasPrefix(strings.TrimLeft(source[at:], " \t\r\n"), ":") {
+			key = p.String()
+			p.Role, p.Name = Key, ""
+		}
+		visit(&p)
+	}
+}
+
+func closingQuote(source string, from int) int {
+	for i := from; i < len(source); i++ {
+		switch source[i] {
+		case '\\':
+			i++
+		case '"':
+			return i
+		}
+	}
+	return len(source)
+}
+
+func decodeJSON(s string) (text string, size int) {
+	// An escape is `\n`, `\u00e9`, or two of the latter for one character.
+	for _, size := range []int{2, 6, 12} {
+		if size <= len(s) && json.Unmarshal([]byte(`"`+s[:size]+`"`), &text) == nil &&
+			utf8.RuneCountInString(text) == 1 && text != string(utf8.RuneError) {
+			return text, size
+		}
+	}
+	return s[:1], 1
+}
+
+func encodeJSON(text string) string {
+	quoted, _ := json.Marshal(text) // a string always marshals
+	return string(quoted[1 : len(quoted)-1])
+}

@@ -1,0 +1,96 @@
+package redact
+
+import (
+	"errors"
+	"path"
+	"slices"
+	"strings"
+)
+
+// The names that every bundle's computer answers to.
+const (
+	User = "user"
+	Host = "localhost"
+	Home = "/home/user"
+)
+
+// Identity is who and where a capture was made. An empty field is ignored.
+type Identity struct {
+	User     string
+	FullName string
+	Host     string
+	Home     string
+}
+
+// Pair is one further value to respell.
+type Pair struct{ Old, New string }
+
+// ParsePair reads OLD=NEW. It splits at the last "=", since NEW is the
+// writer's to choose and OLD is not.
+func ParsePair(s string) (Pair, error) {
+	i := strings.LastIndexByte(s, '=')
+	if i < 0 || strings.TrimSpace(s[:i]) == "" {
+		// The text is not quoted back: it is what the user wants hidden.
+		return Pair{}, errors.New("want OLD=NEW, such as 'Ada Lovelace=Jane Doe'")
+	}
+	return Pair{Old: s[:i], New: s[i+1:]}, nil
+}
+
+// Kind says which value was respelled without giving the value away.
+type Kind string
+
+// The kinds of respelled value.
+const (
+	KindHome       Kind = "home"
+	KindUserAtHost Kind = "user@host"
+	KindHost       Kind = "host"
+	KindValue      Kind = "redacted value"
+)
+
+// A Respeller rewrites one identity and a list of pairs. The same input always
+// gives the same bytes. It is safe for concurrent use.
+type Respeller struct {
+	rules rules
+}
+
+// New returns a Respeller for id and the extra pairs.
+func New(id Identity, extra ...Pair) *Respeller {
+	var rs rules
+	if home := path.Clean(id.Home); path.IsAbs(home) && home != "/" {
+		rs = rs.add(KindHome, home, Home)
+	}
+	for _, host := range hostNames(id.Host) {
+		if id.User != "" {
+			rs = rs.add(KindUserAtHost, id.User+"@"+host, User+"@"+Host)
+		}
+		rs = rs.add(KindHost, host, Host)
+	}
+	for _, p := range extra {
+		rs = rs.add(KindValue, p.Old, p.New)
+	}
+	return &Respeller{rules: rs.sparingResults()}
+}
+
+// hostNames gives a qualified host name with its short form, which is what
+// prompts and lock files hold.
+func hostNames(host string) []string {
+	if host == "" {
+		return nil
+	}
+	short, _, _ := strings.Cut(host, ".")
+	if strings.Trim(short, "0123456789") == "" {
+		return []string{host}
+	}
+	return slices.Compact([]string{host, short})
+}
+
+// Text respells plain text: a prompt, a window title, something typed.
+func (r *Respeller) Text(s string) string {
+	return apply(s, r.rules.find(s))
+}
+
+// Path respells a home-relative file name. The bare host name stays, since a
+// folder named like the host is more likely the application's own.
+func (r *Respeller) Path(name string) string {
+	return apply(name, r.rules.without(KindHost).find(name))
+}

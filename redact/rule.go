@@ -1,0 +1,138 @@
+package redact
+
+import (
+	"cmp"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A rule turns one spelling of a private value into the same spelling of its
+// stand-in.
+type rule struct {
+	kind     Kind
+	old, new string
+}
+
+// spares reports whether the rule only shields its text from other rules.
+func (r rule) spares() bool { return r.old == r.new }
+
+type rules []rule
+
+// An edit replaces the bytes from start to end.
+type edit struct {
+	start, end int
+	text       string
+	kind       Kind // empty on the later parts of a value that was cut up
+}
+
+var percentEscape = regexp.MustCompile(`%[0-9A-F]{2}`)
+
+// spellings are the ways in which programs write a value down.
+var spellings = []func(string) string{
+	func(s string) string { return s },
+	escapePath,
+	escapeComponent,
+	url.QueryEscape,
+	func(s string) string { return percentEscape.ReplaceAllStringFunc(escapePath(s), strings.ToLower) },
+	func(s string) string { return percentEscape.ReplaceAllStringFunc(escapeComponent(s), strings.ToLower) },
+	func(s string) string { return strings.ReplaceAll(s, "/", `\/`) },
+}
+
+func escapePath(s string) string      { return strings.ReplaceAll(escapeComponent(s), "%2F", "/") }
+func escapeComponent(s string) string { return strings.ReplaceAll(url.QueryEscape(s), "+", "%20") }
+
+func (rs rules) has(old string) bool {
+	return slices.ContainsFunc(rs, func(r rule) bool { return r.old == old })
+}
+
+// add appends a rule for each spelling of old.
+func (rs rules) add(kind Kind, old, replacement string) rules {
+	if old == "" || old == replacement {
+		return rs
+	}
+	for _, spell := range spellings {
+		if !rs.has(spell(old)) {
+			rs = append(rs, rule{kind, spell(old), spell(replacement)})
+		}
+	}
+	return rs
+}
+
+// sparingResults shields each stand-in that holds a private value ("home" in
+// "/home/user"), so that respelling twice is respelling once.
+func (rs rules) sparingResults() rules {
+	for _, r := range rs {
+		if !rs.has(r.new) && len(rs.in(r.new)) > 0 {
+			rs = append(rs, rule{r.kind, r.new, r.new})
+		}
+	}
+	return rs
+}
+
+func (rs rules) where(keep func(rule) bool) rules {
+	var kept rules
+	for _, r := range rs {
+		if keep(r) {
+			kept = append(kept, r)
+		}
+	}
+	return kept
+}
+
+func (rs rules) without(kind Kind) rules {
+	return rs.where(func(r rule) bool { return r.kind != kind })
+}
+
+// in returns the rules whose text occurs in s at all.
+func (rs rules) in(s string) rules {
+	return rs.where(func(r rule) bool { return strings.Contains(s, r.old) })
+}
+
+// find returns the edits that respell s, in order. Where two rules overlap,
+// the earlier match wins, and then the longer.
+func (rs rules) find(s string) []edit {
+	var found []edit
+	for _, r := range rs {
+		for from := 0; ; from++ {
+			i := strings.Index(s[from:], r.old)
+			if i < 0 {
+				break
+			}
+			from += i
+			if end := from + len(r.old); r.standsAlone(s[:from], s[end:]) {
+				found = append(found, edit{from, end, r.new, r.kind})
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b edit) int { return cmp.Or(a.start-b.start, b.end-a.end) })
+	kept, done := found[:0], 0
+	for _, e := range found {
+		if e.start < done {
+			continue
+		}
+		done = e.end
+		if e.text != s[e.start:e.end] {
+			kept = append(kept, e)
+		}
+	}
+	return kept
+}
+
+// apply makes edits, which are in order and do not overlap.
+func apply(s string, edits []edit) string {
+	if len(edits) == 0 {
+		return s
+	}
+	var out strings.Builder
+	out.Grow(len(s))
+	done := 0
+	for _, e := range edits {
+		out.WriteString(s[done:e.start])
+		out.WriteString(e.text)
+		done = e.end
+	}
+	out.WriteString(s[done:])
+	return out.String()
+}
