@@ -1,0 +1,158 @@
+package check
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+
+	"rea/evidence/view"
+)
+
+// Options adjust grading. The zero value grades as a bundle's verify.py does.
+type Options struct {
+	// RunReaders allows the task's readers to run, in the sandbox. Without it a
+	// check that has a reader is undecided.
+	RunReaders bool
+	// Policy replaces the default limits on views.
+	Policy view.Policy
+}
+
+// A Verdict is the grade of one state.
+type Verdict struct {
+	// Passed means that every check passed.
+	Passed bool `json:"passed"`
+	// Score is the share of goals met, and 0 if a guard broke.
+	Score   float64  `json:"score"`
+	Results []Result `json:"results"`
+}
+
+// A Result is one check's answer.
+type Result struct {
+	ID     string `json:"id"`
+	Result bool   `json:"result"`
+	// Description says what was wanted and what was found, and where.
+	Description string `json:"description"`
+	// Undecided marks a false result that says nothing of the work: the file is
+	// past a limit, or its reader did not answer.
+	Undecided bool `json:"undecided,omitempty"`
+	// Found is the part of Description that says what was found.
+	Found string `json:"-"`
+}
+
+// Undecided returns a "cannot grade" error if any result is undecided.
+func (v Verdict) Undecided() error {
+	for _, r := range v.Results {
+		if r.Undecided {
+			return cannotGrade(r)
+		}
+	}
+	return nil
+}
+
+// A Grader grades states against one task and one seed, which it reads once.
+// It is safe for concurrent use.
+type Grader struct {
+	task    Task
+	options Options
+	seed    *state
+	onSeed  []Result
+}
+
+// NewGrader validates the task and grades its seed.
+func NewGrader(ctx context.Context, task Task, seed fs.FS, options Options) (*Grader, error) {
+	if err := task.Validate(); err != nil {
+		return nil, err
+	}
+	g := &Grader{task: task.withIDs(), options: options, seed: &state{files: seed}}
+	var err error
+	if g.onSeed, err = g.results(ctx, g.seed); err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+// Grade grades one state. To grade several, use a [Grader].
+func Grade(ctx context.Context, task Task, seed, files fs.FS, options Options) (Verdict, error) {
+	g, err := NewGrader(ctx, task, seed, options)
+	if err != nil {
+		return Verdict{}, err
+	}
+	return g.Grade(ctx, files)
+}
+
+// Grade grades a home's files. It fails only when ctx ends: a file that cannot
+// be graded gives an undecided result.
+func (g *Grader) Grade(ctx context.Context, files fs.FS) (Verdict, error) {
+	results, err := g.results(ctx, &state{files: files})
+	if err != nil {
+		return Verdict{}, err
+	}
+	return g.verdict(results), nil
+}
+
+// Seed returns the seed's own verdict. The checks that pass in it are the guards.
+func (g *Grader) Seed() Verdict { return g.verdict(append([]Result(nil), g.onSeed...)) }
+
+// Baseline returns what the Python grader needs of the seed: the guards' ids,
+// and under "seed" what each check that compares with the seed keeps of it.
+func (g *Grader) Baseline(ctx context.Context) (json.RawMessage, error) {
+	guards, kept := []string{}, map[string]any{}
+	for i, c := range g.task.Checks {
+		if g.onSeed[i].Result {
+			guards = append(guards, c.ID)
+		}
+		if keep := kinds[c.Kind].baseline; keep != nil {
+			var err error
+			if kept[c.ID], err = keep(g.grading(ctx, g.seed), c); err != nil {
+				return nil, fmt.Errorf("check %q: %w", c.ID, err)
+			}
+		}
+	}
+	return json.Marshal(map[string]any{"guards": guards, "seed": kept})
+}
+
+func (g *Grader) grading(ctx context.Context, s *state) *grading {
+	return &grading{ctx: ctx, task: g.task, options: g.options, seed: g.seed, state: s}
+}
+
+func (g *Grader) results(ctx context.Context, s *state) ([]Result, error) {
+	current := g.grading(ctx, s)
+	results := make([]Result, len(g.task.Checks))
+	for i, c := range g.task.Checks {
+		o := kinds[c.Kind].evaluate(current, c)
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		label := "Found"
+		if o.undecided {
+			label = "Cannot grade"
+		}
+		results[i] = Result{
+			ID:          c.ID,
+			Result:      o.passed,
+			Description: fmt.Sprintf("Wanted: %s. %s: %s.", c.Describe(), label, o.found),
+			Undecided:   o.undecided,
+			Found:       o.found,
+		}
+	}
+	return results, nil
+}
+
+func (g *Grader) verdict(results []Result) Verdict {
+	goals, met := 0, 0
+	for i, r := range results {
+		switch guard := g.onSeed[i].Result; {
+		case guard && !r.Result:
+			return Verdict{Results: results}
+		case !guard && r.Result:
+			goals, met = goals+1, met+1
+		case !guard:
+			goals++
+		}
+	}
+	if met == goals {
+		return Verdict{Passed: true, Score: 1, Results: results}
+	}
+	return Verdict{Score: float64(met) / float64(goals), Results: results}
+}

@@ -1,0 +1,110 @@
+package check
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Placeholder starts the prompt of a draft that nobody has worded yet.
+const Placeholder = "REPLACE:"
+
+// A Task is what an agent is asked to do, and how its work is graded.
+type Task struct {
+	Name    string   `json:"name"`
+	Prompt  string   `json:"prompt"`
+	Checks  []Check  `json:"checks"`
+	Readers []Reader `json:"readers,omitempty"`
+}
+
+// A Check is one statement about one file of the home. Its Kind decides which
+// of the other fields it takes; docs/checks.md lists them.
+type Check struct {
+	ID     string `json:"id,omitempty"`
+	Kind   string `json:"kind"`
+	File   string `json:"file,omitempty"`
+	Reader string `json:"reader,omitempty"`
+
+	Lines    []string `json:"lines,omitempty"`
+	Exact    *string  `json:"exact,omitempty"`
+	Contains *string  `json:"contains,omitempty"`
+
+	Pointer  *string `json:"pointer,omitempty"`
+	Matching *string `json:"matching,omitempty"`
+
+	Table string                     `json:"table,omitempty"`
+	Where map[string]json.RawMessage `json:"where,omitempty"`
+
+	Value               json.RawMessage   `json:"value,omitempty"`
+	AnyOf               []json.RawMessage `json:"any_of,omitempty"`
+	Matches             string            `json:"matches,omitempty"`
+	IgnoreCase          bool              `json:"ignore_case,omitempty"`
+	Tolerance           *float64          `json:"tolerance,omitempty"`
+	NormalizeWhitespace bool              `json:"normalize_whitespace,omitempty"`
+	TextAttribute       string            `json:"text_attribute,omitempty"`
+
+	Equals  *int `json:"equals,omitempty"`
+	AtLeast *int `json:"at_least,omitempty"`
+	AtMost  *int `json:"at_most,omitempty"`
+}
+
+// A Reader is a program that prints what a file holds, for a format that only
+// its application can open.
+type Reader struct {
+	ID   string `json:"id"`
+	File string `json:"file"`
+	// Argv and Stdin name the file as {file}, which becomes a private copy.
+	Argv  []string `json:"argv"`
+	Stdin string   `json:"stdin,omitempty"`
+	// Output is "json" or "lines".
+	Output string `json:"output"`
+	// TimeoutSeconds is 60 when nil.
+	TimeoutSeconds *float64 `json:"timeout_s,omitempty"`
+	// Display gives the program an X display.
+	Display bool `json:"display,omitempty"`
+}
+
+// Describe says in plain words what a valid check wants.
+func (c Check) Describe() string {
+	k, ok := kinds[c.Kind]
+	if !ok {
+		return "a check of the unknown kind " + quote(c.Kind)
+	}
+	return k.describe(c)
+}
+
+// Format returns the task as a file that [Parse] reads back.
+func (t Task) Format() ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(t)
+	return out.Bytes(), err
+}
+
+// PythonImports returns the lines of Python that bring in grade, score and the
+// task's own kinds of check from templates/grader, for templates.Assemble.
+func (t Task) PythonImports() string {
+	var lines []string
+	for _, c := range t.Checks {
+		if k, ok := kinds[c.Kind]; ok {
+			lines = append(lines, "from ."+k.python+" import KINDS\n")
+		}
+	}
+	slices.Sort(lines)
+	return "from .check_grade import grade, score\n" + strings.Join(slices.Compact(lines), "")
+}
+
+// withIDs returns the task with each check that has no id named by its position.
+func (t Task) withIDs() Task {
+	t.Checks = slices.Clone(t.Checks)
+	for i := range t.Checks {
+		if t.Checks[i].ID == "" {
+			t.Checks[i].ID = "check-" + strconv.Itoa(i+1)
+		}
+	}
+	return t
+}
