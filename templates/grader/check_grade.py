@@ -1,0 +1,83 @@
+"""Grades a home's files against a task's checks."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar, cast
+
+Check = Mapping[str, Any]
+Kept = TypeVar("Kept")
+
+
+class Outcome(NamedTuple):
+    passed: bool
+    found: str
+    # The file is past a limit, so the false result says nothing of the work.
+    undecided: bool = False
+
+
+class Grading:
+    """All that a check may look at."""
+
+    def __init__(
+        self,
+        checks: Sequence[Check],
+        files: Mapping[str, bytes],
+        baseline: Mapping[str, Any],
+        readings: Mapping[str, Any],
+    ) -> None:
+        self.checks, self.files, self.baseline, self.readings = checks, files, baseline, readings
+        self.kept: dict[Hashable, Any] = {}
+
+    def once(self, key: Hashable, compute: Callable[[], Kept]) -> Kept:
+        """Return the value kept under a key, and compute it the first time."""
+        if key not in self.kept:
+            self.kept[key] = compute()
+        return cast(Kept, self.kept[key])
+
+
+class Kind(NamedTuple):
+    describe: Callable[[Check], str]
+    evaluate: Callable[[Grading, Check], Outcome]
+
+
+# Each module that defines kinds of check adds them here.
+KINDS: dict[str, Kind] = {}
+
+
+def no_file(passed: bool) -> Outcome:
+    return Outcome(passed, "no such file")
+
+
+def undecided(reason: str) -> Outcome:
+    return Outcome(False, reason, undecided=True)
+
+
+def grade(
+    checks: Sequence[Check],
+    files: Mapping[str, bytes],
+    baseline: Mapping[str, Any],
+    readings: Mapping[str, Any] | None = None,
+) -> list[dict[str, Any]]:
+    """Return one row for each check.
+
+    The files are keyed by their paths in the home. The baseline is what rea noted
+    of the seed, and the readings are the views that the task's readers gave, by id.
+    """
+    grading = Grading(checks, files, baseline, readings or {})
+    rows = []
+    for check in checks:
+        kind = KINDS[check["kind"]]
+        outcome = kind.evaluate(grading, check)
+        label = "Cannot grade" if outcome.undecided else "Found"
+        description = f"Wanted: {kind.describe(check)}. {label}: {outcome.found}."
+        row = {"id": check["id"], "result": outcome.passed, "description": description}
+        rows.append(row | {"undecided": True} if outcome.undecided else row)
+    return rows
+
+
+def score(rows: Sequence[Mapping[str, Any]], baseline: Mapping[str, Any]) -> float:
+    """Return the share of goals met, or 0 if a guard broke."""
+    guards = set(baseline["guards"])
+    if not all(row["result"] for row in rows if row["id"] in guards):
+        return 0.0
+    goals: list[bool] = [row["result"] for row in rows if row["id"] not in guards]
+    return sum(goals) / len(goals) if goals else 1.0
