@@ -1,0 +1,94 @@
+package bundle
+
+import (
+	"slices"
+
+	"rea/internal/memfs"
+)
+
+// Home is the home that a bundle is spelled for: in its seed, checks and launch line.
+const Home = "/home/user"
+
+// DconfFile is where a seed or a state keeps the keys of [Manifest.DconfGroups].
+const DconfFile = ".config/dconf/user"
+
+// Manifest is what rea.json says of the environment. File names are home-relative.
+type Manifest struct {
+	// Name is the environment's name: its folder under envs/ and its URL under /svc/.
+	Name        string      `json:"name"`
+	EvidenceID  string      `json:"evidence_id"`
+	Application Application `json:"application"`
+	Install     Install     `json:"install"`
+	Launch      Launch      `json:"launch"`
+
+	// Paths are the owned files and folders, none inside another. All that is
+	// under them is graded and reset, whenever it was made.
+	Paths []string `json:"paths"`
+	// DconfGroups are the owned dconf folders, such as "/org/example/editor/".
+	DconfGroups []string `json:"dconf_groups,omitempty"`
+	// PartialCredit makes the reward the score, not the pass.
+	PartialCredit bool `json:"partial_credit,omitempty"`
+
+	Seed        SeedRecord `json:"seed"`
+	Privacy     Privacy    `json:"privacy"`
+	Limitations []string   `json:"limitations,omitempty"`
+}
+
+// Application is what was captured, and so what the checks were validated on.
+type Application struct {
+	Title        string `json:"title"`
+	DesktopEntry string `json:"desktop_entry,omitempty"`
+	Package      string `json:"package"`
+	Version      string `json:"version"`
+	Architecture string `json:"architecture,omitempty"`
+	// System is the captured release, such as "Debian GNU/Linux 12 (bookworm)".
+	System string `json:"system,omitempty"`
+}
+
+// Launch says how the application starts and when it is ready.
+type Launch struct {
+	// Argv is run in the home, with no shell. Its paths are spelled under [Home].
+	Argv []string `json:"argv"`
+	// Documents are the seed's files that Argv opens.
+	Documents []string `json:"documents,omitempty"`
+	Window    Window   `json:"window"`
+}
+
+// Window is the application's main window.
+type Window struct {
+	Class    string `json:"class"`
+	Instance string `json:"instance,omitempty"`
+}
+
+// SeedRecord says where the seed came from and what it leaves out.
+type SeedRecord struct {
+	Checkpoint string `json:"checkpoint"`
+	// Synthetic is the exporter's word that the files are made up.
+	Synthetic bool `json:"synthetic"`
+	// Folders are the seed's empty folders, which do not survive a copy of a bundle.
+	Folders []string `json:"folders,omitempty"`
+	// Unseeded are owned files that the seed does without: locks, logs, caches.
+	Unseeded []Omission `json:"unseeded,omitempty"`
+	// Unowned are files that changed in the capture and are neither owned nor seeded.
+	Unowned []Omission `json:"unowned,omitempty"`
+}
+
+// Omission is a file that the bundle leaves out, and why.
+type Omission struct {
+	File   string `json:"file"`
+	Reason string `json:"reason"`
+}
+
+// Owns reports whether the file is at or under an owned path and not withheld.
+// [DconfFile] is owned when some of its groups are.
+func (m *Manifest) Owns(name string) bool {
+	if name == DconfFile {
+		return len(m.DconfGroups) > 0
+	}
+	return !m.Withholds(name) && slices.ContainsFunc(m.Paths, func(owned string) bool { return memfs.Under(name, owned) })
+}
+
+// Withholds reports whether the file is kept out of the seed and of data/get.
+func (m *Manifest) Withholds(name string) bool {
+	return slices.ContainsFunc(m.Privacy.Withheld, func(w Withheld) bool { return w.File == name })
+}
