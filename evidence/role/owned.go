@@ -1,0 +1,52 @@
+package role
+
+import (
+	"slices"
+
+	"rea/evidence"
+)
+
+// Owned returns the home-relative paths that hold the application's state and
+// the user's documents, joined with more: in order, and none inside another.
+// A folder is owned whole, so that it covers files that nobody has made yet.
+// dconf is owned by group, not by path; see [DconfGroups].
+func Owned(c *evidence.Capture, files []File, more ...string) []string {
+	paths := slices.Clone(more)
+	for _, file := range files {
+		if earnsOwnership(c, file) {
+			paths = append(paths, ownedFor(c, file))
+		}
+	}
+	slices.Sort(paths)
+	var outermost []string
+	for _, path := range slices.Compact(paths) {
+		if enclosing(outermost, path) == "" {
+			outermost = append(outermost, path)
+		}
+	}
+	return outermost
+}
+
+func earnsOwnership(c *evidence.Capture, f File) bool {
+	if f.Name == "" || f.Name == dconfFile || f.Role != Document && f.Role != ApplicationState {
+		return false
+	}
+	switch f.Reasons[0] {
+	case reasonStateDirectory:
+		return true
+	case reasonOpened:
+		// On a real desktop an application reads much that is not its own.
+		return Transient(f.Name) == "" && (f.Changed || c.Host.Private)
+	}
+	return Transient(f.Name) == ""
+}
+
+func ownedFor(c *evidence.Capture, f File) string {
+	for _, place := range []string{stateDirectory(c, f.Path), enclosing(c.SelectedPaths, f.Path)} {
+		name, ok := c.HomePath(place)
+		if ok && !slices.Contains(commonFolders, name) && (place != f.Path || isHidden(name)) {
+			return name
+		}
+	}
+	return folderOf(f.Name)
+}
