@@ -12,6 +12,11 @@ import (
 // dconf is owned by group, not by path; see [DconfGroups].
 func Owned(c *evidence.Capture, files []File, more ...string) []string {
 	paths := slices.Clone(more)
+	for _, dir := range c.Application.StateDirectories {
+		if name, ok := c.HomePath(dir.Path); ok && dir.ExistsAtStart && !isShared(name) {
+			paths = append(paths, name)
+		}
+	}
 	for _, file := range files {
 		if earnsOwnership(c, file) {
 			paths = append(paths, ownedFor(c, file))

@@ -35,7 +35,7 @@ var (
 	// No person gives a document one of these names.
 	anyLock = regexp.MustCompile(`(?is)^(\.lock|\.parentlock|lockfile|singleton(lock|socket|cookie)|\.~lock\..*#|\..*[.-]lock|.*\.lck|~\$.*|\.#.*|\..*\.(kate-)?sw[o-p])$`)
 	// These count only among an application's own files: a project has its Cargo.lock and its logs/.
-	stateLock   = regexp.MustCompile(`(?is)^(lock|.*[._-]lock|.*\.lockfile|.*\.pid)$`)
+	stateLock   = regexp.MustCompile(`(?is)^(lock|.*\.(lock|lockfile|pid))$`)
 	stateLog    = regexp.MustCompile(`(?is)(^|/)(logs?/|([^/]*\.log(\.\d+|\.old)?|log(\.\d+|\.old|\.txt)?)$)`)
 	stateCache  = regexp.MustCompile(`(?is)(^|/)([^/]*caches?|thumbnails|crashpad|crash reports)/|\.cache$`)
 	levelDBData = regexp.MustCompile(`(^|/)\d{6,}\.log$`)
