@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rea/evidence"
+	"rea/internal/dconf"
 )
 
 // Owned returns the home-relative paths that hold the application's state and
@@ -33,7 +34,7 @@ func Owned(c *evidence.Capture, files []File, more ...string) []string {
 }
 
 func earnsOwnership(c *evidence.Capture, f File) bool {
-	if f.Name == "" || f.Name == dconfFile || f.Role != Document && f.Role != ApplicationState {
+	if f.Name == "" || f.Name == dconf.File || f.Role != Document && f.Role != ApplicationState {
 		return false
 	}
 	switch f.Reasons[0] {

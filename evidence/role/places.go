@@ -7,10 +7,7 @@ import (
 	"strings"
 )
 
-const (
-	trash     = ".local/share/Trash"
-	dconfFile = ".config/dconf/user"
-)
+const trash = ".local/share/Trash"
 
 // sharedPlaces belong to the desktop and its toolkits, whichever application writes them.
 var sharedPlaces = []string{

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rea/evidence"
+	"rea/internal/dconf"
 	"rea/internal/memfs"
 )
 
@@ -112,10 +113,10 @@ func (j judge) decide(f File) (Role, []string) {
 		holds  bool
 	}{
 		{reasonTrash, SharedDesktop, memfs.Under(f.Name, trash)},
-		{reasonDconf, ApplicationState, f.Name == dconfFile && j.ownsDconf},
+		{reasonDconf, ApplicationState, f.Name == dconf.File && j.ownsDconf},
 		{reasonStateDirectory, ApplicationState, !shared && stateDirectory(j.Capture, f.Path) != ""},
 		{reasonTitle, Document, !shared && namedInTitle(j.titles, f.Path)},
-		{reasonSelected, byPlace, f.Name != dconfFile && enclosing(j.SelectedPaths, f.Path) != ""},
+		{reasonSelected, byPlace, f.Name != dconf.File && enclosing(j.SelectedPaths, f.Path) != ""},
 		{reasonOpened, ApplicationState, !shared && f.opened},
 		// Sampling misses a quick write, but in a sandbox nothing else could have made it.
 		{reasonPrivate, byPlace, !shared && f.Changed && j.Host.Private},

@@ -1,16 +1,15 @@
 package bundle
 
 import (
-	"slices"
-
-	"rea/internal/memfs"
+	"rea/evidence/view"
+	"rea/internal/dconf"
 )
 
 // Home is the home that a bundle is spelled for: in its seed, checks and launch line.
 const Home = "/home/user"
 
 // DconfFile is where a seed or a state keeps the keys of [Manifest.DconfGroups].
-const DconfFile = ".config/dconf/user"
+const DconfFile = dconf.File
 
 // Manifest is what rea.json says of the environment. File names are home-relative.
 type Manifest struct {
@@ -28,6 +27,8 @@ type Manifest struct {
 	DconfGroups []string `json:"dconf_groups,omitempty"`
 	// PartialCredit makes the reward the score, not the pass.
 	PartialCredit bool `json:"partial_credit,omitempty"`
+	// ViewPolicy holds the limits that grading keeps to, where they are not the defaults.
+	ViewPolicy view.Policy `json:"view_policy,omitzero"`
 
 	Seed        SeedRecord `json:"seed"`
 	Privacy     Privacy    `json:"privacy"`
@@ -77,18 +78,4 @@ type SeedRecord struct {
 type Omission struct {
 	File   string `json:"file"`
 	Reason string `json:"reason"`
-}
-
-// Owns reports whether the file is at or under an owned path and not withheld.
-// [DconfFile] is owned when some of its groups are.
-func (m *Manifest) Owns(name string) bool {
-	if name == DconfFile {
-		return len(m.DconfGroups) > 0
-	}
-	return !m.Withholds(name) && slices.ContainsFunc(m.Paths, func(owned string) bool { return memfs.Under(name, owned) })
-}
-
-// Withholds reports whether the file is kept out of the seed and of data/get.
-func (m *Manifest) Withholds(name string) bool {
-	return slices.ContainsFunc(m.Privacy.Withheld, func(w Withheld) bool { return w.File == name })
 }

@@ -1,0 +1,73 @@
+package bundle
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"rea/internal/dconf"
+	"rea/internal/memfs"
+)
+
+// Owns reports whether the file is at or under an owned path and not withheld.
+// [DconfFile] is owned when some of its groups are.
+func (m *Manifest) Owns(name string) bool {
+	if name == DconfFile {
+		return len(m.DconfGroups) > 0
+	}
+	return !m.Withholds(name) && slices.ContainsFunc(m.Paths, func(owned string) bool { return memfs.Under(name, owned) })
+}
+
+// Withholds reports whether the file is kept out of the seed and of data/get.
+func (m *Manifest) Withholds(name string) bool {
+	return slices.ContainsFunc(m.Privacy.Withheld, func(w Withheld) bool { return w.File == name })
+}
+
+// Owned reads what a grader sees of a home: the owned files, and a dconf
+// database of the owned groups alone.
+func (m *Manifest) Owned(home fs.FS) (fs.FS, error) {
+	files := memfs.Files{}
+	for _, owned := range m.Paths {
+		names, err := memfs.List(home, owned)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range names {
+			if name == DconfFile || m.Withholds(name) {
+				continue
+			}
+			if data, err := fs.ReadFile(home, name); err == nil {
+				files[name] = data
+			} else if !errors.Is(err, fs.ErrNotExist) { // A running application may have just renamed it.
+				return nil, err
+			}
+		}
+	}
+	if !m.Owns(DconfFile) {
+		return files, nil
+	}
+	var err error
+	files[DconfFile], err = m.ownedDconf(home)
+	return files, err
+}
+
+// ownedDconf always gives a database, so that "the key is unset" reads the same with or without one.
+func (m *Manifest) ownedDconf(home fs.FS) ([]byte, error) {
+	data, err := fs.ReadFile(home, DconfFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return dconf.Write(nil)
+	}
+	if err != nil {
+		return nil, err
+	}
+	keys, err := dconf.Read(data)
+	if err != nil {
+		return data, nil //nolint:nilerr // A damaged database is the checks' to fail.
+	}
+	maps.DeleteFunc(keys, func(key, _ string) bool {
+		return !slices.ContainsFunc(m.DconfGroups, func(group string) bool { return strings.HasPrefix(key, group) })
+	})
+	return dconf.Write(keys)
+}
