@@ -1,0 +1,123 @@
+package evidence
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"rea/internal/store"
+)
+
+// validate refuses a result that the rest of rea could not rely on.
+func (c *Capture) validate() error {
+	if len(c.Checkpoints) == 0 {
+		return errors.New("it has no checkpoint")
+	}
+	if len(c.Application.Argv) == 0 {
+		return errors.New("it has no launch line")
+	}
+	paths := slices.Concat([]string{c.Host.Home}, c.Roots, c.ContentRoots, c.SelectedPaths)
+	for _, dir := range c.Application.StateDirectories {
+		paths = append(paths, dir.Path)
+	}
+	seen := map[string]bool{}
+	for _, cp := range c.Checkpoints {
+		if seen[cp.Name] {
+			return fmt.Errorf("it has two checkpoints named %q", cp.Name)
+		}
+		seen[cp.Name] = true
+		for _, change := range cp.Changes {
+			if change.Before == nil && change.After == nil {
+				return fmt.Errorf("its change of %q has no before and no after", change.Path)
+			}
+			paths = append(paths, change.Path)
+		}
+		for _, file := range cp.Retained {
+			paths = append(paths, file.Path)
+		}
+	}
+	for _, path := range paths {
+		if !isCleanAbsolute(path) {
+			return fmt.Errorf("%q is not a clean absolute path", path)
+		}
+	}
+	return nil
+}
+
+func isCleanAbsolute(path string) bool {
+	rest, ok := strings.CutPrefix(path, "/")
+	return ok && rest != "." && fs.ValidPath(rest) && !strings.ContainsRune(rest, 0)
+}
+
+// object is a reference from the record to the store.
+type object struct {
+	id ID
+	// size is the size that the record gives it, or anySize.
+	size int64
+	of   string
+}
+
+const anySize = -1
+
+func (c *Capture) references() []object {
+	var objects []object
+	add := func(id ID, of string) {
+		if !id.IsZero() {
+			objects = append(objects, object{id, anySize, of})
+		}
+	}
+	for _, source := range c.Application.Package.Sources {
+		add(source.Key, "the repository's key")
+	}
+	type version struct {
+		id   ID
+		size int64
+	}
+	seen := map[version]bool{}
+	for _, cp := range c.Checkpoints {
+		add(cp.Listing, "the listing at "+cp.Name)
+		add(cp.Input, "the input at "+cp.Name)
+		add(cp.Screenshot, "the screenshot at "+cp.Name)
+		for _, file := range cp.Retained {
+			if v := (version{file.SHA256, file.Size}); !seen[v] {
+				seen[v] = true
+				objects = append(objects, object{file.SHA256, max(file.Size, 0), file.Path})
+			}
+		}
+	}
+	return objects
+}
+
+func (c *Capture) verifyObjects() error {
+	objects := c.references()
+	var group errgroup.Group
+	for part := range slices.Chunk(objects, len(objects)/runtime.GOMAXPROCS(0)+1) {
+		group.Go(func() error {
+			for _, o := range part {
+				if err := c.verify(o); err != nil {
+					return fmt.Errorf("%w (it holds %s)", err, o.of)
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+func (c *Capture) verify(o object) error {
+	if o.size == anySize {
+		_, err := c.objects.Copy(io.Discard, o.id, store.MaxObject)
+		return err
+	}
+	n, err := c.objects.Copy(io.Discard, o.id, o.size)
+	if err == nil && n != o.size {
+		err = fmt.Errorf("object %s/%s has %d bytes, not %d", store.Folder, o.id, n, o.size)
+	}
+	return err
+}

@@ -1,0 +1,193 @@
+package store
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"sync"
+	"sync/atomic"
+
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/sys/unix"
+)
+
+const (
+	// diskBlock is the size up to which compression saves no space.
+	diskBlock = 4096
+	// fewObjects is how many objects are synced one by one. Past it, one syncfs
+	// is faster, although it also waits for other programs' writes.
+	fewObjects = 32
+)
+
+// ErrWrite marks a failure of the store's own disk, as against one of the data's source.
+var ErrWrite = errors.New("cannot write the capture")
+
+// Writer adds objects to a new store. It is safe for concurrent use.
+type Writer struct {
+	dir   *os.File
+	fd    int
+	temps atomic.Int64
+
+	mu       sync.Mutex
+	held     map[Sum]struct{}
+	unsynced []string
+}
+
+// Create makes the store of the capture at dir. It fails if there is one.
+func Create(dir string) (*Writer, error) {
+	path := filepath.Join(dir, Folder)
+	if err := os.Mkdir(path, 0o700); err != nil {
+		return nil, err
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	return &Writer{dir: f, fd: int(f.Fd()), held: map[Sum]struct{}{}}, nil
+}
+
+// Close releases the folder.
+func (w *Writer) Close() error { return w.dir.Close() }
+
+var encoders = sync.Pool{New: func() any {
+	enc, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
+		zstd.WithWindowSize(1<<20))
+	return enc
+}}
+
+// Put stores data. The object is durable after the next Sync.
+func (w *Writer) Put(data []byte) (Sum, error) {
+	sum := sha256.Sum256(data)
+	if w.holds(sum) {
+		return sum, nil
+	}
+	suffix := ""
+	if len(data) > diskBlock {
+		enc := encoders.Get().(*zstd.Encoder)
+		packed := enc.EncodeAll(data, make([]byte, 0, len(data)/2))
+		encoders.Put(enc)
+		if len(packed) < len(data) {
+			data, suffix = packed, compressed
+		}
+	}
+	t, err := w.newTemp()
+	if err != nil {
+		return sum, err
+	}
+	_, err = t.Write(data)
+	return sum, w.publish(t, sum, suffix, err)
+}
+
+// PutFunc stores what fill writes, without holding it in memory. If fill fails, nothing is stored.
+func (w *Writer) PutFunc(fill func(io.Writer) error) (Sum, error) {
+	t, err := w.newTemp()
+	if err != nil {
+		return Sum{}, err
+	}
+	enc := encoders.Get().(*zstd.Encoder)
+	defer encoders.Put(enc)
+	enc.Reset(t)
+	hash := sha256.New()
+	err = fill(io.MultiWriter(hash, enc))
+	if closeErr := enc.Close(); err == nil {
+		err = closeErr
+	}
+	sum := Sum(hash.Sum(nil))
+	return sum, w.publish(t, sum, compressed, err)
+}
+
+func (w *Writer) holds(sum Sum) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	_, ok := w.held[sum]
+	return ok
+}
+
+// temp is an object being written. It is a bare descriptor, since an os.File
+// costs more system calls than a small object does.
+type temp struct {
+	fd   int
+	name string
+}
+
+func (w *Writer) newTemp() (temp, error) {
+	name := ".tmp-" + strconv.FormatInt(w.temps.Add(1), 10)
+	fd, err := unix.Openat(w.fd, name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL|unix.O_CLOEXEC, 0o600)
+	return temp{fd, name}, writeError(err)
+}
+
+func (t temp) Write(p []byte) (int, error) {
+	for done := 0; done < len(p); {
+		n, err := unix.Write(t.fd, p[done:])
+		if err != nil && !errors.Is(err, unix.EINTR) {
+			return done, writeError(err)
+		}
+		done += max(n, 0)
+	}
+	return len(p), nil
+}
+
+// publish gives a complete object its name, so that a name never stands for half of one.
+func (w *Writer) publish(t temp, sum Sum, suffix string, err error) error {
+	if closeErr := unix.Close(t.fd); err == nil {
+		err = writeError(closeErr)
+	}
+	if err != nil || w.holds(sum) {
+		_ = unix.Unlinkat(w.fd, t.name, 0)
+		return err
+	}
+	name := hex.EncodeToString(sum[:]) + suffix
+	if err := unix.Renameat(w.fd, t.name, w.fd, name); err != nil {
+		_ = unix.Unlinkat(w.fd, t.name, 0)
+		return writeError(err)
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.held[sum] = struct{}{}
+	if len(w.unsynced) <= fewObjects {
+		w.unsynced = append(w.unsynced, name)
+	}
+	return nil
+}
+
+// Sync makes every stored object durable.
+func (w *Writer) Sync() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if err := w.flush(); err != nil {
+		return writeError(err)
+	}
+	w.unsynced = nil
+	return nil
+}
+
+func (w *Writer) flush() error {
+	switch {
+	case len(w.unsynced) == 0:
+		return nil
+	case len(w.unsynced) > fewObjects:
+		return unix.Syncfs(w.fd)
+	}
+	for _, name := range w.unsynced {
+		fd, err := unix.Openat(w.fd, name, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(unix.Fsync(fd), unix.Close(fd)); err != nil {
+			return err
+		}
+	}
+	return w.dir.Sync()
+}
+
+func writeError(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w: %w", ErrWrite, err)
+}
