@@ -12,7 +12,7 @@ type Application struct {
 	Executable       Executable `json:"executable"`
 	Package          Package    `json:"package"`
 	// LoadedPackages are the other packages whose files the session ran, mapped or held
-	// open, leaving out those that Package depends on, directly or not.
+	// open, leaving out the base system and those that Package depends on, directly or not.
 	LoadedPackages []LoadedPackage `json:"loaded_packages"`
 	// Names are what the application is called by its package, executable and desktop entry.
 	Names            []string         `json:"names"`
@@ -91,6 +91,8 @@ type LoadedPackage struct {
 	// Recommended is set when the application recommends it, itself or through its
 	// dependencies, so that an install without recommends would lack it.
 	Recommended bool `json:"recommended"`
+	// Extension is set when it depends on the application's package, as a plug-in does.
+	Extension bool `json:"extension"`
 }
 
 // StateDirectory is a folder or file where an application of this name would keep its state.
