@@ -1,0 +1,80 @@
+package wire
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"net/http"
+	"slices"
+)
+
+const readyPath = "/agentenv/ext/computer-ready"
+
+// A Server is what one computer puts on the wire.
+type Server struct {
+	// Name is the application's environment.
+	Name string
+	// Data is nil for a server that gives out the screen alone.
+	Data Data
+
+	// MCP serves the screen tools, which Tools and Extensions describe.
+	MCP        http.Handler
+	Tools      []Tool
+	Extensions []Extension
+	// Ready says why the computer cannot be used now, or nil.
+	Ready func() error
+
+	// Token, if set, is needed for everything but the card and MCP.
+	Token string
+	// Hosts are names that clients may use for this server, besides its own addresses.
+	Hosts []string
+	// Fetcher downloads files that data/add gives by URI. Nil means http.DefaultClient.
+	Fetcher *http.Client
+}
+
+// Handler returns the whole wire, guarded.
+func (s Server) Handler() http.Handler {
+	control := http.NewServeMux()
+	control.HandleFunc("GET "+readyPath, s.ready)
+	// The driver owns no files: they are all the application's.
+	control.Handle("POST "+rpcPath, methods{methodGet: func(context.Context, json.RawMessage) (any, *rpcError) {
+		return payload{[]part{}}, nil
+	}})
+	if s.Data != nil {
+		d := dataMethods{s.Data, cmp.Or(s.Fetcher, http.DefaultClient)}
+		control.Handle("POST "+AppPath(s.Name), methods{methodGet: d.get, methodAdd: d.add, methodReset: d.reset})
+	}
+
+	card := s.card()
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET "+CardPath, func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, http.StatusOK, card) })
+	mux.Handle(MCPPath, s.MCP)
+	mux.Handle(MCPPath+"/{$}", s.MCP)
+	mux.Handle("/", needToken(s.Token, control))
+	return refuseForeign(s.Hosts, mux)
+}
+
+func (s Server) card() Card {
+	card := newCard(s.Name+"-driver", rpcPath, methodGet)
+	card.Interfaces = []Interface{{URL: MCPPath, Transport: "mcp"}}
+	card.Capabilities.Tools = append(card.Capabilities.Tools, s.Tools...)
+	card.Capabilities.Extensions = slices.Concat(s.Extensions, []Extension{{
+		URI:    "urn:agentenv:computer-ready/v1",
+		Params: map[string]any{"endpoint": readyPath, "methods": map[string]any{"status": map[string]string{"method": "GET"}}},
+	}})
+	if s.Data != nil {
+		card.Children = []Card{newCard(s.Name, AppPath(s.Name), methodReset, methodAdd, methodGet)}
+	}
+	return card
+}
+
+func (s Server) ready(w http.ResponseWriter, _ *http.Request) {
+	err, detail := s.Ready(), ""
+	if err != nil {
+		detail = err.Error()
+	}
+	writeJSON(w, http.StatusOK, map[string]any{
+		"ready":  err == nil,
+		"checks": []map[string]any{{"name": s.Name, "ok": err == nil, "detail": detail}},
+	})
+}
