@@ -1,0 +1,89 @@
+package sandbox
+
+import (
+	"os"
+	"strconv"
+	"strings"
+)
+
+// procfs is the path of a /proc file system, or of one process's task folder.
+type procfs string
+
+const ownProcfs procfs = "/proc"
+
+func (p procfs) pids() []int {
+	entries, _ := os.ReadDir(string(p)) // A process that has gone has no threads.
+	var pids []int
+	for _, entry := range entries {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}
+
+func (p procfs) path(pid int, name string) string {
+	return string(p) + "/" + strconv.Itoa(pid) + "/" + name
+}
+
+type processStat struct {
+	name, state string
+	parent      int
+}
+
+// stat is zero for a process that has gone.
+func (p procfs) stat(pid int) processStat {
+	data, _ := os.ReadFile(p.path(pid, "stat"))
+	line := string(data)
+	// The name is in brackets, and may itself hold brackets and spaces.
+	open, end := strings.IndexByte(line, '('), strings.LastIndexByte(line, ')')
+	fields := strings.SplitN(line[end+1:], " ", 4)
+	if open < 0 || end < open || len(fields) < 4 {
+		return processStat{}
+	}
+	parent, _ := strconv.Atoi(fields[2])
+	return processStat{name: line[open+1 : end], state: fields[1], parent: parent}
+}
+
+// descendants lists parents before their children.
+func (p procfs) descendants(root int) []int {
+	children := map[int][]int{}
+	for _, pid := range p.pids() {
+		parent := p.stat(pid).parent
+		children[parent] = append(children[parent], pid)
+	}
+	tree := children[root]
+	for i := 0; i < len(tree); i++ {
+		tree = append(tree, children[tree[i]]...)
+	}
+	return tree
+}
+
+// innerPid is a process's number in the namespace that is depth levels below this file system's.
+func (p procfs) innerPid(pid, depth int) int {
+	status, _ := os.ReadFile(p.path(pid, "status"))
+	_, rest, _ := strings.Cut(string(status), "\nNSpid:")
+	line, _, _ := strings.Cut(rest, "\n")
+	numbers := strings.Fields(line)
+	if depth >= len(numbers) {
+		return 0
+	}
+	inner, _ := strconv.Atoi(numbers[depth])
+	return inner
+}
+
+// anyRunning reports whether any thread is runnable or in disk wait, leaving out the processes of one name.
+func anyRunning(p procfs, except string) bool {
+	for _, pid := range p.pids() {
+		if p.stat(pid).name == except {
+			continue
+		}
+		threads := procfs(p.path(pid, "task"))
+		for _, thread := range threads.pids() {
+			if state := threads.stat(thread).state; state == "R" || state == "D" {
+				return true
+			}
+		}
+	}
+	return false
+}
