@@ -1,0 +1,173 @@
+package atomicfs
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sys/unix"
+
+	"rea/internal/fault"
+	"rea/internal/memfs"
+)
+
+// Vacant refuses a path that is neither missing nor an empty folder.
+func Vacant(dir string) error {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(entries) == 0 {
+		return nil
+	}
+	if err != nil && !errors.Is(err, syscall.ENOTDIR) {
+		return err
+	}
+	return fault.Invalid("%s already exists and is not an empty folder", dir).At(dir).
+		WithHint("name a new folder, or move this one away")
+}
+
+// CreateDir makes the folder dir, which must be vacant, with what fill writes.
+func CreateDir(dir string, fill func(*os.Root) error) error {
+	if err := Vacant(dir); err != nil {
+		return err
+	}
+	// Unlike os.Rename, the system call replaces an empty folder.
+	return stage(dir, fill, unix.Rename)
+}
+
+// ReplaceDir makes the folder dir with what fill writes, in place of any that is there.
+func ReplaceDir(dir string, fill func(*os.Root) error) error {
+	return stage(dir, fill, func(staged, dir string) error {
+		err := unix.Renameat2(unix.AT_FDCWD, staged, unix.AT_FDCWD, dir, unix.RENAME_EXCHANGE)
+		switch {
+		case errors.Is(err, unix.ENOENT):
+			return unix.Rename(staged, dir)
+		case errors.Is(err, unix.EINVAL), errors.Is(err, unix.ENOSYS):
+			return replaceInTwoSteps(staged, dir)
+		}
+		return err
+	})
+}
+
+// replaceInTwoSteps serves file systems, such as NFS, that cannot exchange two names.
+func replaceInTwoSteps(staged, dir string) error {
+	old := dir + ".old-" + filepath.Base(filepath.Dir(staged))
+	if err := os.Rename(dir, old); err != nil {
+		return err
+	}
+	if err := os.Rename(staged, dir); err != nil {
+		return errors.Join(err, os.Rename(old, dir))
+	}
+	return os.RemoveAll(old)
+}
+
+// WriteTree copies the regular files of tree into root, under the folder prefix.
+func WriteTree(root *os.Root, prefix string, tree fs.FS) error {
+	names, err := memfs.List(tree, ".")
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		data, err := fs.ReadFile(tree, name)
+		if err != nil {
+			return err
+		}
+		target := path.Join(prefix, name)
+		if err := root.MkdirAll(path.Dir(target), 0o755); err != nil {
+			return err
+		}
+		if err := root.WriteFile(target, data, 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// stage fills a hidden folder beside dir, then has commit move it into place.
+func stage(dir string, fill func(*os.Root) error, commit func(staged, dir string) error) (err error) {
+	if dir, err = filepath.Abs(dir); err != nil {
+		return err
+	}
+	if target, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = target
+	}
+	parent := filepath.Dir(dir)
+	if err := os.MkdirAll(parent, 0o755); err != nil {
+		return err
+	}
+	sweep(dir)
+	work, err := os.MkdirTemp(parent, partialPrefix(dir))
+	if err != nil {
+		return withName(err, dir)
+	}
+	held, err := lock(work)
+	if err != nil {
+		return errors.Join(err, os.Remove(work))
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(work), held.Close()) }()
+
+	staged := filepath.Join(work, "new")
+	if err := fillDir(staged, fill); err != nil {
+		return err
+	}
+	if err := syncTree(staged); err != nil {
+		return withName(err, dir)
+	}
+	if err := commit(staged, dir); err != nil {
+		return withName(err, dir)
+	}
+	return Sync(parent)
+}
+
+func fillDir(dir string, fill func(*os.Root) error) error {
+	if err := os.Mkdir(dir, 0o755); err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(fill(root), root.Close())
+}
+
+// syncTree flushes many files at once, so that the file system commits them together.
+func syncTree(dir string) error {
+	var group errgroup.Group
+	group.SetLimit(32)
+	err := filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && (entry.IsDir() || entry.Type().IsRegular()) {
+			group.Go(func() error { return Sync(name) })
+		}
+		return err
+	})
+	return errors.Join(err, group.Wait())
+}
+
+// sweep removes what a killed writer of dir left behind. A live writer holds its lock.
+func sweep(dir string) {
+	entries, _ := os.ReadDir(filepath.Dir(dir))
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), partialPrefix(dir)) {
+			continue
+		}
+		work := filepath.Join(filepath.Dir(dir), entry.Name())
+		if held, err := lock(work); err == nil {
+			_ = os.RemoveAll(work)
+			_ = held.Close()
+		}
+	}
+}
+
+func lock(dir string) (*os.File, error) {
+	file, err := os.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB); errors.Is(err, unix.EWOULDBLOCK) {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
