@@ -2,11 +2,11 @@ package check
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 
 	"rea/evidence/view"
+	"rea/internal/sandbox"
 )
 
 // Options adjust grading. The zero value grades as a bundle's verify.py does.
@@ -64,6 +64,11 @@ func NewGrader(ctx context.Context, task Task, seed fs.FS, options Options) (*Gr
 	if err := task.Validate(); err != nil {
 		return nil, err
 	}
+	if options.RunReaders && task.Readers != nil {
+		if err := sandbox.Require(sandbox.Bubblewrap); err != nil {
+			return nil, err
+		}
+	}
 	g := &Grader{task: task.withIDs(), options: options, seed: &state{files: seed}}
 	var err error
 	if g.onSeed, err = g.results(ctx, g.seed); err != nil {
@@ -93,24 +98,6 @@ func (g *Grader) Grade(ctx context.Context, files fs.FS) (Verdict, error) {
 
 // Seed returns the seed's own verdict. The checks that pass in it are the guards.
 func (g *Grader) Seed() Verdict { return g.verdict(append([]Result(nil), g.onSeed...)) }
-
-// Baseline returns what the Python grader needs of the seed: the guards' ids,
-// and under "seed" what each check that compares with the seed keeps of it.
-func (g *Grader) Baseline(ctx context.Context) (json.RawMessage, error) {
-	guards, kept := []string{}, map[string]any{}
-	for i, c := range g.task.Checks {
-		if g.onSeed[i].Result {
-			guards = append(guards, c.ID)
-		}
-		if keep := kinds[c.Kind].baseline; keep != nil {
-			var err error
-			if kept[c.ID], err = keep(g.grading(ctx, g.seed), c); err != nil {
-				return nil, fmt.Errorf("check %q: %w", c.ID, err)
-			}
-		}
-	}
-	return json.Marshal(map[string]any{"guards": guards, "seed": kept})
-}
 
 func (g *Grader) grading(ctx context.Context, s *state) *grading {
 	return &grading{ctx: ctx, task: g.task, options: g.options, seed: g.seed, state: s}

@@ -54,7 +54,10 @@ func (g *grading) read(c Check) reading {
 			file, err = view.Read(g.state.files, c.File, g.options.Policy)
 		}
 		if err != nil {
-			return reading{File: view.File{Error: limit.CannotGrade("%v", err).Error()}}
+			if !errors.Is(err, limit.ErrCannotGrade) {
+				err = limit.CannotGrade("%v", err)
+			}
+			return reading{File: view.File{Error: err.Error()}}
 		}
 		return reading{file, !exists}
 	})

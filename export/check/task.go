@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
-	"strings"
 )
 
 // Placeholder starts the prompt of a draft that nobody has worded yet.
@@ -53,7 +52,7 @@ type Check struct {
 // A Reader is a program that prints what a file holds, for a format that only
 // its application can open.
 type Reader struct {
-	ID   string `json:"id"`
+	ID   string `json:"id,omitempty"`
 	File string `json:"file"`
 	// Argv and Stdin name the file as {file}, which becomes a private copy.
 	Argv  []string `json:"argv"`
@@ -83,19 +82,6 @@ func (t Task) Format() ([]byte, error) {
 	encoder.SetIndent("", "  ")
 	err := encoder.Encode(t)
 	return out.Bytes(), err
-}
-
-// PythonImports returns the lines of Python that bring in grade, score and the
-// task's own kinds of check from templates/grader, for templates.Assemble.
-func (t Task) PythonImports() string {
-	var lines []string
-	for _, c := range t.Checks {
-		if k, ok := kinds[c.Kind]; ok {
-			lines = append(lines, "from ."+k.python+" import KINDS\n")
-		}
-	}
-	slices.Sort(lines)
-	return "from .check_grade import grade, score\n" + strings.Join(slices.Compact(lines), "")
 }
 
 // withIDs returns the task with each check that has no id named by its position.

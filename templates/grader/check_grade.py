@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar, cast
 
+from .limits import Policy
+
 Check = Mapping[str, Any]
 Kept = TypeVar("Kept")
 
@@ -25,6 +27,7 @@ class Grading:
         readings: Mapping[str, Any],
     ) -> None:
         self.checks, self.files, self.baseline, self.readings = checks, files, baseline, readings
+        self.policy = Policy(**baseline.get("policy", {}))
         self.kept: dict[Hashable, Any] = {}
 
     def once(self, key: Hashable, compute: Callable[[], Kept]) -> Kept:
@@ -60,7 +63,7 @@ def grade(
     """Return one row for each check.
 
     The files are keyed by their paths in the home. The baseline is what rea noted
-    of the seed, and the readings are the views that the task's readers gave, by id.
+    of the seed, and the readings are the views that the task's readers gave.
     """
     grading = Grading(checks, files, baseline, readings or {})
     rows = []

@@ -23,9 +23,9 @@ def on_view(if_absent: Callable[[Check], bool], judge: Callable[[Check, FileView
         if name not in grading.files:
             return no_file(if_absent(check))
         if "reader" in check:
-            file = grading.readings.get(check["reader"], NO_READING)
+            file = grading.readings.get(grading.baseline["readers"][check["reader"]], NO_READING)
         else:
-            file = grading.once(("view", name), lambda: read_view(grading.files, name))
+            file = grading.once(("view", name), lambda: read_view(grading.files, name, grading.policy))
         return unreadable(file["error"]) if file.get("error") else judge(check, file)
 
     return evaluate
