@@ -5,7 +5,7 @@ takes time linear in the text. It trusts its pattern, which rea has validated.
 """
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from .check_fold import fold, fold_table
@@ -181,6 +181,11 @@ class Pattern:
         )
 
 
-@cache
+@lru_cache(256)
 def compile_pattern(source: str, ignore_case: bool) -> Pattern:
     return Pattern(source, ignore_case)
+
+
+def pattern_matches(source: str, ignore_case: bool, text: str, whole: bool) -> bool:
+    """Say whether a pattern matches the whole of a text, or else any part of it."""
+    return compile_pattern(source, ignore_case).matches(text, whole)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from .check_fold import fold
-from .check_pattern import compile_pattern
+from .check_pattern import pattern_matches
 from .check_words import any_case, quote, quote_against
 
 
@@ -16,13 +16,13 @@ class Wanted(NamedTuple):
     def accepts(self, text: str) -> bool:
         """Whether the whole of a text is the wanted one."""
         if self.matches:
-            return compile_pattern(self.matches, self.ignore_case).matches(text, whole=True)
+            return pattern_matches(self.matches, self.ignore_case, text, whole=True)
         return self.fold(text) in map(self.fold, self.spellings)
 
     def found_in(self, text: str) -> bool:
         """Whether some part of a text is the wanted one."""
         if self.matches:
-            return compile_pattern(self.matches, self.ignore_case).matches(text, whole=False)
+            return pattern_matches(self.matches, self.ignore_case, text, whole=False)
         text = self.fold(text)
         return any(self.fold(spelling) in text for spelling in self.spellings)
 

@@ -1,0 +1,67 @@
+package check
+
+import (
+	"context"
+	"encoding/json"
+	"io/fs"
+	"slices"
+
+	"rea/internal/gradertest"
+	"rea/internal/testenv"
+)
+
+// gradeBoth grades a state in Go and in Python, and fails the test unless the
+// two agree on every result, every word and the score.
+func gradeBoth(t gradertest.T, task Task, seed, files fs.FS) Verdict {
+	t.Helper()
+	return gradeBothWith(t, task, seed, files, Options{})
+}
+
+func gradeBothWith(t gradertest.T, task Task, seed, files fs.FS, options Options) Verdict {
+	t.Helper()
+	ctx := context.Background()
+	grader, err := NewGrader(ctx, task, seed, options)
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	verdict, kept := testenv.Must(grader.Grade(ctx, files)), testenv.Must(grader.Baseline(ctx))
+
+	var readings json.RawMessage
+	if options.RunReaders {
+		gradertest.Call(t, "readers.run_readers", &readings, testenv.Must(PythonReaders(task)), files)
+	}
+	var python Verdict
+	gradertest.Call(t, "check_grade.grade", &python.Results, grader.task.Checks, files, kept, readings)
+	gradertest.Call(t, "check_grade.score", &python.Score, python.Results, kept)
+	for i, result := range verdict.Results {
+		if result.Found = ""; result != python.Results[i] {
+			t.Fatalf("the graders disagree on %s\n    Go: %+v\nPython: %+v", testenv.Must(marshal(task.Checks[i])), result, python.Results[i])
+		}
+	}
+	allPass := !slices.ContainsFunc(python.Results, func(r Result) bool { return !r.Result })
+	if verdict.Score != python.Score || verdict.Passed != allPass {
+		t.Fatalf("Go scores %v (passed: %v), Python %v (passed: %v)", verdict.Score, verdict.Passed, python.Score, allPass)
+	}
+	return verdict
+}
+
+// taskOf parses a task whose checks are given as the members of a JSON list.
+func taskOf(t gradertest.T, checks string) Task {
+	t.Helper()
+	task, err := Parse([]byte(`{"name": "a-task", "prompt": "Do it.", "checks": [` + checks + `]}`))
+	if err != nil {
+		t.Fatalf("%v, in %s", err, checks)
+	}
+	return task
+}
+
+// answer names a result as the vectors do.
+func (r Result) answer() string {
+	switch {
+	case r.Undecided:
+		return "undecided"
+	case r.Result:
+		return "pass"
+	}
+	return "fail"
+}
