@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"rea/evidence/view"
+	"rea/export/check/internal/pointer"
 	"rea/internal/memfs"
 	"rea/internal/testenv"
 )
@@ -148,14 +149,22 @@ func (g generator) answer(one func() any) fields {
 	return answer
 }
 
+// textOf is never blank, so that any kind may want it.
+func textOf(node any) string {
+	if text := pointer.WholeText(node); pointer.Collapse(text) != "" {
+		return text
+	}
+	return "1"
+}
+
 func (g generator) check(home memfs.Files) fields {
 	file := pick(g, "xml", "xml", "xml", "zip", "zip", "json", "json", "ini", "db", "text")
 	read, _ := view.Read(home, file, view.Policy{})
 	toAny, there := g.walk(read.View, func(any) bool { return g.IntN(2) == 0 })
 	toList, list := g.walk(read.View, func(v any) bool { return len(members[any](v)) > 0 })
-	toNode, _ := g.walk(read.View, func(v any) bool { return field(v, "children") != nil })
+	toNode, node := g.walk(read.View, func(v any) bool { return field(v, "children") != nil })
 	counted := fields{pick(g, countFields...): g.IntN(3)}
-	sought := g.answer(func() any { return pick(g, "a", "1", "x"+g.text()) })
+	sought := g.answer(func() any { return pick(g, "a", "x"+g.text(), textOf(node)) })
 	sought[pick(g, "normalize_whitespace", "ignore_case")] = true
 	lines := fields{"file": pick(g, "text", "text", file), "ignore_case": g.IntN(2) == 0}
 	rows := fields{"file": pick(g, "db", "db", file), "table": pick(g, "a", "b", "c"), "where": fields{pick(g, "a", "a", "b"): pick[any](g, 1, "a", nil, true)}}

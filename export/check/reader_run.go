@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"rea/evidence/view"
+	"rea/internal/fault"
 	"rea/internal/limit"
 	"rea/internal/memfs"
 	"rea/internal/sandbox"
@@ -100,6 +101,9 @@ func (r Reader) collect(ctx context.Context, file string, run func(context.Conte
 	}
 	if exit, ok := errors.AsType[*sandbox.ExitError](err); ok {
 		return nil, limit.CannotGrade("the reader exited with status %d", exit.Code)
+	}
+	if err != nil && fault.Of(err).Code == fault.CapabilityUnavailable && !errors.Is(err, sandbox.ErrNoNamespaces) {
+		return nil, limit.CannotGrade("the reader's program %s could not be started", r.Argv[0])
 	}
 	return stdout.data, err
 }

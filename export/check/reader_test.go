@@ -36,7 +36,7 @@ func TestReaders(t *testing.T) {
 			change: func(r *Reader) { r.TimeoutSeconds = new(0.1) },
 		},
 		"a missing program": {
-			want:   "undecided: the reader's program could not be started",
+			want:   "undecided: the reader's program no-such-reader could not be started",
 			change: func(r *Reader) { r.Argv = []string{"no-such-reader"} },
 		},
 	} {

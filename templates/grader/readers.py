@@ -83,7 +83,7 @@ def run_reader(reader: Mapping[str, Any], data: bytes) -> bytes:
                 start_new_session=True,
             )
         except OSError:
-            raise CannotGrade("the reader's program could not be started") from None
+            raise CannotGrade(f"the reader's program {reader['argv'][0]} could not be started") from None
         try:
             wait_for_reader(process, stdout, reader.get("timeout_s", 60))
         finally:

@@ -25,10 +25,10 @@ func foldRune(r rune) rune {
 // the letters whose cases depend on the Unicode version.
 func folds(r rune) bool {
 	switch r {
-	case 0x130, 0x131, 0x19b, 0x264, 0x1c89, 0x1c8a, 0x2c2f, 0x2c5f:
+	case 0x130, 0x131, 0x19b, 0x264, 0x1c89, 0x1c8a, 0x2c2f, 0x2c5f, 0xa7c0, 0xa7c1:
 		return false
 	}
-	return r < foldBelow && (r < 0xa7c0 || r > 0xa7ff)
+	return r < foldBelow && (r < 0xa7cb || r > 0xa7ff)
 }
 
 // changedByFold lists the characters that Fold changes.
