@@ -1,14 +1,14 @@
 package view
 
 import (
+	"cmp"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strings"
 
+	"rea/internal/fault"
 	"rea/internal/limit"
 )
 
@@ -25,16 +25,17 @@ func ParsePolicy(text string) (Policy, error) {
 	}
 	var given map[string]any
 	if json.Unmarshal([]byte(text), &given) != nil || given == nil {
-		return Policy{}, errors.New(`the view policy is not a JSON object, such as {"text_lines": 200}`)
+		return Policy{}, fault.Invalid("the view policy is not a JSON object").WithHint(`write one such as {"text_lines": 200}`)
 	}
 	known := policyKeys()
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains(known, key) {
-			return Policy{}, fmt.Errorf("the view policy has no key %q; its keys are %s", key, strings.Join(known, ", "))
+			return Policy{}, fault.Invalid("the view policy has no key %q", key).
+				WithHint("%s", cmp.Or(fault.Suggest(key, known), "its keys are "+strings.Join(known, ", ")))
 		}
 		number, _ := given[key].(float64)
 		if number < 1 || number != math.Trunc(number) {
-			return Policy{}, fmt.Errorf("the view policy's %s must be a whole number from 1 up", key)
+			return Policy{}, fault.Invalid("the view policy's %s must be a whole number from 1 up", key)
 		}
 		// A product of two limits must not overflow.
 		given[key] = min(number, math.MaxInt32)
