@@ -1,0 +1,148 @@
+package view
+
+import (
+	"archive/zip"
+	"bytes"
+	"compress/flate"
+	"compress/gzip"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"rea/internal/gradertest"
+	"rea/internal/memfs"
+	"rea/internal/testenv"
+)
+
+const (
+	mib       = 1 << 20
+	memoryCap = 256 * mib
+)
+
+// zipOfZeros has entries that each unpack to so many MiB, and claim the given size.
+func zipOfZeros(entries, mebibytes, claimed int) []byte {
+	var block, out bytes.Buffer
+	deflate := testenv.Must(flate.NewWriter(&block, flate.BestCompression))
+	testenv.Must(deflate.Write(make([]byte, mib)))
+	testenv.Must(0, deflate.Flush())
+	stream := append(bytes.Repeat(block.Bytes(), mebibytes), 3, 0)
+	w := zip.NewWriter(&out)
+	for i := range entries {
+		testenv.Must(testenv.Must(w.CreateRaw(&zip.FileHeader{
+			Name: fmt.Sprint(i), Method: zip.Deflate, CompressedSize64: uint64(len(stream)), UncompressedSize64: uint64(claimed),
+		})).Write(stream))
+	}
+	testenv.Must(0, w.Close())
+	return out.Bytes()
+}
+
+const readUnderCap = `
+import json, pathlib, resource, sys
+from grader.views import read_view
+resource.setrlimit(resource.RLIMIT_AS, (int(sys.argv[2]),) * 2)
+print(json.dumps(read_view({"a": pathlib.Path(sys.argv[1]).read_bytes()}, "a")))`
+
+func TestBombsAreRefusedUnderACapOnMemory(t *testing.T) {
+	const million = 1_000_000
+	for about, bomb := range map[string]struct {
+		data []byte
+		want string
+	}{
+		"gzip":           {bytes.Repeat(gzipped(make([]byte, 4*mib), gzip.Header{}), 256), "cannot grade: the gzip stream unpacks to more"},
+		"zip entry":      {zipOfZeros(1, 8192, 8192*mib), "cannot grade: the entry unpacks to more"},
+		"zip by ratio":   {zipOfZeros(1, 400, 400*mib), "cannot grade: the entry unpacks to more"},
+		"zip that lies":  {zipOfZeros(1, 8192, 100), "damaged: the entry"},
+		"many entries":   {zipOfZeros(200, 15, 15*mib), "cannot grade: the zip unpacks to more"},
+		"deep XML":       {[]byte(strings.Repeat("<a>", million) + strings.Repeat("</a>", million)), "cannot grade: the XML nests"},
+		"wide XML":       {[]byte("<r>" + strings.Repeat("<a/>", 16*million) + "</r>"), "cannot grade: the XML has more"},
+		"deep JSON":      {[]byte(strings.Repeat("[", million) + strings.Repeat("]", million)), "cannot grade: the JSON nests"},
+		"wide JSON":      {[]byte("[" + strings.Repeat("0,", 16*million) + "0]"), "cannot grade: the JSON has more"},
+		"lines":          {bytes.Repeat([]byte("\n"), 16*million), "cannot grade: the text has"},
+		"billion laughs": {[]byte(`<!DOCTYPE a [<!ENTITY b "&a;&a;">]><a>&b;</a>`), `"text"`},
+	} {
+		t.Run(about, func(t *testing.T) {
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			inGo := show(testenv.Must(Read(memfs.Files{"a": bomb.data}, "a", Policy{})))
+			runtime.ReadMemStats(&after)
+			if spent := after.TotalAlloc - before.TotalAlloc; spent > memoryCap || !bytes.Contains(inGo, []byte(bomb.want)) {
+				t.Errorf("Go, in %d MiB: %.300s", spent/mib, inGo)
+			}
+
+			path := filepath.Join(t.TempDir(), "bomb")
+			testenv.Must(0, os.WriteFile(path, bomb.data, 0o600))
+			inPython, err := gradertest.Python("-c", readUnderCap, path, fmt.Sprint(memoryCap)).CombinedOutput()
+			if err != nil || !bytes.Contains(inPython, []byte(bomb.want)) {
+				t.Errorf("Python: %v: %.1000s", err, inPython)
+			}
+		})
+	}
+}
+
+func TestNestingAtTheLimitIsRead(t *testing.T) {
+	for _, format := range []struct {
+		opener, closer string
+		limit          int
+	}{{"<a>", "</a>", 256}, {"[", "]", 500}} {
+		for _, depth := range []int{format.limit, format.limit + 1} {
+			data := strings.Repeat(format.opener, depth) + strings.Repeat(format.closer, depth)
+			file := readInBoth(t, memfs.Files{"a": []byte(data)}, "a", Policy{})
+			if file.Truncated || CannotGrade(file.Error) != (depth > format.limit) {
+				t.Errorf("%s, %d deep: truncated %v, error %q", format.opener, depth, file.Truncated, file.Error)
+			}
+		}
+	}
+}
+
+func TestAGzipStreamLongerThanIsKeptOnTrustIsReadWhole(t *testing.T) {
+	data := append(bytes.Repeat(gzipped(bytes.Repeat([]byte("x"), mib), gzip.Header{}), 33), gzipped([]byte("\nend"), gzip.Header{})...)
+	files := memfs.Files{"a": append(gzipped([]byte("start\n"), gzip.Header{}), data...)}
+	file := readInBoth(t, files, "a", Policy{TextLines: 1, ZipRatio: 2000})
+	if got := string(show(file.View)); got != `{"line_count":3,"lines":["start"],"truncated":true}` {
+		t.Errorf("got %s %s", got, file.Error)
+	}
+}
+
+// sheet is an ODS file with ten columns of numbers, spelled as LibreOffice does.
+func sheet(cells int) memfs.Files {
+	var out bytes.Buffer
+	w := zip.NewWriter(&out)
+	content := bytes.NewBufferString(`<office:document-content xmlns:office="o" xmlns:table="t" xmlns:text="x" xmlns:calcext="c">`)
+	for row := range cells / 10 {
+		content.WriteString(`<table:table-row table:style-name="ro1">`)
+		for column := range 10 {
+			fmt.Fprintf(content, `<table:table-cell office:value-type="float" office:value="%d" calcext:value-type="float">`+
+				`<text:p>%[1]d</text:p></table:table-cell>`, row*column)
+		}
+		content.WriteString(`</table:table-row>`)
+	}
+	content.WriteString(`</office:document-content>`)
+	testenv.Must(content.WriteTo(testenv.Must(w.Create("content.xml"))))
+	testenv.Must(0, w.Close())
+	return memfs.Files{"a.ods": out.Bytes()}
+}
+
+func TestALongSheetHasNoCliff(t *testing.T) {
+	file := readInBoth(t, sheet(20_000), "a.ods", Policy{})
+	content := side{value: file.View}.field("entries").members()[0].field("view")
+	if rows := len(content.field("root").field("children").array()); file.Truncated || rows != 2000 {
+		t.Errorf("%d rows, truncated %v", rows, file.Truncated)
+	}
+}
+
+func BenchmarkSheet(b *testing.B) {
+	for _, cells := range []int{100_000, 1_000_000} {
+		b.Run(fmt.Sprint(cells), func(b *testing.B) {
+			files := sheet(cells)
+			for b.Loop() {
+				entry := side{value: testenv.Must(Read(files, "a.ods", Policy{})).View}.field("entries").members()[0]
+				if entry.field("view").value == nil {
+					b.Fatal(entry.value)
+				}
+			}
+		})
+	}
+}

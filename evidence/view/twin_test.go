@@ -1,0 +1,35 @@
+package view
+
+import (
+	"fmt"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"rea/internal/memfs"
+)
+
+var generators = map[string]func(*rapid.T) []byte{
+	"text": anyText, "gzip": anyGzip, "zip": anyZip, "dconf": anyDconf, "sqlite": anyDatabase,
+	"xml":  func(t *rapid.T) []byte { return []byte(anyXML(t)) },
+	"json": func(t *rapid.T) []byte { return []byte(anyJSON(t, 4)) },
+}
+
+func TestGoAndPythonAgreeOnGeneratedFiles(t *testing.T) {
+	for kind, generate := range generators {
+		t.Run(kind, rapid.MakeCheck(func(t *rapid.T) {
+			data, name, policy := generate(t), pick(t, "a", "a.json", "a.XML", "a.json.gz"), anyPolicy(t)
+			readInBoth(t, memfs.Files{name: data}, name, policy)
+			readInBoth(t, memfs.Files{name: damaged(t, data)}, name, policy)
+		}))
+	}
+}
+
+func TestGoAndPythonAgreeOnEveryByteOfEachDeclaredEncoding(t *testing.T) {
+	for _, encoding := range []string{"latin1", "iso-8859-15", "windows-1250", "windows-1251", "windows-1252", "KOI8-R"} {
+		for b := 0x80; b <= 0xff; b++ {
+			data := fmt.Appendf(nil, `<?xml version="1.0" encoding="%s"?><a>%s</a>`, encoding, []byte{byte(b)})
+			readInBoth(t, memfs.Files{"a": data}, "a", Policy{})
+		}
+	}
+}
