@@ -26,7 +26,7 @@ func TestGoAndPythonAgreeOnGeneratedFiles(t *testing.T) {
 }
 
 func TestGoAndPythonAgreeOnEveryByteOfEachDeclaredEncoding(t *testing.T) {
-	for _, encoding := range []string{"latin1", "iso-8859-15", "windows-1250", "windows-1251", "windows-1252", "KOI8-R"} {
+	for _, encoding := range []string{"latin1", "windows-1250", "windows-1251", "windows-1252", "KOI8-R"} {
 		for b := 0x80; b <= 0xff; b++ {
 			data := fmt.Appendf(nil, `<?xml version="1.0" encoding="%s"?><a>%s</a>`, encoding, []byte{byte(b)})
 			readInBoth(t, memfs.Files{"a": data}, "a", Policy{})

@@ -122,13 +122,13 @@ func TestDefaultPolicyIsTheSameInBoth(t *testing.T) {
 
 func TestABadPolicyIsRefusedWithTheFix(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"text_line": 1}`:    `did you mean "text_lines"?`,
-		`{"colour": 1}`:       "its keys are file_bytes, ",
-		`{"xml_nodes": 0}`:    "xml_nodes must be a whole number",
-		`{"xml_nodes": "9"}`:  "xml_nodes must be a whole number",
-		`{"zip_ratio": 1.5}`:  "zip_ratio must be a whole number",
-		`text_lines=1`:        "not a JSON object",
-		`null`:                "not a JSON object",
+		`{"text_line": 1}`:   `did you mean "text_lines"?`,
+		`{"colour": 1}`:      "its keys are file_bytes, ",
+		`{"xml_nodes": 0}`:   "xml_nodes must be a whole number",
+		`{"xml_nodes": "9"}`: "xml_nodes must be a whole number",
+		`{"zip_ratio": 1.5}`: "zip_ratio must be a whole number",
+		`text_lines=1`:       "not a JSON object",
+		`null`:               "not a JSON object",
 	} {
 		_, err := ParsePolicy(text)
 		if err == nil || !strings.Contains(err.Error()+fault.Of(err).Hint, want) {

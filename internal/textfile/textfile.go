@@ -45,7 +45,6 @@ var (
 	declarable = map[string]encoding.Encoding{
 		"iso-8859-1":   charmap.ISO8859_1,
 		"latin1":       charmap.ISO8859_1,
-		"iso-8859-15":  charmap.ISO8859_15,
 		"windows-1250": charmap.Windows1250,
 		"windows-1251": charmap.Windows1251,
 		"windows-1252": charmap.Windows1252,

@@ -130,9 +130,7 @@ def open_zip(data: bytes, policy: Policy = DEFAULT_POLICY) -> list[ZipEntry]:
     return entries
 
 
-def _zip_record(
-    data: bytes, offset: int, layout: struct.Struct, opening: bytes
-) -> tuple[int, ...]:
+def _zip_record(data: bytes, offset: int, layout: struct.Struct, opening: bytes) -> tuple[int, ...]:
     if 0 <= offset <= len(data) - layout.size and data.startswith(opening, offset):
         return layout.unpack_from(data, offset)
     return ()
@@ -159,8 +157,7 @@ def _read_zip_central(data: bytes, at: int, policy: Policy) -> tuple[ZipEntry, i
         raise Damaged(_BAD_ZIP)
     wide = _zip64_values(data[extra_at : extra_at + extra])
     size, packed_size, offset = (
-        wide.pop(0) if field == 0xFFFFFFFF and wide else field
-        for field in (size, packed_size, offset)
+        wide.pop(0) if field == 0xFFFFFFFF and wide else field for field in (size, packed_size, offset)
     )
     entry = ZipEntry(
         name=_decode_zip_name(data[name_at:extra_at]),

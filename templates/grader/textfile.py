@@ -10,13 +10,10 @@ _TEXT_OPENINGS = {
     b"<\0?\0x\0m\0l\0": "utf-16-le",
     b"\0<\0?\0x\0m\0l": "utf-16-be",
 }
-_DECLARED_ENCODING = re.compile(
-    rb"""<\?xml[^>]*?encoding[ \t\r\n]*=[ \t\r\n]*["']([\w.-]+)["']"""
-)
+_DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*?encoding[ \t\r\n]*=[ \t\r\n]*["']([\w.-]+)["']""")
 _DECLARABLE = {
     "iso-8859-1",
     "latin1",
-    "iso-8859-15",
     "windows-1250",
     "windows-1251",
     "windows-1252",

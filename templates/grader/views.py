@@ -26,9 +26,7 @@ def cannot_grade(view_error: str) -> bool:
     return view_error.startswith("cannot grade")
 
 
-def read_view(
-    files: Mapping[str, bytes], name: str, policy: Policy = DEFAULT_POLICY
-) -> dict[str, Any]:
+def read_view(files: Mapping[str, bytes], name: str, policy: Policy = DEFAULT_POLICY) -> dict[str, Any]:
     """Return {format, view, truncated}, with compression and error if they apply."""
     file: dict[str, Any] = {"format": "binary", "view": None, "truncated": False}
     try:

@@ -74,9 +74,7 @@ class _TreeBuilder:
         parser.CommentHandler = parser.ProcessingInstructionHandler = self.end_text
         return parser
 
-    def doctype(
-        self, name: str, system: str | None, public: str | None, subset: int
-    ) -> None:
+    def doctype(self, name: str, system: str | None, public: str | None, subset: int) -> None:
         if subset:
             raise ValueError("the DOCTYPE has an internal subset")
         self.prolog["doctype"] = {"name": name, "public_id": public, "system_id": system}
