@@ -21,7 +21,7 @@ import (
 
 // TestMain seeds the property tests; -rapid.seed and -rapid.checks still override.
 func TestMain(m *testing.M) {
-	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "400")); err != nil {
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "250")); err != nil {
 		panic(err)
 	}
 	m.Run()

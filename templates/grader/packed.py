@@ -52,9 +52,10 @@ def _gunzip_members(data: bytes, keep: int, most: int) -> tuple[bytes, int]:
     while at == 0 or is_gzip(data[at : at + 2]):
         member = zlib.decompressobj(16 + zlib.MAX_WBITS)
         while not member.eof:
-            chunk = data[at : at + _GZIP_CHUNK]
+            # Creep over the limit, or damage just past it would hide that it was passed.
+            chunk = data[at : at + (_GZIP_CHUNK if size < most else 1)]
             try:
-                piece = member.decompress(chunk, most - size + 1)
+                piece = member.decompress(chunk, max(1, most - size))
             except zlib.error:
                 raise Damaged(_BAD_GZIP) from None
             size += len(piece)
@@ -64,7 +65,7 @@ def _gunzip_members(data: bytes, keep: int, most: int) -> tuple[bytes, int]:
                 raise Damaged(_BAD_GZIP)
             if size <= keep:
                 kept.append(piece)
-            at += len(chunk) - len(member.unused_data)
+            at += len(chunk) - len(member.unused_data or member.unconsumed_tail)
     if data[at:].lstrip(b"\0"):
         raise Damaged(_BAD_GZIP)
     return b"".join(kept), size
