@@ -2,6 +2,7 @@ package redact
 
 import (
 	"cmp"
+	"iter"
 	"net/url"
 	"regexp"
 	"slices"
@@ -95,14 +96,9 @@ func (rs rules) in(s string) rules {
 func (rs rules) find(s string) []edit {
 	var found []edit
 	for _, r := range rs {
-		for from := 0; ; from++ {
-			i := strings.Index(s[from:], r.old)
-			if i < 0 {
-				break
-			}
-			from += i
-			if end := from + len(r.old); r.standsAlone(s[:from], s[end:]) {
-				found = append(found, edit{from, end, r.new, r.kind})
+		for start := range occurrences(s, r.old) {
+			if end := start + len(r.old); r.standsAlone(s[:start], s[end:]) {
+				found = append(found, edit{start, end, r.new, r.kind})
 			}
 		}
 	}
@@ -118,6 +114,18 @@ func (rs rules) find(s string) []edit {
 		}
 	}
 	return kept
+}
+
+// occurrences yields each index at which part starts in s.
+func occurrences(s, part string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for from := 0; from < len(s); from++ {
+			i := strings.Index(s[from:], part)
+			if from += i; i < 0 || !yield(from) {
+				return
+			}
+		}
+	}
 }
 
 // apply makes edits, which are in order and do not overlap.

@@ -1,10 +1,11 @@
 // Package nested takes a file apart into the texts it holds, through zip, gzip,
-// SQLite and dconf at any depth, and puts it together again around the texts
+// tar, SQLite and dconf at any depth, and puts it together again around the texts
 // that an Editor changed.
 package nested
 
 import (
 	"bytes"
+	"errors"
 	"strings"
 
 	"rea/internal/limit"
@@ -76,9 +77,21 @@ func containerOf(data []byte) container {
 		return (*walker).database
 	case bytes.HasPrefix(data, []byte("GVariant\x00")):
 		return (*walker).dconf
+	case isTar(data):
+		return (*walker).tar
+	}
+	for _, opening := range otherArchives {
+		if bytes.HasPrefix(data, []byte(opening)) {
+			return func(*walker, Place, []byte) ([]byte, error) { return nil, errOtherArchive }
+		}
 	}
 	return nil
 }
+
+// otherArchives open bzip2, xz, Zstandard, 7z, RAR and LZ4 files.
+var otherArchives = []string{"BZh91AY", "\xfd7zXZ", "\x28\xb5\x2f\xfd", "7z\xbc\xaf", "Rar!\x1a", "\x04\x22\x4d\x18", "mozLz40\x00"}
+
+var errOtherArchive = errors.New("compressed in a format that rea does not open")
 
 // policy bounds the next unpacking by what is left of the budget.
 func (w *walker) policy() limit.Policy {

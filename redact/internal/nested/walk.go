@@ -1,13 +1,13 @@
 package nested
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"strings"
 
 	"rea/internal/limit"
+	"rea/internal/memfs"
 	"rea/internal/sqlitefile"
 )
 
@@ -36,13 +36,7 @@ func ReadFile(fsys fs.FS, name string) ([]byte, error) {
 // the working files beside a database.
 func Walk(fsys fs.FS, visit func(name string, data []byte) error) error {
 	databases := map[string]bool{}
-	return fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
-		if name == "." && errors.Is(err, fs.ErrNotExist) {
-			return nil
-		}
-		if err != nil || !entry.Type().IsRegular() {
-			return err
-		}
+	return eachFile(fsys, func(name string) error {
 		// A database sorts before its working files.
 		for _, suffix := range []string{"-wal", "-shm", "-journal"} {
 			if database, ok := strings.CutSuffix(name, suffix); ok && databases[database] {
@@ -56,4 +50,23 @@ func Walk(fsys fs.FS, visit func(name string, data []byte) error) error {
 		databases[name] = isDatabase(data)
 		return visit(name, data)
 	})
+}
+
+// WalkRaw visits each regular file of fsys as it is stored.
+func WalkRaw(fsys fs.FS, visit func(name string, data []byte) error) error {
+	return eachFile(fsys, func(name string) error {
+		data, err := limit.ReadFile(fsys, name, limit.Policy{})
+		if err != nil {
+			return err
+		}
+		return visit(name, data)
+	})
+}
+
+func eachFile(fsys fs.FS, visit func(name string) error) error {
+	names, err := memfs.List(fsys, ".")
+	for i := 0; err == nil && i < len(names); i++ {
+		err = visit(names[i])
+	}
+	return err
 }

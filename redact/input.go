@@ -1,0 +1,103 @@
+package redact
+
+import (
+	"slices"
+	"strings"
+
+	"rea/internal/action"
+	"rea/redact/internal/nested"
+)
+
+// Input respells a demonstration: what was typed, and the windows' titles.
+// A value that was typed with a pause or a correction becomes one action.
+func (r *Respeller) Input(actions []action.Action) []action.Action {
+	var out []action.Action
+	for len(actions) > 0 {
+		n := max(stretchLength(actions), 1)
+		for _, a := range r.stretch(actions[:n]) {
+			if a.Window != nil {
+				window := *a.Window
+				window.Title = r.Text(window.Title)
+				a.Window = &window
+			}
+			out = append(out, a)
+		}
+		actions = actions[n:]
+	}
+	return out
+}
+
+func (r *Respeller) stretch(actions []action.Action) []action.Action {
+	out := slices.Clone(actions)
+	for i := range out {
+		out[i].Text = r.Text(out[i].Text)
+	}
+	typed, erased := typedBy(actions)
+	if stepwise, _ := typedBy(out); stepwise == r.Text(typed) {
+		return out
+	}
+	whole := out[0]
+	whole.Text = r.Text(typed)
+	if erased == 0 {
+		return []action.Action{whole}
+	}
+	erase := action.Action{Kind: action.Key, Keys: []string{"Backspace"}, Count: erased, Window: whole.Window, AtMS: whole.AtMS}
+	return []action.Action{erase, whole}
+}
+
+// stretchLength counts the actions at the start that type one text.
+func stretchLength(actions []action.Action) (n int) {
+	if actions[0].Kind != action.Type {
+		return 0
+	}
+	for i, a := range actions {
+		switch {
+		case a.Kind == action.Type || presses(a, "Backspace"):
+			n = i + 1
+		case a.Kind != action.Wait:
+			return n
+		}
+	}
+	return n
+}
+
+func presses(a action.Action, key string) bool {
+	return a.Kind == action.Key && slices.Equal(a.Keys, []string{key})
+}
+
+// typedBy returns the text that actions leave, and how many characters they
+// erase of what was there before.
+func typedBy(actions []action.Action) (text string, erased int) {
+	var typed []rune
+	for _, a := range actions {
+		switch {
+		case a.Kind == action.Type:
+			typed = append(typed, []rune(a.Text)...)
+		case presses(a, "Backspace"):
+			erased += max(a.Times()-len(typed), 0)
+			typed = typed[:max(len(typed)-max(a.Times(), 0), 0)]
+		case presses(a, "Enter"), presses(a, "Tab"):
+			typed = append(typed, '\n')
+		}
+	}
+	return string(typed), erased
+}
+
+// Input scans a demonstration, which is to be saved as name: each action by
+// itself, the text that they type together, and the windows' titles.
+func (s *Scanner) Input(name string, actions []action.Action) []Finding {
+	search := s.search(name)
+	var each strings.Builder
+	for _, a := range actions {
+		each.WriteString(a.Text + "\n")
+		if a.Window != nil {
+			each.WriteString(a.Window.Title + "\n")
+		}
+	}
+	at := nested.Place{Inside: []string{"typing"}}
+	search.findAll(at, each.String(), false)
+	together, _ := typedBy(actions)
+	search.findBuildSecrets(at, together)
+	search.findSecrets(at, together, false)
+	return search.results()
+}
