@@ -25,7 +25,7 @@ func decode(value, target any) error {
 }
 
 func fits(value any, t reflect.Type) error {
-	if custom, ok := reflect.New(t).Interface().(json.Unmarshaler); ok {
+	if custom, ok := reflect.TypeAssert[json.Unmarshaler](reflect.New(t)); ok {
 		data, err := marshal(value)
 		return errors.Join(err, custom.UnmarshalJSON(data))
 	}

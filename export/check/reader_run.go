@@ -63,7 +63,7 @@ func (r Reader) run(ctx context.Context, data []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer home.Remove()
+	defer func() { _ = home.Remove() }()
 	name := unsafeInName.ReplaceAllString(path.Base(r.File), "_")
 	if err := os.WriteFile(filepath.Join(home.Path, name), data, 0o600); err != nil {
 		return nil, err

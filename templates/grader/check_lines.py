@@ -24,10 +24,9 @@ def describe_lines(check: Check, one: str, several: str) -> str:
 
 
 def describe_line_count(check: Check) -> str:
-    wanted = (
-        f"equal to {quote(check['exact'])}" if "exact" in check else f"containing {quote(check['contains'])}"
-    )
-    return f"{source_of(check)} has {describe_count(check, 'line')} {wanted}{any_case(check.get('ignore_case', False))}"
+    key, relation = ("exact", "equal to") if "exact" in check else ("contains", "containing")
+    wanted = quote(check[key]) + any_case(check.get("ignore_case", False))
+    return f"{source_of(check)} has {describe_count(check, 'line')} {relation} {wanted}"
 
 
 def on_lines(

@@ -19,6 +19,7 @@ ESCAPED_SPANS: dict[str, Spans] = {
     "r": [("\r", "\r")],
     "t": [("\t", "\t")],
 }
+WORD_EDGE = re.compile(r"\b", re.ASCII)
 REPEAT_FORM = re.compile(r"(?:([*+?])|\{([0-9]+)(,?)([0-9]*)\})\??")
 
 
@@ -62,20 +63,26 @@ class Pattern:
 
     def matches(self, text: str, whole: bool) -> bool:
         text = fold(text) if self.ignore_case else text
-        state = self.cross_anchors(1, text, 0)
+        anchors = self.anchors_in(text)
+        state = self.cross(1, anchors[0])
         for at, character in enumerate(text, 1):
             if not state or (not whole and state & self.accepting):
                 break
             state = self.after(state) & self.taking(character) | (not whole)
-            if self.anchors["\\b"] or at == len(text):
-                state = self.cross_anchors(state, text, at)
+            if at in anchors:
+                state = self.cross(state, anchors[at])
         return bool(state & self.accepting)
 
-    def cross_anchors(self, state: int, text: str, at: int) -> int:
-        """Add the positions reached through anchors that hold here, which consume nothing."""
-        sides = [0 <= i < len(text) and in_spans(text[i], ESCAPED_SPANS["w"]) for i in (at - 1, at)]
-        holds = {"^": at == 0, "$": at == len(text), "\\b": sides[0] != sides[1]}
-        anchors = sum(bits for name, bits in self.anchors.items() if holds[name])
+    def anchors_in(self, text: str) -> dict[int, int]:
+        """Map each place in the text where an anchor may hold to the positions of those that do."""
+        edges = WORD_EDGE.finditer(text) if self.anchors["\\b"] else ()
+        anchors = {edge.start(): self.anchors["\\b"] for edge in edges}
+        for at, name in (0, "^"), (len(text), "$"):
+            anchors[at] = anchors.get(at, 0) | self.anchors[name]
+        return anchors
+
+    def cross(self, state: int, anchors: int) -> int:
+        """Add the positions that are reached through anchors, which consume nothing."""
         while reached := self.after(state) & anchors & ~state:
             state |= reached
         return state

@@ -54,9 +54,9 @@ def describe_count(check: Check, noun: str) -> str:
 
 
 def count_holds(check: Check, count: int) -> bool:
-    return bool(check.get("at_least", 0) <= count <= check.get("at_most", count)) and (
-        count == check.get("equals", count)
-    )
+    least: int = check.get("equals", check.get("at_least", 0))
+    most: int = check.get("equals", check.get("at_most", count))
+    return least <= count <= most
 
 
 def same_json(found: Any, wanted: Any) -> bool:
