@@ -38,7 +38,7 @@ def read_tables(
             Path(folder, "copy.db-wal").write_bytes(wal)
             with closing(sqlite3.connect(Path(folder, "copy.db"))) as connection:
                 return _SqliteReader(connection, policy).tables()
-    except (sqlite3.Error, UnicodeDecodeError):
+    except (sqlite3.Error, ValueError):
         raise Damaged("the database is cut short or corrupt") from None
     except OSError as error:
         raise CannotGrade(f"no room for a copy of the database: {error}") from None
