@@ -1,0 +1,81 @@
+"""The seed going into the home, and the owned files coming out of it."""
+
+import base64
+import contextlib
+import hashlib
+import mimetypes
+import os
+import shutil
+import stat
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from .limits import DEFAULT_POLICY, Policy
+from .views import read_view
+from .wire import DATA_OBJECTS, SEED_HOME
+
+
+def plant_seed(seed: Path, paths: Iterable[str]) -> None:
+    """Copies the seed's files under the owned paths into the home, writable whatever their mode."""
+    for name in walk_files(seed, paths):
+        target = Path.home() / name
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(seed / name, target)
+
+
+def make_folders(names: Iterable[str]) -> None:
+    for name in names:
+        (Path.home() / name).mkdir(parents=True, exist_ok=True)
+
+
+def walk_files(root: Path, paths: Iterable[str]) -> Iterator[str]:
+    """Names the regular files at or under paths. No link is followed."""
+    pending = sorted(paths, reverse=True)
+    while pending:
+        name = pending.pop()
+        with contextlib.suppress(OSError):
+            mode = (root / name).lstat().st_mode
+            if stat.S_ISREG(mode):
+                yield name
+            elif stat.S_ISDIR(mode):
+                pending += sorted((f"{name}/{child}" for child in os.listdir(root / name)), reverse=True)
+
+
+def read_owned(paths: Iterable[str], skip: Collection[str] = ()) -> dict[str, bytes]:
+    """Reads the owned files. Nothing that an agent leaves there may fail the read and so void its run."""
+    files = {}
+    for name in walk_files(Path.home(), paths):
+        if name in skip:
+            continue
+        with contextlib.suppress(OSError), open(Path.home() / name, "rb") as file:
+            # One byte past the limit is enough for the grader to see that it was passed.
+            size = min(os.fstat(file.fileno()).st_size, DEFAULT_POLICY.file_bytes + 1)
+            files[os.fsencode(name).decode("utf-8", "replace")] = file.read(size)
+    return files
+
+
+def file_part(name: str, data: bytes) -> dict[str, Any]:
+    """Spells a file as the wire does."""
+    kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
+    return {
+        "file": {"bytes": base64.b64encode(data).decode(), "name": name.split("/")[-1], "mimeType": kind},
+        "metadata": {DATA_OBJECTS: {"path": name}},
+    }
+
+
+class StateViews:
+    """Builds the data part of data/get. A grader polls, so a file is parsed again only if it changed."""
+
+    def __init__(self, policy: Policy = DEFAULT_POLICY) -> None:
+        self.policy = policy
+        self.known: dict[tuple[str, bytes, bytes], Any] = {}
+
+    def of(self, files: Mapping[str, bytes]) -> dict[str, Any]:
+        digests = {name: hashlib.sha256(data).digest() for name, data in files.items()}
+        keys = [(name, digest, digests.get(name + "-wal", b"")) for name, digest in digests.items()]
+        self.known = {key: self.known.get(key) or read_view(files, key[0], self.policy) for key in keys}
+        data: dict[str, Any] = {"state": {key[0]: view for key, view in self.known.items()}}
+        if str(Path.home()) != SEED_HOME:
+            data["home"] = str(Path.home())
+        return data

@@ -1,0 +1,75 @@
+"""Respells one home as another, in text and inside gzip, zip and SQLite files."""
+
+import codecs
+import contextlib
+import gzip
+import io
+import re
+import sqlite3
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+
+from .packed import gunzip, is_gzip, open_zip
+from .wire import SEED_HOME
+
+
+def rehome_seed(names: Iterable[str]) -> None:
+    """Makes planted files name the real home."""
+    for name in names:
+        file = Path.home() / name
+        file.write_bytes(rehome(file.read_bytes(), SEED_HOME, str(Path.home())))
+
+
+def rehome(data: bytes, old: str, new: str) -> bytes:
+    """Returns data unchanged where it is binary or damaged."""
+    if old != new:
+        with contextlib.suppress(ValueError, OSError, zlib.error, zipfile.BadZipFile, sqlite3.Error):
+            if is_gzip(data):
+                return gzip.compress(rehome_plain(gunzip(data), old, new), mtime=0)
+            if data.startswith(b"PK\x03\x04"):
+                return rehome_zip(data, old, new)
+            if data.startswith(b"SQLite format 3\0"):
+                return rehome_sqlite(data, old, new)
+            return rehome_plain(data, old, new)
+    return data
+
+
+def rehome_text(text: str, old: str, new: str) -> str:
+    return re.sub(rf"(?<![\w.-]){re.escape(old)}(?![\w-]|\.\w)", lambda _: new, text)
+
+
+def rehome_plain(data: bytes, old: str, new: str) -> bytes:
+    marks = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+    encoding = marks.get(data[:2], "utf-8")
+    if encoding == "utf-8" and b"\0" in data:
+        return data
+    return rehome_text(data.decode(encoding, "surrogateescape"), old, new).encode(encoding, "surrogateescape")
+
+
+def rehome_zip(data: bytes, old: str, new: str) -> bytes:
+    contents = {entry.name: entry.read() for entry in open_zip(data)}
+    out = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(out, "w") as target:
+        # Each entry keeps its place and method, which ODF asks of its mimetype.
+        for info in source.infolist():
+            target.writestr(info, rehome_plain(contents.get(info.filename, b""), old, new))
+    return out.getvalue()
+
+
+def rehome_sqlite(data: bytes, old: str, new: str) -> bytes:
+    with tempfile.TemporaryDirectory() as scratch:
+        file = Path(scratch, "database")
+        file.write_bytes(data)
+        with contextlib.closing(sqlite3.connect(file)) as db, db:
+            db.create_function("rehome", 1, lambda text: rehome_text(text, old, new))
+            columns = db.execute(
+                "SELECT printf('\"%w\"', t.name), printf('\"%w\"', c.name)"
+                " FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table' AND t.rootpage"
+            )
+            for table, column in columns.fetchall():
+                holds_home = f"typeof({column}) = 'text' AND instr({column}, ?)"
+                db.execute(f"UPDATE {table} SET {column} = rehome({column}) WHERE {holds_home}", (old,))
+        return file.read_bytes()

@@ -1,0 +1,79 @@
+"""Reads the application's files once it has finished saving."""
+
+import asyncio
+import base64
+import os
+import time
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from agentenv_protocol import client
+
+from .wire import DATA_OBJECTS, SEED_HOME
+
+POLL_SECONDS = 0.5
+FIRST_READ_SECONDS = 120
+
+
+class Reading(NamedTuple):
+    files: dict[str, bytes]
+    home: str
+    settled: bool = False
+    read_cut: bool = False
+
+
+async def find_application(name: str, mcp_url: str, env_url: str | None) -> str:
+    """Returns the base URL of the application's data. The computer's own leaves the owned paths out."""
+    root = (env_url or mcp_url.rstrip("/").removesuffix("/mcp")).rstrip("/")
+    card = await client.get_card(root)
+    application = client.find_child(card, name) or (card if card.get("name") == name else None)
+    if application is None:
+        raise RuntimeError(f"the computer at {root} has no application {name!r}")
+    return root + str(application["url"]).removesuffix("/agentenv")
+
+
+async def read_once(base_url: str) -> Reading:
+    files, home = {}, SEED_HOME
+    for part in (await client.get_data(base_url, timeout=FIRST_READ_SECONDS)).parts:
+        if part.kind == "file":
+            files[part.metadata[DATA_OBJECTS]["path"]] = base64.b64decode(part.file.bytes)
+        elif part.kind == "data":
+            home = part.data.get("home", home)
+    return Reading(files, home)
+
+
+async def read_settled(base_url: str, hold_seconds: float, limit_seconds: float) -> Reading:
+    """Reads until the files hold still, or else returns the last full read.
+
+    A read that fails raises: an application that cannot be reached fails the run, not the agent.
+    """
+    deadline = time.monotonic() + limit_seconds
+    last = await read_once(base_url)
+    still_since = time.monotonic()
+    while (remaining := deadline - time.monotonic() - POLL_SECONDS) > 0:
+        await asyncio.sleep(POLL_SECONDS)
+        began = time.monotonic()
+        try:
+            reading = await asyncio.wait_for(read_once(base_url), remaining)
+        except asyncio.TimeoutError:
+            return last._replace(read_cut=True)
+        if reading != last:
+            last, still_since = reading, time.monotonic()
+        elif began - still_since >= hold_seconds:
+            return last._replace(settled=True)
+    return last
+
+
+def keep_files(files: dict[str, bytes]) -> None:
+    """Saves what was graded where `rea measure` asks for it, so that a run can be graded again."""
+    if folder := os.environ.get("REA_KEEP_FILES"):
+        root = Path(folder).resolve()
+        root.mkdir(parents=True, exist_ok=True)
+        for name, data in files.items():
+            if (target := (root / name).resolve()).is_relative_to(root):
+                target.parent.mkdir(parents=True, exist_ok=True)
+                target.write_bytes(data)
+
+
+def with_reading(rows: Any, reading: Reading) -> list[dict[str, Any]]:
+    return [{**row, "settled": reading.settled, "read_cut": reading.read_cut} for row in rows]

@@ -1,0 +1,6 @@
+"""What an environment and its verifier agree on."""
+
+DATA_OBJECTS = "urn:agentenv:data-objects/v1"
+
+# The seed and the checks are spelled for this home, which is that of agentenv's computer.
+SEED_HOME = "/home/user"
