@@ -1,0 +1,129 @@
+package bundle
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"rea/export/bundle/internal/spell"
+	"rea/export/check"
+	"rea/internal/fault"
+	"rea/internal/memfs"
+	"rea/redact"
+)
+
+// An envPage is what the templates know of the environment.
+type envPage struct {
+	*Manifest
+	Tasks []*Task
+	// NamingHome are the seed's files that hold the path [Home].
+	NamingHome []string
+
+	Computer, Driver, Framework, Protocol string
+	ReadySeconds, SeedFiles               int
+
+	seed memfs.Files
+}
+
+func newEnvPage(b *Bundle, seed memfs.Files) *envPage {
+	return &envPage{
+		Manifest: &b.Manifest, Tasks: b.Tasks, NamingHome: namingHome(seed), seed: seed, SeedFiles: len(seed),
+		Computer: computerName, Driver: driverName, ReadySeconds: readySeconds,
+		Framework: FrameworkVersion, Protocol: protocolVersion,
+	}
+}
+
+// namingHome returns the files that another home would need respelled.
+func namingHome(files memfs.Files) []string {
+	elsewhere := redact.New(redact.Identity{}, redact.Pair{Old: Home, New: "/"})
+	return slices.DeleteFunc(files.Names(), func(name string) bool {
+		_, report, err := elsewhere.Bytes(name, files[name])
+		return name == DconfFile || err != nil || len(report.Respelled) == 0
+	})
+}
+
+// Module is imported under its stem, so a bare name could shadow the standard library's.
+func (p *envPage) Module() string { return strings.ReplaceAll(p.Name, "-", "_") + "_app.py" }
+
+func (p *envPage) Class() string {
+	var class string
+	for word := range strings.SplitSeq(p.Name, "-") {
+		class += strings.ToUpper(word[:1]) + word[1:]
+	}
+	if class[0] <= '9' {
+		return "App" + class
+	}
+	return class + "App"
+}
+
+func (p *envPage) AptPackages() []string { return p.aptPackages() }
+func (p *envPage) OwnedPaths() []string  { return append([]string{}, p.Paths...) }
+func (p *envPage) Command() []string     { return p.Launch.Command() }
+func (p *envPage) CommandLine() string   { return "sh -c " + spell.Shell(p.Command()[2]) }
+
+// WindowMatch leaves out the instance, which follows the program's name and so its packaging.
+func (p *envPage) WindowMatch() map[string]string {
+	return map[string]string{"class": p.Launch.Window.Class}
+}
+
+func (p *envPage) Variables() map[string]string {
+	variables := map[string]string{}
+	for _, withheld := range p.Privacy.Withheld {
+		variables[withheld.File] = withheld.Variable
+	}
+	return variables
+}
+
+// SeedsMore reports whether a boot takes more than a copy of the seed's files.
+func (p *envPage) SeedsMore() bool {
+	return len(p.Seed.Folders)+len(p.Privacy.Withheld)+len(p.DconfGroups) > 0
+}
+
+// PolicyOverrides are the view limits that are not the defaults.
+func (p *envPage) PolicyOverrides() (map[string]int, error) {
+	var limits map[string]int
+	data, err := json.Marshal(p.ViewPolicy)
+	if err == nil {
+		err = json.Unmarshal(data, &limits)
+	}
+	maps.DeleteFunc(limits, func(_ string, limit int) bool { return limit == 0 })
+	return limits, err
+}
+
+// A verifierPage is what verify.py's template knows.
+type verifierPage struct {
+	*envPage
+	Task     *Task
+	Baseline json.RawMessage
+	// NamesHome is set where a graded file holds the path [Home], at the seed or at the end.
+	NamesHome bool
+}
+
+func newVerifierPage(ctx context.Context, env *envPage, task *Task) (*verifierPage, error) {
+	if len(task.Readers) > 0 {
+		return nil, fault.Invalid("task %q has readers, which a bundle's verify.py cannot run", task.Name).
+			WithHint("check the saved file itself; docs/checks.md lists the kinds")
+	}
+	grader, err := check.NewGrader(ctx, task.Task, env.seed, env.Grading())
+	if err != nil {
+		return nil, err
+	}
+	page := &verifierPage{envPage: env, Task: task}
+	if page.Baseline, err = grader.Baseline(ctx); err != nil {
+		return nil, err
+	}
+	end, err := memfs.Load(task.End)
+	if err != nil {
+		return nil, err
+	}
+	written, _ := end.Since(env.seed)
+	page.NamesHome = slices.ContainsFunc(slices.Concat(env.NamingHome, namingHome(written)), task.grades)
+	return page, nil
+}
+
+// grades reports whether some check reads the file. One that names no file reads all.
+func (t *Task) grades(name string) bool {
+	return slices.ContainsFunc(t.Checks, func(c check.Check) bool { return c.File == "" || memfs.Under(name, c.File) })
+}

@@ -1,0 +1,84 @@
+package bundle
+
+import (
+	"bytes"
+	"fmt"
+	"reflect"
+	"strings"
+	"sync"
+	"text/template"
+
+	"rea/export/bundle/internal/spell"
+	"rea/templates"
+	sources "rea/templates/bundle"
+)
+
+// maxListed is the longest list in a README.
+const maxListed = 20
+
+// A template never prints a user's text but through one of these.
+var spellings = template.FuncMap{
+	"assign": func(name string, value any) (string, error) { return spell.Python("", name+" = ", value, "") },
+	"argument": func(indent int, name string, value any) (string, error) {
+		return spell.Python(strings.Repeat(" ", indent), name+"=", value, ",")
+	},
+	// agentenv takes the rest of the line, less its outer quotes; a YAML reader must agree.
+	"frontMatter": func(text string) string {
+		return `"` + strings.NewReplacer(`"`, "'", `\`, "/").Replace(spell.Line(text)) + `"`
+	},
+	"text":   spell.Prose,
+	"code":   spell.Code,
+	"codes":  func(texts []string) string { return list(texts, spell.Code) },
+	"home":   inHome,
+	"homes":  func(names []string) string { return list(names, inHome) },
+	"fenced": spell.Block,
+	"first": func(items any) any {
+		all := reflect.ValueOf(items)
+		return all.Slice(0, min(all.Len(), maxListed)).Interface()
+	},
+	"rest": func(items any) string {
+		if more := reflect.ValueOf(items).Len() - maxListed; more > 0 {
+			return fmt.Sprintf("\n- %d more, listed in `rea.json`", more)
+		}
+		return ""
+	},
+	"json": func(value any) (string, error) {
+		data, err := indented(value)
+		return spell.Block("json", string(bytes.TrimSpace(data))), err
+	},
+}
+
+func inHome(name string) string { return spell.Code("~/" + name) }
+
+func list(items []string, spelling func(string) string) string {
+	spelled := make([]string, len(items))
+	for i, item := range items {
+		spelled[i] = spelling(item)
+	}
+	return strings.Join(spelled, ", ")
+}
+
+var pages = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(spellings).ParseFS(sources.Files, "*.tmpl"))
+})
+
+func execute(source string, data any) ([]byte, error) {
+	var out bytes.Buffer
+	err := pages().ExecuteTemplate(&out, source+".tmpl", data)
+	return out.Bytes(), err
+}
+
+func (o *output) page(name, source string, data any) {
+	text, err := execute(source, data)
+	o.put(name, text, err)
+}
+
+// python writes a module with the grader's modules that it imports joined in.
+func (o *output) python(name, source string, data any) {
+	head, err := execute(source, data)
+	whole := ""
+	if err == nil {
+		whole, err = templates.Assemble(string(head))
+	}
+	o.put(name, []byte(whole), err)
+}
