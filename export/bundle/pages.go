@@ -9,7 +9,6 @@ import (
 
 	"rea/export/bundle/internal/spell"
 	"rea/export/check"
-	"rea/internal/fault"
 	"rea/internal/memfs"
 	"rea/redact"
 )
@@ -81,6 +80,15 @@ func (p *envPage) SeedsMore() bool {
 	return len(p.Seed.Folders)+len(p.Privacy.Withheld)+len(p.DconfGroups) > 0
 }
 
+// Readers are the programs that data/get runs for the tasks, under names that give no task away.
+func (p *envPage) Readers() (json.RawMessage, error) {
+	var tasks []check.Task
+	for _, task := range p.Tasks {
+		tasks = append(tasks, task.Task)
+	}
+	return check.PythonReaders(tasks...)
+}
+
 // PolicyOverrides are the view limits that are not the defaults.
 func (p *envPage) PolicyOverrides() (map[string]int, error) {
 	var limits map[string]int
@@ -102,11 +110,10 @@ type verifierPage struct {
 }
 
 func newVerifierPage(ctx context.Context, env *envPage, task *Task) (*verifierPage, error) {
-	if len(task.Readers) > 0 {
-		return nil, fault.Invalid("task %q has readers, which a bundle's verify.py cannot run", task.Name).
-			WithHint("check the saved file itself; docs/checks.md lists the kinds")
-	}
-	grader, err := check.NewGrader(ctx, task.Task, env.seed, env.Grading())
+	// A baseline needs the readers' answers on the seed.
+	options := env.Grading()
+	options.RunReaders = true
+	grader, err := check.NewGrader(ctx, task.Task, env.seed, options)
 	if err != nil {
 		return nil, err
 	}

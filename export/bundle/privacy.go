@@ -8,7 +8,7 @@ package bundle
 type Privacy struct {
 	Respelled []Respelling `json:"respelled,omitempty"`
 	// Unscrubbed files still hold a private spelling, in bytes that cannot be rewritten.
-	Unscrubbed []string `json:"unscrubbed,omitempty"`
+	Unscrubbed []Omission `json:"unscrubbed,omitempty"`
 	// Secrets are the findings that only warn, and those that the user allowed.
 	Secrets  []Finding `json:"secrets,omitempty"`
 	Personal []Finding `json:"personal,omitempty"`
@@ -26,6 +26,8 @@ type Respelling struct {
 	// Kind is what was replaced: the home, the host, user@host or a --redact value.
 	Kind  string `json:"kind"`
 	Count int    `json:"count"`
+	// Repacked is set where a zip, gzip or SQLite file was written anew.
+	Repacked bool `json:"repacked,omitempty"`
 }
 
 // Finding is a possible secret or a piece of personal data.

@@ -78,7 +78,7 @@ func (o *output) python(name, source string, data any) {
 	head, err := execute(source, data)
 	whole := ""
 	if err == nil {
-		whole, err = templates.Assemble(string(head))
+		whole, err = templates.Assemble(string(head), "")
 	}
 	o.put(name, []byte(whole), err)
 }

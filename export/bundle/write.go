@@ -36,7 +36,8 @@ func (b *Bundle) Write(ctx context.Context, dir string) ([]string, error) {
 	return memfs.List(files, ".")
 }
 
-// Render returns every file of the bundle but those under runs/. The same bundle gives the same bytes.
+// Render returns every file of the bundle but those under runs/. The same bundle gives
+// the same bytes. It runs the tasks' readers, if they have any, in the sandbox.
 func (b *Bundle) Render(ctx context.Context) (fs.FS, error) {
 	seed, err := memfs.Load(b.Seed)
 	if err != nil {

@@ -12,12 +12,14 @@ from agentenv_protocol import client
 from .wire import DATA_OBJECTS, SEED_HOME
 
 POLL_SECONDS = 0.5
-FIRST_READ_SECONDS = 120
+# agentenv gives a data call this long, and a reader may need it.
+READ_SECONDS = 300
 
 
 class Reading(NamedTuple):
     files: dict[str, bytes]
     home: str
+    readers: dict[str, Any]
     settled: bool = False
     read_cut: bool = False
 
@@ -33,13 +35,13 @@ async def find_application(name: str, mcp_url: str, env_url: str | None) -> str:
 
 
 async def read_once(base_url: str) -> Reading:
-    files, home = {}, SEED_HOME
-    for part in (await client.get_data(base_url, timeout=FIRST_READ_SECONDS)).parts:
+    files, data = {}, {}
+    for part in (await client.get_data(base_url, timeout=READ_SECONDS)).parts:
         if part.kind == "file":
             files[part.metadata[DATA_OBJECTS]["path"]] = base64.b64decode(part.file.bytes)
         elif part.kind == "data":
-            home = part.data.get("home", home)
-    return Reading(files, home)
+            data = part.data
+    return Reading(files, data.get("home", SEED_HOME), data.get("readers", {}))
 
 
 async def read_settled(base_url: str, hold_seconds: float, limit_seconds: float) -> Reading:
@@ -57,7 +59,7 @@ async def read_settled(base_url: str, hold_seconds: float, limit_seconds: float)
             reading = await asyncio.wait_for(read_once(base_url), remaining)
         except asyncio.TimeoutError:
             return last._replace(read_cut=True)
-        if reading != last:
+        if reading.files != last.files:
             last, still_since = reading, time.monotonic()
         elif began - still_since >= hold_seconds:
             return last._replace(settled=True)

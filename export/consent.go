@@ -1,0 +1,55 @@
+package export
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"rea/export/bundle"
+	"rea/internal/fault"
+	"rea/internal/textfile"
+)
+
+const (
+	consentSignIn  = "seed_sign_in"
+	consentLicence = "licence"
+)
+
+// ParseConsents reads a consent file: {"consents": [...]}.
+func ParseConsents(data []byte) ([]bundle.Consent, error) {
+	var file struct {
+		Consents []bundle.Consent `json:"consents"`
+	}
+	text, _, _ := textfile.Decode(data)
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(&file)
+	for i := 0; err == nil && i < len(file.Consents); i++ {
+		if err = validateConsent(file.Consents[i]); err != nil {
+			err = fmt.Errorf("consent %d: %w", i+1, err)
+		}
+	}
+	if err != nil {
+		return nil, fault.Invalid("%w", err).WithHint(`a consent file is {"consents": [{"kind": "seed_sign_in", ` +
+			`"subject": …, "words": …, "recorded_at": "2026-01-31T09:00:00Z", "source": "relayed"}]}`)
+	}
+	return file.Consents, nil
+}
+
+func validateConsent(c bundle.Consent) error {
+	_, badTime := time.Parse(time.RFC3339, c.RecordedAt)
+	switch {
+	case c.Kind != consentSignIn && c.Kind != consentLicence:
+		return fmt.Errorf("kind must be %q or %q", consentSignIn, consentLicence)
+	case strings.TrimSpace(c.Subject) == "" || strings.TrimSpace(c.Words) == "":
+		return errors.New("it needs a subject, and the words in which consent was given")
+	case badTime != nil:
+		return errors.New("recorded_at must be a date and time")
+	case c.Source != "relayed":
+		return errors.New(`source must be "relayed"`)
+	}
+	return nil
+}

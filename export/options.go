@@ -1,0 +1,61 @@
+package export
+
+import (
+	"rea/evidence/view"
+	"rea/export/bundle"
+	"rea/export/check"
+	"rea/redact"
+)
+
+// Selection says what to take from a capture. Its zero value takes what is inferred.
+// A path is relative to the captured home, starts with ~/, or is absolute.
+type Selection struct {
+	// Name is the environment's; by default it follows the application's.
+	Name string
+	// SeedCheckpoint is "seed" by default, or else the first. EndCheckpoint is
+	// "end-TASK", or "end", or else the last.
+	SeedCheckpoint, EndCheckpoint string
+
+	// StatePaths and DconfGroups are owned beside those that are inferred.
+	StatePaths, DconfGroups []string
+	// OmitPaths are left out of the seed and of every state.
+	OmitPaths []string
+
+	// The owned files that changed from WithholdFrom to WithholdTo are withheld,
+	// as are WithholdPaths. The default span is "pre-sign-in" to "post-sign-in".
+	WithholdFrom, WithholdTo string
+	WithholdPaths            []string
+	// SeedWithheld seeds those files after all. It needs a seed_sign_in consent.
+	SeedWithheld bool
+	Consents     []bundle.Consent
+
+	// Redact are further values to respell in the seed, the tasks and their witnesses.
+	Redact        []redact.Pair
+	NoScreenshots bool
+	ViewPolicy    view.Policy
+}
+
+// Options are all that an export depends on, beside its capture.
+type Options struct {
+	Selection
+	// Tasks are exported in order. One with no checks gets drafted ones.
+	Tasks []check.Task
+	// TaskEnds gives the end checkpoint of some tasks, by name.
+	TaskEnds map[string]string
+
+	ExtraPackages []string
+	SyntheticSeed bool
+	PartialCredit bool
+	// Strict refuses hand-written checks that the audit can fool.
+	Strict bool
+
+	// AllowSecrets are the ids of findings that do not stop the export.
+	AllowSecrets []string
+	// BuildSecrets stop the export wherever they are found.
+	BuildSecrets []redact.Secret
+	// WithheldCopy, if set, is a new folder that gets the withheld files.
+	WithheldCopy string
+
+	// Progress, if set, is told of each step.
+	Progress func(step string)
+}
