@@ -1,0 +1,148 @@
+package main
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"rea/evidence"
+	"rea/export"
+	"rea/export/check"
+	"rea/internal/fault"
+	"rea/redact"
+)
+
+var _ = register(exportVerb)
+
+func exportVerb() *cli.Command {
+	return &cli.Command{
+		Name:      "export-desktop-application",
+		Aliases:   []string{"export"},
+		Usage:     "write a bundle from a capture, and prove its tasks",
+		ArgsUsage: "CAPTURE DIR",
+		Description: `A task is kept only if it fails on the seed and passes at its end. A refusal leaves no bundle.
+
+Example:
+  rea export cap bundle --prompt "Move the meeting to 2:30 PM and save." --task-name move-meeting
+  rea export cap bundle --task first.json --task second.json --task-end first=halfway`,
+		Flags: slices.Concat([]cli.Flag{
+			&cli.StringFlag{Name: "prompt", Usage: "add a task with this `TEXT` and drafted checks"},
+			&cli.StringFlag{Name: "task-name", Usage: "the drafted task's `NAME`", DefaultText: defaultTaskName},
+			&cli.StringSliceFlag{Name: "task", Usage: "add the task in this `FILE`"},
+			&cli.StringSliceFlag{Name: "task-end", Usage: "end one task elsewhere: `NAME=CHECKPOINT`"},
+			&cli.StringFlag{Name: "name", Usage: "the environment's `NAME`", DefaultText: "the application's"},
+			&cli.StringSliceFlag{Name: "extra-package", Usage: "also install this `PACKAGE`"},
+			&cli.BoolFlag{Name: "partial-credit", Usage: "reward the share of goals met", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "strict", Usage: "refuse hand-written checks that the audit can fool", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "synthetic-seed", Usage: "label the seed as made up", DisableDefaultText: true},
+		}, selectionFlags(), []cli.Flag{
+			&cli.StringSliceFlag{Name: "allow-secret", Usage: "export despite the finding with this `ID`"},
+			&cli.StringFlag{Name: "withheld-copy", Usage: "write the withheld files to this new, private `DIR`"},
+			&cli.BoolFlag{Name: "seed-withheld", Usage: "seed the withheld files after all; needs --consent", DisableDefaultText: true},
+			&cli.StringFlag{Name: "consent", Usage: "record the consents in this `FILE`"},
+			&cli.BoolFlag{Name: "no-screenshots", Usage: "leave out the screenshots, which are not searched for secrets", DisableDefaultText: true},
+			&cli.StringFlag{Name: "screens", Hidden: true},
+		}),
+		Action: runExport,
+	}
+}
+
+const defaultTaskName = "change"
+
+func runExport(c *cli.Context) error {
+	args, err := arguments(c)
+	if err != nil {
+		return err
+	}
+	options, err := exportOptions(c)
+	if err != nil {
+		return err
+	}
+	progress := newProgress(c, "export")
+	defer progress.done()
+	if c.IsSet("screens") {
+		progress.warn("--screens is ignored: no check is judged from a screenshot")
+	}
+	capture, err := evidence.Open(args[0])
+	if err != nil {
+		return err
+	}
+	options.Progress = progress.step
+	result, err := export.Run(c.Context, capture, args[1], options)
+	if err != nil {
+		return err
+	}
+	for _, warning := range result.Warnings {
+		progress.warn(warning)
+	}
+	progress.done()
+	return emit(c, result, func(w io.Writer) { printExport(w, args[1], result) })
+}
+
+func exportOptions(c *cli.Context) (options export.Options, err error) {
+	options = export.Options{
+		TaskEnds:      map[string]string{},
+		ExtraPackages: c.StringSlice("extra-package"),
+		SyntheticSeed: c.Bool("synthetic-seed"),
+		PartialCredit: c.Bool("partial-credit"),
+		Strict:        c.Bool("strict"),
+		AllowSecrets:  c.StringSlice("allow-secret"),
+		WithheldCopy:  c.String("withheld-copy"),
+	}
+	if options.Selection, err = selection(c); err != nil {
+		return options, err
+	}
+	options.Name, options.SeedWithheld, options.NoScreenshots = c.String("name"), c.Bool("seed-withheld"), c.Bool("no-screenshots")
+	for _, pair := range c.StringSlice("task-end") {
+		name, checkpoint, _ := strings.Cut(pair, "=")
+		if checkpoint == "" || options.TaskEnds[name] != "" {
+			return options, fault.Invalid("--task-end %q must be NAME=CHECKPOINT, once for a task", pair).At("--task-end")
+		}
+		options.TaskEnds[name] = checkpoint
+	}
+	if c.IsSet("consent") {
+		if options.Consents, err = parseFile(c.String("consent"), export.ParseConsents); err != nil {
+			return options, err
+		}
+	}
+	if options.Tasks, err = exportTasks(c); err != nil {
+		return options, err
+	}
+	options.BuildSecrets, err = redact.LoadSecrets()
+	return options, err
+}
+
+func exportTasks(c *cli.Context) ([]check.Task, error) {
+	var tasks []check.Task
+	for _, file := range c.StringSlice("task") {
+		task, err := parseFile(file, check.Parse)
+		if err != nil {
+			return nil, err
+		}
+		tasks = append(tasks, task)
+	}
+	if c.IsSet("prompt") {
+		return append(tasks, check.Task{Name: cmp.Or(c.String("task-name"), defaultTaskName), Prompt: c.String("prompt")}), nil
+	}
+	if c.IsSet("task-name") {
+		return nil, fault.Invalid("--task-name names the task of --prompt, which is missing").At("--task-name").
+			WithHint("a task file holds its own name")
+	}
+	return tasks, nil
+}
+
+// parseFile reads a file that a flag names, and puts its name on any error.
+func parseFile[T any](name string, parse func([]byte) (T, error)) (value T, err error) {
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return value, fault.Invalid("%w", err).At(name)
+	}
+	if value, err = parse(data); err != nil {
+		return value, fault.Invalid("%s: %w", name, err)
+	}
+	return value, nil
+}

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"rea/export"
+)
+
+// mostListed is how many names a line of the summary shows.
+const mostListed = 8
+
+func printExport(w io.Writer, dir string, r *export.Result) {
+	fmt.Fprintf(w, "Wrote the environment %s to %s\n", r.Environment, dir)
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	row := func(label string, items ...string) {
+		if len(items) > mostListed {
+			items = append(items[:mostListed:mostListed], fmt.Sprintf("and %d more", len(items)-mostListed))
+		}
+		if len(items) > 0 {
+			quoted := strconv.Quote(strings.Join(items, ", ")) // A file's name must not steer the terminal.
+			fmt.Fprintf(table, "  %s\t%s\n", label, strings.ReplaceAll(quoted[1:len(quoted)-1], `\"`, `"`))
+		}
+	}
+	row("owns", append(r.Paths[:len(r.Paths):len(r.Paths)], r.DconfGroups...)...)
+	row("seed", fmt.Sprintf("%d files, from the checkpoint %s", len(r.SeedFiles), r.Checkpoints.Seed))
+	row("left out", r.UnseededFiles...)
+	row("respelled", r.ScrubbedFiles...)
+	for _, file := range r.WithheldFiles {
+		row("withheld", file+" arrives in "+r.WithheldVariables[file])
+	}
+	row("by consent", r.ConsentedFiles...)
+	for _, f := range r.PersonalData {
+		row("personal", strings.Join(strings.Fields(fmt.Sprintf("%s %s in %s", f.Kind, f.Value, f.File)), " "))
+	}
+	row("not scanned", r.UnscannedFiles...)
+	for _, limitation := range r.Limitations {
+		row("note", limitation)
+	}
+	for _, task := range r.Tasks {
+		row("task", taskSummary(task))
+	}
+	table.Flush()
+	if len(r.PersonalData) > 0 {
+		fmt.Fprintln(w, "--redact OLD=NEW respells personal data.")
+	}
+	if len(r.Tasks) == 0 {
+		fmt.Fprintln(w, "It has only the smoke task; --prompt TEXT or --task FILE adds one that is graded.")
+		return
+	}
+	fmt.Fprintf(w, "Next: rea witness %s --task %s\n", dir, r.Tasks[0].Name)
+}
+
+func taskSummary(task export.TaskResult) string {
+	text := fmt.Sprintf("%s: %d of %d checks fail on the seed, all pass at %s", task.Name, len(task.FailingOnSeed), task.Checks, task.EndCheckpoint)
+	if a := task.Audit; a != nil {
+		text += fmt.Sprintf("; the audit's %d states had %d graded wrongly", a.Wrong+a.Right, a.WrongPassed+a.RightFailed)
+	}
+	return text
+}
