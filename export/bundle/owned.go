@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"maps"
 	"slices"
@@ -38,7 +39,7 @@ func (m *Manifest) Owned(home fs.FS) (fs.FS, error) {
 			if name == DconfFile || m.Withholds(name) {
 				continue
 			}
-			if data, err := fs.ReadFile(home, name); err == nil {
+			if data, err := m.readBounded(home, name); err == nil {
 				files[name] = data
 			} else if !errors.Is(err, fs.ErrNotExist) { // A running application may have just renamed it.
 				return nil, err
@@ -51,6 +52,19 @@ func (m *Manifest) Owned(home fs.FS) (fs.FS, error) {
 	var err error
 	files[DconfFile], err = m.ownedDconf(home)
 	return files, err
+}
+
+// readBounded stops one byte past the limit, which is enough for a check to see that it was passed.
+func (m *Manifest) readBounded(home fs.FS, name string) ([]byte, error) {
+	if files, ok := home.(memfs.Files); ok {
+		return files[name], nil
+	}
+	file, err := home.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, int64(m.ViewPolicy.Filled().FileBytes)+1))
 }
 
 // ownedDconf always gives a database, so that "the key is unset" reads the same with or without one.
