@@ -58,6 +58,9 @@ func NewPlan(c *evidence.Capture, selection Selection) (*Plan, error) {
 	if _, err := c.Index(selection.SeedCheckpoint); err != nil {
 		return nil, fault.Invalid("%w", err).At("--seed-checkpoint")
 	}
+	if _, err := c.Changes(selection.SeedCheckpoint, cmp.Or(selection.EndCheckpoint, selection.SeedCheckpoint)); err != nil {
+		return nil, fault.Invalid("%w", err).At("--end-checkpoint")
+	}
 	for _, step := range []func() error{p.own, p.withhold, p.readSeed, p.planLaunch} {
 		if err := step(); err != nil {
 			return nil, err

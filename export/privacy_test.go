@@ -1,0 +1,158 @@
+package export_test
+
+import (
+	"crypto/ed25519"
+	"crypto/x509"
+	"encoding/pem"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"rea/export"
+	"rea/export/bundle"
+	"rea/export/check"
+	"rea/internal/action"
+	"rea/internal/dconf"
+	"rea/internal/testenv"
+	"rea/redact"
+)
+
+func privateKey() string {
+	_, key, _ := ed25519.GenerateKey(nil)
+	return string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: testenv.Must(x509.MarshalPKCS8PrivateKey(key))}))
+}
+
+func TestAKeyInAZipStopsTheExportUntilItIsDealtWith(t *testing.T) {
+	key := privateKey()
+	body := strings.Split(key, "\n")[1]
+	s := editing("Documents/backup.zip", zipped("keys/id", key))
+	message := refused(t, s, moving(), "Documents/backup.zip", "private-key", "--allow-secret")
+	if strings.Contains(message, body[len(body)-16:]) {
+		t.Error("the refusal prints the key")
+	}
+
+	allowing, withholding, omitting := moving(), moving(), moving()
+	allowing.AllowSecrets = regexp.MustCompile(`\b[0-9a-f]{8}\b`).FindAllString(message, 1)
+	b, result := exported(t, s, allowing)
+	equal(t, "allowed", len(result.Secrets) == 1 && result.Secrets[0].Allowed, true)
+	if err := export.Screen(b, redact.NewScanner(redact.Identity{}), nil); err != nil {
+		t.Errorf("the bundle forgot what was allowed: %v", err)
+	}
+	refused(t, editing("Documents/backup.zip", zipped("keys/id", key), "Documents/second", privateKey()), allowing, "Documents/second")
+
+	withholding.WithholdPaths, omitting.OmitPaths = []string{"Documents/backup.zip"}, []string{"Documents/backup.zip"}
+	for _, options := range []export.Options{withholding, omitting} {
+		b, _ := exported(t, s, options)
+		equal(t, "the seed", seedOf(b).Names(), []string{".config/pad/padrc", memo})
+	}
+}
+
+func TestSecretsAreFoundOutsideTheSeed(t *testing.T) {
+	s := editing()
+	s.Steps[2].Input = []action.Action{{Kind: action.Type, Text: privateKey()}}
+	refused(t, s, moving(), "witness/move/input.txt")
+
+	s = editing()
+	s.Steps[2].Home = s.Steps[2].Home.With(files("Documents/new", privateKey()))
+	refused(t, s, moving(), "witness/move/end/Documents/new")
+
+	options := moving()
+	options.Tasks[0].Prompt = "Sign in with " + privateKey()
+	refused(t, editing(), options, "witness/move/task.json")
+}
+
+func TestGenericFindingsWarnAndPersonalDataIsListed(t *testing.T) {
+	const value = "q8Zr4LmW2xT7vB9nK3pD5sHj"
+	s := editing(".config/pad/sync", "api_key = "+value+"\nowner = grace@navy.mil\n")
+	s.Steps[2].Screenshot = []byte("png")
+	b, result := exported(t, s, moving())
+
+	warnings := strings.Join(result.Warnings, "\n")
+	contains(t, warnings, ".config/pad/sync may hold a secret")
+	if strings.Contains(warnings+string(onDisk(b)["rea.json"])+string(onDisk(b)["README.md"]), value) {
+		t.Error("a finding is shown by value")
+	}
+	equal(t, "listed", slices.ContainsFunc(result.PersonalData, func(f bundle.Finding) bool { return f.Value == "grace@navy.mil" }), true)
+	equal(t, "the unscanned files", result.UnscannedFiles, []string{"witness/move/after.png"})
+}
+
+func TestRedactReachesSeedChecksPromptAndWitness(t *testing.T) {
+	const file = "Documents/Grace Hopper.txt"
+	s := editing(file, "To Grace Hopper\n")
+	s.Steps[2].Home = s.Steps[2].Home.With(files(file, "Dear Grace Hopper\n"))
+	s.Steps[2].Input = []action.Action{{Kind: action.Type, Text: "Dear Grace Hopper", Window: &action.Window{Title: "Grace Hopper.txt"}}}
+	options := export.Options{Tasks: []check.Task{task("greet", hasLine("dear", file, "Dear Grace Hopper"))}}
+	options.Tasks[0].Prompt = "Greet Grace Hopper."
+	options.Redact = []redact.Pair{{Old: "Grace Hopper", New: `Jo "J" Doe`}}
+	b, _ := exported(t, s, options)
+
+	nowhere(t, b, "Hopper")
+	equal(t, "the prompt", b.Tasks[0].Prompt, `Greet Jo "J" Doe.`)
+	equal(t, "the typing", action.Typed(b.Tasks[0].Input), []string{`Dear Jo "J" Doe`})
+}
+
+// signingIn writes a token, a dconf key and a password between the seed and the end.
+func signingIn() session {
+	s := editing()
+	written := files(".config/pad/token.json", "t0ken-of-ada", dconf.File, database(dconf.Keys{"/org/example/pad/session": "'t0ken-of-ada'"}))
+	s.Steps = []step{
+		s.Steps[0],
+		{Name: "pre-sign-in", Home: s.Steps[0].Home},
+		{Name: "post-sign-in", Home: s.Steps[0].Home.With(written), Input: []action.Action{{Kind: action.Type, Text: "hunter2"}}},
+		{Name: "seed", Home: s.Steps[1].Home.With(written)},
+		{Name: "end", Home: s.Steps[2].Home.With(written)},
+	}
+	return s
+}
+
+func TestASignInIsWithheld(t *testing.T) {
+	options := moving()
+	options.WithheldCopy = filepath.Join(t.TempDir(), "private")
+	b, result := exported(t, signingIn(), options)
+
+	nowhere(t, b, "t0ken", "hunter2")
+	equal(t, "the variables", result.WithheldVariables, map[string]string{".config/pad/token.json": "REA_PAD_TOKEN_JSON"})
+	variables := filepath.Join(options.WithheldCopy, "withheld.env")
+	equal(t, "the copy", string(testenv.Must(os.ReadFile(variables))), "REA_PAD_TOKEN_JSON=dDBrZW4tb2YtYWRh\n")
+	equal(t, "its mode", testenv.Must(os.Stat(variables)).Mode(), 0o600)
+
+	options = moving()
+	options.SeedCheckpoint = "baseline"
+	b, _ = exported(t, signingIn(), options)
+	nowhere(t, b, "t0ken", "hunter2")
+
+	options.Tasks = []check.Task{task("token", `{"kind": "file_present", "file": ".config/pad/token.json"}`)}
+	refused(t, signingIn(), options, "withheld")
+}
+
+func TestWithholdingHasLimits(t *testing.T) {
+	options := moving()
+	options.WithholdPaths = []string{"Documents/large"}
+	refused(t, editing("Documents/large", strings.Repeat("x", 48<<10+1)), options, "too large to withhold", "--omit-path")
+
+	options = moving()
+	options.WithholdFrom = "seed"
+	refused(t, editing(), options, "go together")
+}
+
+func TestSeedingASignInNeedsConsent(t *testing.T) {
+	options := moving()
+	options.SeedWithheld = true
+	refused(t, signingIn(), options, "seed_sign_in")
+
+	const consent = `{"consents": [{"kind": "seed_sign_in", "subject": "test account", "words": "Go ahead.",
+		"recorded_at": "2026-01-31T09:00:00Z", "source": "relayed"}]}`
+	options.Consents = testenv.Must(export.ParseConsents([]byte(consent)))
+	b, result := exported(t, signingIn(), options)
+	equal(t, "the consented files", result.ConsentedFiles, []string{".config/pad/token.json"})
+	equal(t, "the token", string(seedOf(b)[".config/pad/token.json"]), "t0ken-of-ada")
+
+	for old, broken := range map[string]string{"seed_sign_in": "any", "Go ahead.": " ", "2026-01-31T": "", "relayed": "mine", "words": "word"} {
+		if _, err := export.ParseConsents([]byte(strings.Replace(consent, old, broken, 1))); err == nil {
+			t.Errorf("a consent with %q for %q was accepted", broken, old)
+		}
+	}
+}
