@@ -1,0 +1,46 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"rea/export/check"
+)
+
+// printVerdict lists each check as a goal or a guard, and explains those that fail.
+func printVerdict(w io.Writer, task string, verdict, onSeed check.Verdict) {
+	all, passed := map[string]int{}, map[string]int{}
+	for i, r := range verdict.Results {
+		role := "goal"
+		if onSeed.Results[i].Result {
+			role = "guard"
+		}
+		all[role]++
+		if r.Result {
+			passed[role]++
+			fmt.Fprintf(w, "ok    %-5s  %s\n", role, withoutControls(r.ID))
+			continue
+		}
+		found := "Found: " + r.Found + "."
+		wanted := strings.TrimSuffix(r.Description, " "+found)
+		fmt.Fprintf(w, "FAIL  %-5s  %s\n      %s\n      %s\n", role, withoutControls(r.ID), withoutControls(wanted), withoutControls(found))
+	}
+	outcome := "not passed"
+	if verdict.Passed {
+		outcome = "passed"
+	}
+	fmt.Fprintf(w, "\n%s: %s, score %.3g (goals met: %d of %d; guards broken: %d)\n",
+		task, outcome, verdict.Score, passed["goal"], all["goal"], all["guard"]-passed["guard"])
+}
+
+// withoutControls keeps a stranger's text from moving the terminal's cursor.
+func withoutControls(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
