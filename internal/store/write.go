@@ -101,6 +101,16 @@ func (w *Writer) PutFunc(fill func(io.Writer) error) (Sum, error) {
 	return sum, w.publish(t, sum, compressed, err)
 }
 
+// Remove deletes an object that nothing names any more. One that stays does no harm.
+func (w *Writer) Remove(sum Sum) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	delete(w.held, sum)
+	for _, suffix := range []string{"", compressed} {
+		_ = unix.Unlinkat(w.fd, hex.EncodeToString(sum[:])+suffix, 0)
+	}
+}
+
 func (w *Writer) holds(sum Sum) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()

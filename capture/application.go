@@ -1,0 +1,145 @@
+package capture
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rea/capture/internal/desktopentry"
+	"rea/capture/internal/origin"
+	"rea/evidence"
+	"rea/internal/fault"
+)
+
+// resolve works out what to launch and which package it belongs to.
+func (s *Session) resolve(ctx context.Context) (app evidence.Application, err error) {
+	if s.opts.repeats != nil {
+		app = s.opts.repeats.Application
+		app.Package.Sources, app.LoadedPackages = nil, nil // A source's key is an object of the other capture.
+		return app, nil
+	}
+	if app, err = s.launchLine(); err != nil {
+		return app, err
+	}
+	if err := s.locate(&app); err != nil {
+		return app, err
+	}
+	entryFile := ""
+	if app.DesktopEntry != nil {
+		entryFile = app.DesktopEntry.Path
+	}
+	app.Package = origin.Identify(s.packages, app.Executable, app.Argv, entryFile)
+	app.Names = namesOf(app)
+	if s.opts.PackageFile != "" {
+		err = origin.FromFile(ctx, &app.Package, s.opts.PackageFile)
+	}
+	return app, err
+}
+
+func (s *Session) launchLine() (evidence.Application, error) {
+	app := evidence.Application{WorkingDirectory: s.host.Home}
+	for _, argument := range s.opts.Arguments {
+		app.Arguments = append(app.Arguments, s.expandArgument(argument))
+	}
+	app.Argv = append([]string{s.opts.Executable}, app.Arguments...)
+	if s.opts.DesktopEntry != "" {
+		if entry, err := desktopentry.Find(s.opts.DesktopEntry); err == nil {
+			app.DesktopEntry = &evidence.DesktopEntry{
+				ID: entry.ID, Path: entry.File, Name: entry.Name, Exec: entry.Exec,
+				StartupWMClass: entry.StartupWMClass, TakesFiles: entry.TakesFiles(),
+			}
+			app.Argv = entry.Argv(app.Arguments)
+			if entry.Folder != "" && !s.opts.Private {
+				app.WorkingDirectory = entry.Folder
+			}
+		} else if len(s.opts.Argv) == 0 {
+			return app, err
+		}
+	}
+	if len(s.opts.Argv) > 0 {
+		app.Argv = slices.Clone(s.opts.Argv)
+	}
+	return app, nil
+}
+
+// expandArgument makes a file's name mean the same in the home, where the application starts, as it did to the user.
+func (s *Session) expandArgument(argument string) string {
+	if rest, ok := strings.CutPrefix(argument, "~/"); ok {
+		return s.host.Home + "/" + rest
+	}
+	if info, err := os.Stat(argument); err == nil && info.Mode().IsRegular() && !s.opts.Private {
+		if absolute, err := filepath.Abs(argument); err == nil {
+			return absolute
+		}
+	}
+	return argument
+}
+
+// locate finds the program, which is the first word but for a leading `env NAME=value`.
+func (s *Session) locate(app *evidence.Application) error {
+	at := 0
+	if filepath.Base(app.Argv[0]) == "env" {
+		at = 1 + slices.IndexFunc(app.Argv[1:], func(word string) bool { return !strings.Contains(word, "=") })
+		if strings.HasPrefix(app.Argv[at], "-") {
+			at = 0
+		}
+	}
+	program := app.Argv[at]
+	found, err := exec.LookPath(program)
+	if err == nil {
+		found, err = filepath.Abs(found)
+	}
+	if err != nil {
+		return fault.Unavailable("cannot run %q: %w", program, cmp.Or(errors.Unwrap(err), err)).
+			WithHint("install the application, or give its whole path with --executable")
+	}
+	// Elsewhere, another working directory or another PATH would not find it by the name given.
+	if folder := filepath.Dir(found); strings.Contains(program, "/") || s.opts.Private && folder != "/usr/bin" && folder != "/bin" {
+		app.Argv[at] = found
+	}
+	resolved, err := filepath.EvalSymlinks(found)
+	app.Executable = evidence.Executable{Path: found, ResolvedPath: resolved, ElectronMarkers: origin.ElectronMarkers(resolved)}
+	return err
+}
+
+// namesOf returns what the application is called, each name once whatever its case.
+func namesOf(app evidence.Application) []string {
+	all := []string{app.Package.Name, filepath.Base(app.Executable.Path)}
+	if entry := app.DesktopEntry; entry != nil {
+		all = append(all, entry.ID, entry.ID[strings.LastIndexByte(entry.ID, '.')+1:], entry.Name)
+	}
+	var names []string
+	for _, name := range all {
+		if strings.Trim(name, ".") != "" && !strings.ContainsAny(name, "/\x00") && !hasFold(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func hasFold(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
+}
+
+// trace completes the package with what is slow to find out, so it runs once the application is launched.
+func (s *Session) trace(ctx context.Context) (err error) {
+	pkg := &s.app.Package
+	switch {
+	case s.opts.repeats != nil:
+	case pkg.Kind == evidence.KindAppImage:
+		pkg.File, err = origin.Describe(s.app.Executable.ResolvedPath)
+	case pkg.Kind == evidence.KindSnap || pkg.Kind == evidence.KindFlatpak:
+		s.limit("%s is a %s, which cannot be exported; capture it installed from a .deb, an AppImage or a tarball", pkg.Name, pkg.Kind)
+	case pkg.Kind == evidence.KindArchive:
+		keep := func(key []byte) (evidence.ID, error) { return s.objects.Put(key) }
+		if err := origin.Trace(ctx, pkg, keep); err != nil {
+			s.limit("%s is taken to come from the distribution's archive, since apt cannot say (%v); `apt-get update` lets it", pkg.Name, err)
+		}
+	}
+	return err
+}

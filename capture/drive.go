@@ -1,0 +1,92 @@
+package capture
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"syscall"
+	"time"
+
+	"rea/evidence"
+	"rea/evidence/role"
+	"rea/internal/fault"
+)
+
+// The files have settled when none has changed for settleHold, as a bundle's grader has it.
+const (
+	settleHold  = 3 * time.Second
+	settleLimit = 15 * time.Second
+	settlePoll  = 100 * time.Millisecond
+)
+
+// Drive has a shell command give the demonstration. It waits for the main
+// window, takes "seed", runs the command with DISPLAY set, waits for the files
+// to settle and takes "end". What the command prints goes to output.
+func (s *Session) Drive(ctx context.Context, command string, output io.Writer) error {
+	ctx, cancel := s.during(ctx)
+	defer cancel()
+	if err := s.WaitReady(ctx); err != nil {
+		return err
+	}
+	if _, err := s.Checkpoint(ctx, evidence.CheckpointSeed); err != nil {
+		return err
+	}
+	s.step("running the demonstration")
+	if err := s.perform(ctx, true, func() error { return s.runCommand(ctx, command, output) }); err != nil {
+		return err
+	}
+	_, err := s.Checkpoint(ctx, evidence.CheckpointEnd)
+	return err
+}
+
+func (s *Session) runCommand(ctx context.Context, command string, output io.Writer) error {
+	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", command)
+	cmd.Env = append(os.Environ(), s.desktop.env()...)
+	cmd.Stdout, cmd.Stderr = output, output
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	cmd.WaitDelay = time.Second
+	switch err := cmd.Run(); {
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case err != nil && (cmd.ProcessState == nil || !cmd.ProcessState.Success()):
+		return fault.Failed("the --drive command failed: %w", err).WithHint("it runs under sh in this folder, with DISPLAY set")
+	}
+	return nil
+}
+
+// perform does something in the application, and waits for the files to settle.
+// Where a save is expected and none has come, it waits for one, since some applications save late.
+func (s *Session) perform(ctx context.Context, expectSave bool, do func() error) error {
+	if _, err := s.tree.Poll(ctx); err != nil {
+		return err
+	}
+	if err := do(); err != nil {
+		return err
+	}
+	s.step("waiting for the files to settle")
+	ticker := time.NewTicker(settlePoll)
+	defer ticker.Stop()
+	quietSince := time.Now()
+	for deadline := quietSince.Add(settleLimit); time.Now().Before(deadline); <-ticker.C {
+		changed, err := s.tree.Poll(ctx)
+		if err != nil || ctx.Err() != nil {
+			return cmp.Or(context.Cause(ctx), err)
+		}
+		switch {
+		case slices.ContainsFunc(changed, s.isLasting):
+			quietSince, expectSave = time.Now(), false
+		case s.Busy():
+			quietSince = quietSince.Add(settlePoll / 2) // A starved application has not had its time.
+		case !expectSave && time.Since(quietSince) >= settleHold:
+			return nil
+		}
+	}
+	return nil
+}
+
+// isLasting reports whether a path could hold the work: it is no lock, log or cache.
+func (s *Session) isLasting(path string) bool { return role.Transient(s.short(path)) == "" }

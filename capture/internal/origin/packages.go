@@ -1,0 +1,44 @@
+package origin
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"rea/evidence"
+	"rea/internal/dpkg"
+)
+
+// application returns the package to install for a program and its launcher.
+// The launcher's is the more specific where a suite shares one program, unless
+// it is only the program's package of data.
+func application(db *dpkg.Database, program evidence.Executable, entryFile string) *dpkg.Package {
+	owners := db.Owners([]string{program.Path, program.ResolvedPath, entryFile})
+	if delete(owners, ""); len(owners) == 0 {
+		return nil
+	}
+	ofProgram, ofEntry := db.Named(cmp.Or(owners[program.Path], owners[program.ResolvedPath])), db.Named(owners[entryFile])
+	if ofEntry == nil || ofProgram != nil && db.Closure(ofProgram, false)[ofEntry] && !db.Closure(ofEntry, false)[ofProgram] {
+		return ofProgram
+	}
+	return ofEntry
+}
+
+// Loaded returns the packages that own any of the files, but for those that
+// come with the application or with every installation.
+func Loaded(db *dpkg.Database, application string, files []string) []evidence.LoadedPackage {
+	var required, recommended map[*dpkg.Package]bool
+	app := db.Named(application)
+	if app != nil {
+		required, recommended = db.Closure(app, false), db.Closure(app, true)
+	}
+	var loaded []evidence.LoadedPackage
+	for _, name := range slices.Compact(slices.Sorted(maps.Values(db.Owners(files)))) {
+		if d := db.Named(name); d != nil && !required[d] && !d.Base {
+			loaded = append(loaded, evidence.LoadedPackage{
+				Name: name, Version: d.Version, Recommended: recommended[d], Extension: db.Closure(d, false)[app],
+			})
+		}
+	}
+	return loaded
+}

@@ -1,0 +1,106 @@
+package procs
+
+import (
+	"os"
+	"strconv"
+	"strings"
+)
+
+// stat is the part of /proc/PID/stat that we use. It is zero for a process that has gone.
+type stat struct {
+	line                     string
+	state                    byte
+	parent, session, threads int
+	start, size              string
+}
+
+func readStat(pid int) stat {
+	data, _ := os.ReadFile(path(pid, "stat"))
+	line := string(data)
+	// The name before the fields may itself hold brackets and spaces.
+	fields := strings.Fields(line[strings.LastIndexByte(line, ')')+1:])
+	if len(fields) < 21 {
+		return stat{}
+	}
+	number := func(i int) int {
+		n, _ := strconv.Atoi(fields[i])
+		return n
+	}
+	return stat{line, fields[0][0], number(1), number(3), number(17), fields[19], fields[20]}
+}
+
+// Process is a process as it was when it was sampled.
+type Process struct {
+	PID, Parent int
+	Executable  string
+	Argv        []string
+	Files       []File
+}
+
+// File is a file that a process holds open or has mapped.
+type File struct {
+	Path     string
+	Writable bool
+	// Mapped is set for a mapping through which the file can be changed.
+	Mapped bool
+}
+
+// Sampler reads processes, and costs next to nothing while they sleep. The zero value is ready.
+type Sampler struct{ last map[int]stat }
+
+// Sample returns those of the processes that have been at work since the last call, or all of them.
+func (s *Sampler) Sample(pids []int, all bool) []Process {
+	var sampled []Process
+	seen := make(map[int]stat, len(pids))
+	for _, pid := range pids {
+		now, before := readStat(pid), s.last[pid]
+		seen[pid] = now
+		if now.line == "" || now.line == before.line && !all {
+			continue
+		}
+		executable, _ := os.Readlink(path(pid, "exe"))
+		argv, _ := os.ReadFile(path(pid, "cmdline"))
+		p := Process{pid, now.parent, executable, strings.Split(strings.TrimRight(string(argv), "\x00"), "\x00"), openFiles(pid)}
+		if all || now.size != before.size {
+			p.Files = append(p.Files, mappedFiles(pid)...)
+		}
+		sampled = append(sampled, p)
+	}
+	s.last = seen
+	return sampled
+}
+
+func isFile(target string) bool {
+	return strings.HasPrefix(target, "/") && !strings.HasSuffix(target, " (deleted)")
+}
+
+func openFiles(pid int) []File {
+	var files []File
+	for _, fd := range numbersIn(path(pid, "fd")) {
+		link := path(pid, "fd/"+strconv.Itoa(fd))
+		if target, _ := os.Readlink(link); isFile(target) {
+			// The link's own mode shows how the file was opened.
+			info, err := os.Lstat(link)
+			files = append(files, File{Path: target, Writable: err == nil && info.Mode()&0o200 != 0})
+		}
+	}
+	return files
+}
+
+func mappedFiles(pid int) []File {
+	maps, _ := os.ReadFile(path(pid, "maps"))
+	var files []File
+	for line := range strings.Lines(string(maps)) {
+		// "ADDRESSES rw-s OFFSET DEVICE INODE   PATH"
+		mode, start := strings.IndexByte(line, ' ')+1, strings.IndexByte(line, '/')
+		if start < mode+4 {
+			continue
+		}
+		shared := line[mode+1] == 'w' && line[mode+3] == 's'
+		file := File{strings.TrimSuffix(line[start:], "\n"), shared, shared}
+		if isFile(file.Path) && (len(files) == 0 || files[len(files)-1] != file) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
