@@ -94,6 +94,12 @@ func (p *Plan) own() error {
 	for _, group := range p.selection.DconfGroups {
 		groups = append(groups, path.Join("/", group)+"/")
 	}
+	withKeys := *p.capture
+	if covers(more, bundle.DconfFile) {
+		// The database is the whole desktop's, so asking for it means the groups that changed.
+		withKeys.SelectedPaths = []string{path.Join(p.capture.Host.Home, bundle.DconfFile)}
+		more = slices.DeleteFunc(more, func(name string) bool { return memfs.Under(name, path.Dir(bundle.DconfFile)) })
+	}
 	m := p.manifest()
 	p.owned = role.Owned(p.capture, p.files, more...)
 	m.Paths = []string{}
@@ -101,7 +107,7 @@ func (p *Plan) own() error {
 		m.Paths = append(m.Paths, p.respeller.Path(name))
 	}
 	if !covers(p.omitted, bundle.DconfFile) {
-		m.DconfGroups = role.DconfGroups(p.capture, groups...)
+		m.DconfGroups = role.DconfGroups(&withKeys, groups...)
 	}
 	return nil
 }

@@ -24,7 +24,6 @@ func Screen(b *bundle.Bundle, scanner *redact.Scanner, allowed []string) error {
 		return err
 	}
 	privacy := &b.Manifest.Privacy
-	allowed = slices.Clone(allowed)
 	for _, id := range allowed {
 		if !slices.ContainsFunc(findings, func(f redact.Finding) bool { return f.ID == id }) {
 			// The text is not quoted back, in case it is the secret and not its id.
@@ -32,11 +31,7 @@ func Screen(b *bundle.Bundle, scanner *redact.Scanner, allowed []string) error {
 				WithHint("export without it to see each finding's id")
 		}
 	}
-	for _, earlier := range privacy.Secrets {
-		if earlier.Allowed {
-			allowed = append(allowed, earlier.ID)
-		}
-	}
+	allowed = slices.Concat(allowed, privacy.Allowed())
 	for _, f := range findings {
 		if slices.Contains(privacy.Consented, f.File) && f.ID != "" {
 			allowed = append(allowed, f.ID)

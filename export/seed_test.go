@@ -101,6 +101,8 @@ func TestOnlyTheApplicationsDconfGroupsTravel(t *testing.T) {
 
 	s := editing()
 	s.Steps[2].Home = s.Steps[2].Home.With(files(dconf.File, database(keys)))
+	_, result = exported(t, s, export.Options{Selection: export.Selection{StatePaths: []string{dconf.File}}})
+	equal(t, "the groups of --state-path", result.DconfGroups, []string{"/org/example/pad/", "/org/other/mail/"})
 	s.Edit = func(r *evidence.Result) { r.Host.Private = true }
 	_, result = exported(t, s, moving())
 	equal(t, "a private capture's groups", result.DconfGroups, []string{"/org/example/pad/", "/org/other/mail/"})

@@ -44,7 +44,7 @@ func (p *Plan) Time(task *bundle.Task) error {
 	}
 	var delay time.Duration
 	for _, run := range []*evidence.Capture{p.capture, p.capture.Replay()} {
-		if end := p.capture.Checkpoints[last].Name; run != nil && run.Has(end) {
+		if end := p.capture.Checkpoints[last].Name; run != nil && run.Has(end) && len(task.Input) > 0 {
 			late, err := run.SaveDelay(end, names...)
 			if err != nil {
 				return err

@@ -3,7 +3,6 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"rea/evidence/view"
 	"rea/export"
 	"rea/internal/fault"
 	"rea/redact"
@@ -21,7 +20,7 @@ func selectionFlags() []cli.Flag {
 		&cli.StringFlag{Name: "withhold-to", Usage: "and up to this `CHECKPOINT`"},
 		&cli.StringSliceFlag{Name: "withhold-path", Usage: "withhold this `PATH`; it arrives at boot in an environment variable"},
 		&cli.StringSliceFlag{Name: "redact", Usage: "respell a value everywhere: `OLD=NEW`"},
-		&cli.StringFlag{Name: "view-policy", Usage: "limits on views, as `JSON`"},
+		viewPolicyFlag(),
 	}
 }
 
@@ -45,6 +44,6 @@ func selection(c *cli.Context) (export.Selection, error) {
 		s.Redact = append(s.Redact, pair)
 	}
 	var err error
-	s.ViewPolicy, err = view.ParsePolicy(c.String("view-policy"))
+	s.ViewPolicy, err = viewPolicy(c)
 	return s, err
 }

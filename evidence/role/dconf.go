@@ -14,16 +14,17 @@ const toolkitKeys = "/org/gtk/"
 
 // DconfGroups returns the dconf folders that are the application's, joined with
 // more: in order, and none inside another. They are those named after it and,
-// in a private capture, any other that changed.
+// where the capture is private or selects the database, any other that changed.
 func DconfGroups(c *evidence.Capture, more ...string) []string {
 	groups := slices.Clone(more)
+	allOurs := c.Host.Private || enclosing(c.SelectedPaths, c.Host.Home+"/"+dconf.File) != ""
 	for key, changed := range dconfKeys(c) {
 		if strings.HasPrefix(key, toolkitKeys) {
 			continue
 		}
 		if named := namedGroup(key, c.Application.Names); named != "" {
 			groups = append(groups, named)
-		} else if folder, _ := path.Split(key); changed && c.Host.Private && folder != "/" {
+		} else if folder, _ := path.Split(key); changed && allOurs && folder != "/" {
 			groups = append(groups, folder)
 		}
 	}

@@ -1,6 +1,6 @@
 package bundle
 
-import "rea/export/bundle/internal/spell"
+import "rea/internal/spell"
 
 // FrameworkVersion is the agentenv-framework release that the tests run bundles against.
 const FrameworkVersion = "0.9.1364"

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"rea/export/bundle/internal/spell"
 	"rea/export/check"
 	"rea/internal/memfs"
+	"rea/internal/spell"
 	"rea/redact"
 )
 

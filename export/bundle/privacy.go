@@ -20,6 +20,17 @@ type Privacy struct {
 	Consents  []Consent `json:"consents,omitempty"`
 }
 
+// Allowed returns the ids of the findings that the user allowed.
+func (p Privacy) Allowed() []string {
+	var ids []string
+	for _, finding := range p.Secrets {
+		if finding.Allowed {
+			ids = append(ids, finding.ID)
+		}
+	}
+	return ids
+}
+
 // Respelling says how often one kind of spelling was replaced in one file.
 type Respelling struct {
 	File string `json:"file"`

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"text/template"
 
-	"rea/export/bundle/internal/spell"
+	"rea/internal/spell"
 	"rea/templates"
 	sources "rea/templates/bundle"
 )

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from .dconf import read_dconf
+from .limits import ViewError
 from .rehome import rehome_text
 from .wire import DATA_OBJECTS, SEED_HOME
 
@@ -41,7 +42,7 @@ def owned_dconf(groups: Sequence[str]) -> bytes:
     with tempfile.TemporaryDirectory() as scratch:
         source, database = Path(scratch, "keys"), Path(scratch, "database")
         source.mkdir()
-        with contextlib.suppress(OSError, ValueError):
+        with contextlib.suppress(OSError, ViewError):
             keyfile = rehome_text(dconf_keyfile(live.read_bytes(), groups), str(Path.home()), SEED_HOME)
             (source / "owned").write_text(keyfile, "utf-8")
         subprocess.run(["dconf", "compile", database, source], check=True)

@@ -8,10 +8,10 @@ import re
 import sqlite3
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
+from .limits import ViewError
 from .packed import gunzip, is_gzip, open_zip
 from .wire import SEED_HOME
 
@@ -26,7 +26,7 @@ def rehome_seed(names: Iterable[str]) -> None:
 def rehome(data: bytes, old: str, new: str) -> bytes:
     """Returns data unchanged where it is binary or damaged."""
     if old != new:
-        with contextlib.suppress(ValueError, OSError, zlib.error, zipfile.BadZipFile, sqlite3.Error):
+        with contextlib.suppress(ViewError, ValueError, zipfile.BadZipFile, sqlite3.Error):
             if is_gzip(data):
                 return gzip.compress(rehome_plain(gunzip(data), old, new), mtime=0)
             if data.startswith(b"PK\x03\x04"):
