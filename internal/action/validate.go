@@ -24,12 +24,6 @@ const (
 	maxKeys       = 16
 )
 
-// The names of the pointer's buttons and of the scroll directions.
-var (
-	Buttons    = []string{"left", "middle", "right", "back", "forward"}
-	Directions = []string{"up", "down", "left", "right"}
-)
-
 // shape says which fields a kind of action takes, and how much of each.
 type shape struct {
 	minPoints, maxPoints int
