@@ -39,5 +39,5 @@ func Failure(err error) (text string, structured map[string]any) {
 	if hint := fault.Of(err).Hint; hint != "" {
 		details["hint"], text = hint, text+"; "+hint
 	}
-	return text, map[string]any{"error": details, "summary": text, "applied": applied}
+	return text, details
 }

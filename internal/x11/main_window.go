@@ -11,21 +11,22 @@ const (
 	smallPatience  = time.Second
 )
 
-// answerPatience is how long an idle window may ignore a ping before we take it that it never answers.
-const answerPatience = 10 * time.Second
-
 // WaitMain waits for the main window among those that match accepts, or among all if match is nil.
 func (c *Conn) WaitMain(ctx context.Context, match func(Window) bool) (Window, error) {
-	return c.WaitMainWhile(ctx, match, func() bool { return false })
+	return c.WaitMainWhile(ctx, match, nil)
 }
 
 // WaitMainWhile is WaitMain for a caller that can tell whether the application is at work,
-// which keeps a splash from being taken for the main window on a slow machine.
+// which is both faster and, on a slow machine, surer.
 //
 // Not every splash says that it is one. So only a window that plainly is not is taken at once,
 // and any other once it has stayed for a while with the application idle.
 func (c *Conn) WaitMainWhile(ctx context.Context, match func(Window) bool, busy func() bool) (Window, error) {
 	const interval = 100 * time.Millisecond
+	calm := 10 * time.Millisecond
+	if busy == nil {
+		calm, busy = 500*time.Millisecond, func() bool { return false }
+	}
 	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
 	var found Window
@@ -34,42 +35,59 @@ func (c *Conn) WaitMainWhile(ctx context.Context, match func(Window) bool, busy 
 	err := c.follow(ctx, ticker.C, func(windows []Window) bool {
 		elapsed := min(time.Since(last), interval)
 		last = time.Now()
-		best, patience, ok := c.likeliestMain(windows, match)
+		best, patience, ok := likeliestMain(windows, match)
 		if !ok {
 			return false
 		}
 		if patience > 0 && busy() {
 			elapsed /= 10 // An animated window never idles.
 		}
-		idle[best.ID] += elapsed
-		if idle[best.ID] < patience {
+		if idle[best.ID] += elapsed; idle[best.ID] < patience {
 			return false
 		}
-		// An application that answers has reached its event loop, and has named its window.
-		answer, cancel := context.WithTimeout(ctx, answerPatience)
-		defer cancel()
-		if _, err := c.Ping(answer, best.ID); err != nil && (busy() || ctx.Err() != nil) {
-			return false
-		}
-		found, ok = c.Window(best.ID)
-		return ok && sameIdentity(found, best)
+		found, ok = c.settle(ctx, best, calm, busy)
+		return ok
 	})
 	return found, err
 }
 
-func (c *Conn) likeliestMain(windows []Window, match func(Window) bool) (best Window, patience time.Duration, ok bool) {
+// settle waits until a window has been idle and unchanged for calm, and reports false if it goes.
+// A window may be up, under a stand-in class and title, long before its document has loaded.
+func (c *Conn) settle(ctx context.Context, w Window, calm time.Duration, busy func() bool) (Window, bool) {
+	const limit, interval = 5 * time.Second, 3 * time.Millisecond // An application need never be idle.
+	deadline := time.Now().Add(limit)
+	answer, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	_, _ = c.Ping(answer, w.ID) // Silence only runs the limit out.
+	for since := time.Now(); ctx.Err() == nil; time.Sleep(interval) {
+		working := busy()
+		now, ok := c.Window(w.ID)
+		if !ok || !c.viewable(w.ID) && !now.Hidden {
+			break
+		}
+		if working || !sameIdentity(now, w) {
+			w, since = now, time.Now()
+		}
+		if time.Since(since) >= calm || time.Now().After(deadline) {
+			return now, true
+		}
+	}
+	return Window{}, false
+}
+
+func likeliestMain(windows []Window, match func(Window) bool) (best Window, patience time.Duration, ok bool) {
 	for _, w := range windows {
 		if w.Type != "normal" && w.Type != "dialog" && w.Type != "utility" || match != nil && !match(w) {
 			continue
 		}
-		if p := c.patience(w); !ok || p < patience || p == patience && area(w) > area(best) {
+		if p := patienceFor(w); !ok || p < patience || p == patience && area(w) > area(best) {
 			best, patience, ok = w, p, true
 		}
 	}
 	return best, patience, ok
 }
 
-func (c *Conn) patience(w Window) time.Duration {
+func patienceFor(w Window) time.Duration {
 	const smallArea = 400 * 300
 	switch {
 	case w.Type != "normal", w.Transient, w.SkipTaskbar, w.Fixed:

@@ -38,15 +38,16 @@ func (c *Conn) AskToClose(w Window) {
 // CloseAll closes the windows that match accepts (all, if it is nil) from the top down, as a person would,
 // and returns when none is left. An application that asks a question instead keeps it waiting until ctx ends.
 func (c *Conn) CloseAll(ctx context.Context, match func(Window) bool) error {
-	asked := map[uint32]bool{}
+	asked := map[uint32]string{}
 	return c.Follow(ctx, func(windows []Window) bool {
 		for _, w := range slices.Backward(windows) {
 			if match != nil && !match(w) {
 				continue
 			}
 
-			if !asked[w.ID] {
-				asked[w.ID] = true
+			// A window that is still loading ignores the request, so ask again when its title changes.
+			if title, ok := asked[w.ID]; !ok || title != w.Title {
+				asked[w.ID] = w.Title
 				c.AskToClose(w)
 				return false
 			}
