@@ -3,6 +3,7 @@ package record
 import (
 	"image"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/jezek/xgb"
@@ -19,6 +20,8 @@ type observer struct {
 	epoch  uint32 // the server's clock at the start
 	scenes scenes
 	steps  steps
+
+	lastInput atomic.Int64 // a time.Duration
 
 	keymap  *x11.Keymap
 	focus   uint32
@@ -68,6 +71,9 @@ func (o *observer) event(event []byte) {
 		return
 	}
 	in := input{at: time.Duration(max(0, int32(xgb.Get32(event[4:])-o.epoch))) * time.Millisecond, state: xgb.Get16(event[28:])}
+	if kind != xproto.MotionNotify {
+		o.lastInput.Store(int64(in.at))
+	}
 	place := image.Pt(int(int16(xgb.Get16(event[20:]))), int(int16(xgb.Get16(event[22:]))))
 	switch kind {
 	case xproto.KeyPress:
@@ -91,21 +97,16 @@ func (o *observer) event(event []byte) {
 	}
 }
 
+// followFocus reads the focus events of any client. Often only the window manager asks for them, on its frames.
 func (o *observer) followFocus(kind, detail byte, window uint32, mode byte) {
 	switch {
-	case mode == xproto.NotifyModeUngrab && kind == xproto.FocusIn && window == o.focus:
+	case mode == xproto.NotifyModeUngrab:
 		clear(o.grabs)
-	case mode == xproto.NotifyModeGrab || mode == xproto.NotifyModeUngrab || detail >= xproto.NotifyDetailPointer:
-	case kind == xproto.FocusOut:
-		if window == o.focus && detail != xproto.NotifyDetailInferior {
-			o.focus = 0
-		}
-	default:
-		if _, known := o.scenes.window(window, 0); known {
-			o.focus = window
-		} else if top := o.conn.TopLevel(window); top != 0 {
-			o.focus = top
-		}
+	case mode == xproto.NotifyModeGrab || detail >= xproto.NotifyDetailPointer:
+	case kind == xproto.FocusIn:
+		o.focus = o.conn.TopLevel(window)
+	case detail == xproto.NotifyDetailNonlinear || detail == xproto.NotifyDetailNonlinearVirtual:
+		o.focus = 0
 	}
 }
 

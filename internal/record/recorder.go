@@ -19,7 +19,7 @@ type Recorder struct {
 	conn     *x11.Conn
 	stream   *stream
 	started  time.Time
-	observer *observer // belongs to the reading goroutine, but for its steps
+	observer *observer // belongs to the reading goroutine, but for its scenes and lastInput
 
 	taking  sync.Mutex
 	taken   chan []action.Action
@@ -114,6 +114,14 @@ func (r *Recorder) Take() []action.Action {
 
 // Started is the moment that the actions' times count from.
 func (r *Recorder) Started() time.Time { return r.started }
+
+// LastInput is when a key or a button was last pressed or released, as of the latest Take. It is zero if none was.
+func (r *Recorder) LastInput() time.Time {
+	if at := r.observer.lastInput.Load(); at != 0 {
+		return r.started.Add(time.Duration(at))
+	}
+	return time.Time{}
+}
 
 // Stop ends the recording and returns the actions since the last Take. A display that has closed is no error.
 func (r *Recorder) Stop() (actions []action.Action, err error) {

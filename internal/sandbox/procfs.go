@@ -27,8 +27,8 @@ func (p procfs) path(pid int, name string) string {
 }
 
 type processStat struct {
-	name, state string
-	parent      int
+	state  string
+	parent int
 }
 
 // stat is zero for a process that has gone.
@@ -36,13 +36,13 @@ func (p procfs) stat(pid int) processStat {
 	data, _ := os.ReadFile(p.path(pid, "stat"))
 	line := string(data)
 	// The name is in brackets, and may itself hold brackets and spaces.
-	open, end := strings.IndexByte(line, '('), strings.LastIndexByte(line, ')')
+	end := strings.LastIndexByte(line, ')')
 	fields := strings.SplitN(line[end+1:], " ", 4)
-	if open < 0 || end < open || len(fields) < 4 {
+	if end < 0 || len(fields) < 4 {
 		return processStat{}
 	}
 	parent, _ := strconv.Atoi(fields[2])
-	return processStat{name: line[open+1 : end], state: fields[1], parent: parent}
+	return processStat{state: fields[1], parent: parent}
 }
 
 // descendants lists parents before their children.
@@ -72,12 +72,9 @@ func (p procfs) innerPid(pid, depth int) int {
 	return inner
 }
 
-// anyRunning reports whether any thread is runnable or in disk wait, leaving out the processes of one name.
-func anyRunning(p procfs, except string) bool {
+// anyRunning reports whether any thread is runnable or in disk wait.
+func anyRunning(p procfs) bool {
 	for _, pid := range p.pids() {
-		if p.stat(pid).name == except {
-			continue
-		}
 		threads := procfs(p.path(pid, "task"))
 		for _, thread := range threads.pids() {
 			if state := threads.stat(thread).state; state == "R" || state == "D" {

@@ -156,7 +156,7 @@ func (s *Sandbox) Done() <-chan struct{} { return s.conn.Done() }
 // Busy reports whether any program in the sandbox is computing, waiting for a processor or waiting for the disk.
 // On a loaded machine, that is what tells a finished application from a starved one.
 func (s *Sandbox) Busy() bool {
-	return anyRunning(procfs(descriptorPath(s.procfs)), Xvfb.Program)
+	return anyRunning(procfs(descriptorPath(s.procfs)))
 }
 
 // Clear kills every application and bus service and empties the temporary folders.

@@ -23,7 +23,7 @@ func (c *Conn) WaitMain(ctx context.Context, match func(Window) bool) (Window, e
 // and any other once it has stayed for a while with the application idle.
 func (c *Conn) WaitMainWhile(ctx context.Context, match func(Window) bool, busy func() bool) (Window, error) {
 	const interval = 100 * time.Millisecond
-	calm := 10 * time.Millisecond
+	calm := 20 * time.Millisecond
 	if busy == nil {
 		calm, busy = 500*time.Millisecond, func() bool { return false }
 	}

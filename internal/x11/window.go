@@ -93,17 +93,30 @@ func (c *Conn) Active() (Window, bool) {
 	return c.Window(ids[0])
 }
 
-// TopLevel returns the id of the managed window that is, or holds, the given window. It is zero if there is none.
+// TopLevel returns the id of the managed window that a window is, is part of, or frames. It is zero if there is none.
 func (c *Conn) TopLevel(id uint32) uint32 {
 	for w := xproto.Window(id); w > xproto.InputFocusPointerRoot && w != c.Root; {
-		if len(c.property(w, "WM_STATE").bytes()) > 0 {
-			return uint32(w)
-		}
 		tree, err := xproto.QueryTree(c.X, w).Reply()
 		if err != nil {
 			break
 		}
+		if tree.Parent == c.Root {
+			return c.managedIn(w)
+		}
 		w = tree.Parent
+	}
+	return 0
+}
+
+func (c *Conn) managedIn(frame xproto.Window) uint32 {
+	for queue := []xproto.Window{frame}; len(queue) > 0; queue = queue[1:] {
+		if len(c.property(queue[0], "WM_STATE").bytes()) > 0 {
+			return uint32(queue[0])
+		}
+		if tree, err := xproto.QueryTree(c.X, queue[0]).Reply(); err == nil {
+			slices.Reverse(tree.Children) // The application's window is most often on top.
+			queue = append(queue, tree.Children...)
+		}
 	}
 	return 0
 }
