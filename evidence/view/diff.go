@@ -1,6 +1,9 @@
 package view
 
 import (
+	"slices"
+	"strings"
+
 	"rea/internal/sniff"
 )
 
@@ -30,6 +33,8 @@ func (c *Change) views(format string, before, after side) {
 
 func (c *Change) values(before, after side) {
 	switch {
+	case recut(before, after):
+		c.replace(before, after)
 	case before.object() != nil && after.object() != nil:
 		for _, key := range keysOf(before, after) {
 			c.field(before, after, key)
@@ -39,6 +44,20 @@ func (c *Change) values(before, after side) {
 	case digest(before.value) != digest(after.value):
 		c.replace(before, after)
 	}
+}
+
+// recut reports whether two elements are a paragraph whose text was cut into
+// runs anew. Piece by piece, such a change would be unreadable.
+func recut(before, after side) bool {
+	const mostRuns = 32
+	was, is := before.field("children").array(), after.field("children").array()
+	prose := func(children []any) bool {
+		return len(children) <= mostRuns && slices.ContainsFunc(children, func(child any) bool {
+			text, _ := child.(string)
+			return strings.TrimSpace(text) != ""
+		})
+	}
+	return len(was) != len(is) && before.field("attributes").object() != nil && prose(was) && prose(is)
 }
 
 func (c *Change) field(before, after side, key string) {

@@ -55,6 +55,11 @@ func TestDiff(t *testing.T) {
 				"\n~ /root/children/[name=s]/children/[name=p]/children/0 b c",
 		},
 		{
+			viewOf(`<p>a b</p>`), viewOf(`<p>a <c/></p>`),
+			"values\n~ /root map[attributes:map[] children:[a b] name:p]" +
+				" map[attributes:map[] children:[a  map[attributes:map[] children:[] name:c]] name:p]",
+		},
+		{
 			table([]any{1.0, "a"}, []any{2.0, "b"}), table([]any{2.0, "c"}),
 			"rows\n- /tables/t/rows/0 map[id:1 v:a] <nil>\n~ /tables/t/rows/0 map[id:2 v:b] map[id:2 v:c]",
 		},

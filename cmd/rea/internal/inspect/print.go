@@ -3,11 +3,12 @@ package inspect
 import (
 	"fmt"
 	"io"
+	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"rea/evidence/role"
-	"rea/evidence/view"
 )
 
 var roleHeadings = []struct {
@@ -22,9 +23,8 @@ var roleHeadings = []struct {
 
 // How much of each kind an overview shows. In detail, everything is shown.
 const (
-	briefItems     = 6
-	briefUnchanged = 5
-	briefFiles     = 40
+	briefItems = 6
+	briefFiles = 30
 )
 
 type printer struct {
@@ -39,19 +39,11 @@ func (r *Report) Print(w io.Writer, detailed bool) {
 	p.line(0, "Capture %.11s of %s", r.Capture.EvidenceID, strings.Join(r.ApplicationNames, ", "))
 	p.line(0, "Checkpoints: %s", strings.Join(r.Capture.Checkpoints, " → "))
 	for _, group := range roleHeadings {
-		var changed, unchanged []Path
-		for _, file := range r.Paths {
-			if file.Role == group.role && len(file.Changes) > 0 {
-				changed = append(changed, file)
-			} else if file.Role == group.role {
-				unchanged = append(unchanged, file)
-			}
-		}
-		if len(changed)+len(unchanged) > 0 {
+		files := slices.DeleteFunc(slices.Clone(r.Paths), func(file Path) bool { return file.Role != group.role })
+		if len(files) > 0 {
 			p.line(0, "")
 			p.line(0, "%s", group.heading)
-			some(p, changed, briefFiles, 1, "changed", p.file)
-			some(p, unchanged, briefUnchanged, 1, "unchanged", p.file)
+			p.files(files, group.role != role.Document && !detailed)
 		}
 	}
 	p.notes(r)
@@ -92,11 +84,54 @@ func (p printer) line(indent int, format string, args ...any) {
 
 func spaced(code string) string { return strings.ReplaceAll(code, "_", " ") }
 
-func (p printer) file(file Path) {
-	name := file.Path
-	if file.HomePath != nil {
-		name = "~/" + *file.HomePath
+// files shows the edited files first. With fold, those that only came or only
+// stayed, as most of a profile does, are counted by folder.
+func (p printer) files(files []Path, fold bool) {
+	var edited, rest []Path
+	heaps := map[string][]Path{}
+	for _, file := range files {
+		switch {
+		case len(file.Changes) > 1 || len(file.Changes) == 1 && file.Changes[0].Diff.Kind != "created":
+			edited = append(edited, file)
+		case fold:
+			heaps[file.heap()] = append(heaps[file.heap()], file)
+		default:
+			rest = append(rest, file)
+		}
 	}
+	slices.SortStableFunc(rest, func(a, b Path) int { return len(b.Changes) - len(a.Changes) })
+	some(p, append(edited, rest...), briefFiles, 1, "files", p.file)
+	some(p, slices.Sorted(maps.Keys(heaps)), briefFiles, 1, "folders", func(key string) {
+		folder, fate, _ := strings.Cut(key, "\x00")
+		if heap := heaps[key]; len(heap) > 1 {
+			p.line(1, "%s  %s %s", folder, counted(len(heap), "files"), fate)
+		} else {
+			p.line(1, "%s  %s", heap[0].name(), fate)
+		}
+	})
+}
+
+func (p Path) name() string {
+	if p.HomePath == nil {
+		return p.Path
+	}
+	return "~/" + *p.HomePath
+}
+
+// heap is the file's folder, no deeper than an application's own, and its fate.
+func (p Path) heap() string {
+	steps, depth := strings.Split(path.Dir(p.name()), "/"), 3
+	if strings.HasPrefix(p.name(), "~/.local/") {
+		depth++
+	}
+	fate := "unchanged"
+	if len(p.Changes) > 0 {
+		fate = "created at " + p.Changes[0].To
+	}
+	return strings.Join(steps[:min(depth, len(steps))], "/") + "/\x00" + fate
+}
+
+func (p printer) file(file Path) {
 	var facts []string
 	if file.Format != nil {
 		facts = append(facts, *file.Format)
@@ -104,100 +139,20 @@ func (p printer) file(file Path) {
 	if slices.ContainsFunc(file.Versions, func(v Version) bool { return v.Compression != "" }) {
 		facts = append(facts, "gzip")
 	}
-	for _, reason := range file.Reasons {
-		facts = append(facts, spaced(reason))
+	for i, reason := range file.Reasons {
+		if i == 0 || p.detailed {
+			facts = append(facts, spaced(reason))
+		}
 	}
 	if len(file.Changes) == 0 {
 		facts = append(facts, "unchanged")
 	}
-	p.line(1, "%s  (%s)", name, strings.Join(facts, ", "))
+	p.line(1, "%s  (%s)", file.name(), strings.Join(facts, ", "))
 	for i, change := range file.Changes {
-		p.line(2, "at %s: %s", change.To, headline(change.Diff, file.Versions[i], file.Versions[i+1]))
-		p.items(change.Diff)
+		p.change(change.Diff, file.Versions[i], file.Versions[i+1])
 	}
 	if p.detailed {
 		p.lastView(file)
 	}
 }
 
-func headline(diff view.Change, before, after Version) string {
-	switch diff.Kind {
-	case "created", "deleted":
-		return diff.Kind
-	case "content":
-		return "its bytes changed"
-	case "format":
-		return fmt.Sprintf("was %s, is now %s", *before.Format, *after.Format)
-	case "unreadable":
-		if after.ViewError == nil {
-			return "changed from a version with no view: " + *before.ViewError
-		}
-		return "changed, and has no view: " + *after.ViewError
-	}
-	var counts []string
-	for i, count := range []int{diff.ChangedCount, diff.AddedCount, diff.RemovedCount} {
-		if count == 0 {
-			continue
-		}
-		words := []string{fmt.Sprint(count), diff.Kind, []string{"changed", "added", "removed"}[i]}
-		if len(counts) > 0 {
-			words[1] = ""
-		} else if count == 1 {
-			words[1] = strings.TrimSuffix(diff.Kind, "s")
-		}
-		counts = append(counts, strings.Join(strings.Fields(strings.Join(words, " ")), " "))
-	}
-	if len(counts) == 0 {
-		return "rewritten, with the same view"
-	}
-	return strings.Join(counts, ", ")
-}
-
-func (p printer) items(diff view.Change) {
-	for _, list := range []struct {
-		sign, what string
-		items      []view.Item
-		count      int
-	}{
-		{"~", "changed", diff.Changed, diff.ChangedCount},
-		{"-", "removed", diff.Removed, diff.RemovedCount},
-		{"+", "added", diff.Added, diff.AddedCount},
-	} {
-		shown := list.items
-		if !p.detailed && len(shown) > briefItems+1 {
-			shown = shown[:briefItems]
-		}
-		for _, item := range shown {
-			p.item(diff.Kind, list.sign, item)
-		}
-		if len(shown) < list.count {
-			p.line(3, "… and %d more %s", list.count-len(shown), list.what)
-		}
-	}
-}
-
-func (p printer) item(kind, sign string, item view.Item) {
-	value := item.After
-	if sign == "-" {
-		value = item.Before
-	}
-	text, place := clip(spell(value), 0), item.Pointer
-	if kind == "keys" {
-		text = clip(fmt.Sprint(value), 0)
-	}
-	if sign == "~" {
-		text = contrast(kind, item.Before, item.After)
-	}
-	if !p.detailed {
-		place = shorten(place)
-	}
-	switch {
-	case kind == "lines":
-		p.line(3, "%s %s", sign, clip(fmt.Sprint(value), 0))
-	case len(place)+len(text) < valueWidth:
-		p.line(3, "%s %s: %s", sign, place, text)
-	default:
-		p.line(3, "%s %s", sign, place)
-		p.line(5, "%s", text)
-	}
-}

@@ -92,52 +92,32 @@ func clip(text string, from int) string {
 	return clipped
 }
 
-// contrast shows two values from shortly before the place where they part.
-func contrast(kind string, before, after any) string {
-	was, is := []rune(spell(before)), []rune(spell(after))
-	if kind == "keys" {
-		was, is = []rune(fmt.Sprint(before)), []rune(fmt.Sprint(after))
+// contrast shows two texts; long ones only around the place where they differ.
+func contrast(before, after string) (string, string) {
+	const context = 25
+	was, is := []rune(before), []rune(after)
+	if len(was)+len(is) <= valueWidth {
+		return before, after
 	}
-	const context = 20
-	if len(was)+len(is) > valueWidth {
-		start, end := 0, 0
-		for start < min(len(was), len(is)) && was[start] == is[start] {
-			start++
-		}
-		for start+end < min(len(was), len(is)) && was[len(was)-1-end] == is[len(is)-1-end] {
-			end++
-		}
-		window := func(text []rune) string {
-			if end > context {
-				text = append(slices.Clone(text[:len(text)-end+context]), '…')
-			}
-			return clip(string(text), max(0, start-context))
-		}
-		return window(was) + " → " + window(is)
+	shorter, start, end := min(len(was), len(is)), 0, 0
+	for start < shorter && was[start] == is[start] {
+		start++
 	}
-	return string(was) + " → " + string(is)
+	for start+end < shorter && was[len(was)-1-end] == is[len(is)-1-end] {
+		end++
+	}
+	window := func(text []rune) string {
+		if end > context {
+			text = append(text[:len(text)-end+context], '…')
+		}
+		return clip(string(text), max(0, start-context))
+	}
+	return window(was), window(is)
 }
 
-var pointerText = strings.NewReplacer("~1", "/", "~0", "~")
-
-// shorten turns a pointer into a trail for reading: the steps that say something.
-func shorten(pointer string) string {
-	var steps []string
-	segments := strings.Split(pointer, "/")[1:]
-	for i := 0; i < len(segments); i++ {
-		step := pointerText.Replace(segments[i])
-		if name, ok := strings.CutPrefix(step, "[name="); ok {
-			step = strings.TrimSuffix(name, "]")
-		} else if i+1 < len(segments) && step == "attributes" {
-			i++
-			step = "@" + pointerText.Replace(segments[i])
-		} else if i+1 < len(segments) && slices.Contains([]string{"children", "entries", "view", "root", "groups", "tables"}, step) {
-			continue
-		}
-		steps = append(steps, step)
+func counted(n int, plural string) string {
+	if n == 1 {
+		plural = strings.TrimSuffix(plural, "s")
 	}
-	if len(steps) > 6 {
-		steps = slices.Concat(steps[:1], []string{"…"}, steps[len(steps)-4:])
-	}
-	return strings.Join(steps, " › ")
+	return fmt.Sprintf("%d %s", n, plural)
 }
