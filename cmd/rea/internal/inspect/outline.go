@@ -83,7 +83,9 @@ func inOrder(object any, visit func(key string, value any)) {
 func (o *outline) node(depth int, node any) {
 	e, ok := asElement(node)
 	if !ok {
-		o.add(depth, "%s", spell(node))
+		if strings.TrimSpace(fmt.Sprint(node)) != "" {
+			o.add(depth, "%s", spell(node))
+		}
 		return
 	}
 	if len(e.children) == 1 {

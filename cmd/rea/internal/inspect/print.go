@@ -155,4 +155,3 @@ func (p printer) file(file Path) {
 		p.lastView(file)
 	}
 }
-

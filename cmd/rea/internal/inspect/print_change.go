@@ -20,7 +20,10 @@ type edit struct {
 func (p printer) change(diff view.Change, before, after Version) {
 	edits, moved := withoutMoves(p.edits(diff, before, after))
 	p.line(2, "at %s: %s", after.Checkpoint, headline(diff, moved, before, after))
-	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(a.entry, b.entry) })
+	// An edit to the text is the likelier to be the user's, so attributes come last.
+	slices.SortStableFunc(edits, func(a, b edit) int {
+		return cmp.Or(cmp.Compare(a.entry, b.entry), strings.Count(a.place, "› @")-strings.Count(b.place, "› @"))
+	})
 	for len(edits) > 0 {
 		indent, n := 3, 1
 		for n < len(edits) && edits[n].entry == edits[0].entry {
