@@ -2,6 +2,8 @@ package redact
 
 import (
 	"errors"
+	"os"
+	"os/user"
 	"path"
 	"slices"
 	"strings"
@@ -20,6 +22,17 @@ type Identity struct {
 	FullName string
 	Host     string
 	Home     string
+}
+
+// Local returns the identity of this process's user, as far as it can be told.
+func Local() Identity {
+	var id Identity
+	id.Host, _ = os.Hostname()
+	id.Home, _ = os.UserHomeDir()
+	if current, err := user.Current(); err == nil {
+		id.User, id.FullName = current.Username, current.Name
+	}
+	return id
 }
 
 // Pair is one further value to respell.

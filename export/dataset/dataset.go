@@ -1,0 +1,158 @@
+// Package dataset writes bundles, with what was run on them, as a folder that
+// is ready to upload as a Hugging Face dataset. It uploads nothing.
+//
+// Only what is listed goes in, and all of it is scanned first. Agents' logs and
+// end files stay behind, and so does any result of an earlier version of a task.
+package dataset
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"rea/export/bundle"
+	"rea/internal/atomicfs"
+	"rea/internal/fault"
+	"rea/internal/memfs"
+	"rea/internal/spell"
+	"rea/redact"
+)
+
+// noLicense is the Hub's word for it. A licence on someone's files is not ours to choose.
+const noLicense = "unknown"
+
+// Options describe a dataset. The zero value is ready to use.
+type Options struct {
+	// Repo is NAME or OWNER/NAME on the Hub. It defaults to the first bundle's name.
+	Repo string
+	// Title heads the card.
+	Title string
+	// License is one of the Hub's identifiers, such as "cc-by-4.0".
+	License string
+
+	// Identity is respelled in what the runs recorded, and looked for everywhere.
+	Identity redact.Identity
+	// Secrets are the user's build secrets.
+	Secrets []redact.Secret
+	// Allow holds the ids of findings to allow, besides those that export allowed.
+	Allow []string
+}
+
+// Result says what was written.
+type Result struct {
+	Directory string   `json:"directory"`
+	Files     []string `json:"files"`
+	Tasks     int      `json:"tasks"`
+	// Upload is the shell line that uploads the folder.
+	Upload string `json:"upload_command"`
+	// Findings are the possible secrets and the personal data in the folder.
+	Findings []redact.Finding `json:"findings"`
+	// Unscanned are the files that could not be searched in full: pictures, above all.
+	Unscanned []string `json:"unscanned"`
+	Warnings  []string `json:"warnings"`
+}
+
+// A dataset is a folder being put together in memory.
+type dataset struct {
+	Options
+	Bundles []*member
+	Tasks   []*entry
+
+	files     memfs.Files
+	respeller *redact.Respeller
+	warnings  []string
+}
+
+// Write makes the folder dir, which must be missing or empty. However it ends,
+// dir holds the whole dataset or none of it.
+func Write(ctx context.Context, dir string, bundles []*bundle.Bundle, options Options) (*Result, error) {
+	if err := cmp.Or(options.validate(), checkTarget(dir, bundles)); err != nil {
+		return nil, err
+	}
+	d := &dataset{Options: options, files: memfs.Files{}, respeller: redact.New(options.Identity), warnings: []string{}}
+	for _, b := range bundles {
+		if err := cmp.Or(ctx.Err(), d.add(b, len(bundles) > 1)); err != nil {
+			return nil, err
+		}
+	}
+	if len(d.Tasks) == 0 {
+		return nil, fault.Invalid("there is no task to publish").WithHint("export the bundle with --prompt TEXT or --task FILE")
+	}
+	d.fillDefaults()
+	if err := cmp.Or(d.writeRecords(), d.writeCard()); err != nil {
+		return nil, err
+	}
+	result := &Result{
+		Directory: dir, Files: d.files.Names(), Tasks: len(d.Tasks), Warnings: d.warnings,
+		Upload: fmt.Sprintf("hf upload %s %s . --repo-type dataset", d.Repo, spell.Shell(asOperand(dir))),
+	}
+	if err := d.screen(result); err != nil {
+		return nil, err
+	}
+	err := atomicfs.CreateDir(dir, func(root *os.Root) error {
+		return cmp.Or(atomicfs.WriteTree(root, ".", d.files), ctx.Err())
+	})
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+var (
+	repoID    = regexp.MustCompile(`^(\w[\w.-]{0,95}/)?\w[\w.-]{0,95}$`)
+	licenseID = regexp.MustCompile(`^[a-z0-9][a-z0-9.+-]*$`)
+)
+
+func (o Options) validate() error {
+	if o.Repo != "" && !repoID.MatchString(o.Repo) {
+		return fault.Invalid("%q is not a repository's name", o.Repo).At("--repo").WithHint("write it as OWNER/NAME")
+	}
+	if o.License != "" && !licenseID.MatchString(strings.ToLower(o.License)) {
+		return fault.Invalid("%q is not a licence's identifier", o.License).At("--license").WithHint("use one such as cc-by-4.0, mit or apache-2.0")
+	}
+	return nil
+}
+
+// checkTarget catches a forgotten DIR, which would make the last bundle the target.
+func checkTarget(dir string, bundles []*bundle.Bundle) error {
+	if _, err := bundle.Open(dir); err == nil {
+		return fault.Invalid("%s is a bundle", dir).At(dir).WithHint("name a new folder last: rea publish BUNDLE... DIR")
+	}
+	seen := map[string]bool{}
+	for _, b := range bundles {
+		absolute, err := filepath.Abs(b.Dir)
+		if err != nil {
+			return err
+		}
+		if seen[absolute] {
+			return fault.Invalid("%s is named twice", b.Dir).At(b.Dir)
+		}
+		seen[absolute] = true
+	}
+	return atomicfs.Vacant(dir)
+}
+
+func (d *dataset) fillDefaults() {
+	d.Repo = cmp.Or(d.Repo, d.Bundles[0].Name+"-tasks")
+	d.Title = cmp.Or(spell.Line(d.Title), "Computer-use tasks in "+d.Applications())
+	if d.License = strings.ToLower(d.License); d.License == "" {
+		d.License = noLicense
+		d.warn("the card names no licence; choose one with --license")
+	}
+}
+
+func (d *dataset) warn(format string, args ...any) {
+	d.warnings = append(d.warnings, fmt.Sprintf(format, args...))
+}
+
+// asOperand keeps a folder's name from being read as a flag.
+func asOperand(dir string) string {
+	if strings.HasPrefix(dir, "-") {
+		return "./" + dir
+	}
+	return dir
+}

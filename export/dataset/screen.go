@@ -1,0 +1,82 @@
+package dataset
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"rea/export/runs"
+	"rea/internal/action"
+	"rea/internal/fault"
+	"rea/redact"
+)
+
+// maxShown is how many findings a refusal lists.
+const maxShown = 10
+
+// screen scans every file that is about to be written. A bundle may have been
+// edited since its export, and nothing under runs/ was there at the time.
+func (d *dataset) screen(result *Result) error {
+	scanner := redact.NewScanner(d.Identity, d.Secrets...)
+	findings, err := scanner.Tree(d.files)
+	if err != nil {
+		return err
+	}
+	allowed := slices.Clone(d.Allow)
+	for _, m := range d.Bundles {
+		allowed = append(allowed, m.Manifest.Privacy.Allowed()...)
+	}
+	for _, e := range d.Tasks {
+		findings = append(findings, scanner.Input(e.Bundle.Folder+"/witness/"+e.Name+"/input.txt", e.Input)...)
+		findings = append(findings, e.scanTyping(scanner)...)
+	}
+
+	result.Findings, result.Unscanned = []redact.Finding{}, []string{}
+	var stopping []string
+	seen := map[[2]string]bool{}
+	for _, f := range findings {
+		// Every state, and the verifier, may repeat what the seed holds.
+		switch key := [2]string{f.Kind, f.ID + f.Value}; {
+		case f.Class == redact.ClassUnscanned:
+			result.Unscanned = append(result.Unscanned, f.File)
+		case f.Stops(allowed...):
+			stopping = append(stopping, f.String())
+		case !seen[key]:
+			seen[key] = true
+			result.Findings = append(result.Findings, f)
+		}
+	}
+	result.Unscanned = slices.Compact(result.Unscanned)
+	if len(stopping) == 0 {
+		return nil
+	}
+	if len(stopping) > maxShown {
+		stopping = append(stopping[:maxShown], "and more")
+	}
+	return fault.Invalid("the dataset would hold a secret:\n  %s", strings.Join(stopping, "\n  ")).
+		WithHint("take it out of the bundle (if a run typed it, `rea measure --fresh`), or pass --allow-secret ID for a finding that is no secret")
+}
+
+// scanTyping reads each recording's steps as input, so that a secret that was
+// typed in parts is found as its video shows it.
+func (e *entry) scanTyping(scanner *redact.Scanner) (findings []redact.Finding) {
+	scan := func(name string, steps []runs.Step) {
+		var input []action.Action
+		for _, step := range steps {
+			if parsed, err := action.Parse([]byte(step.Action)); err == nil {
+				input = append(input, parsed...)
+			}
+		}
+		findings = append(findings, scanner.Input(path.Join("runs", e.Name, name), input)...)
+	}
+	if e.Witness != nil {
+		scan("witness", e.Witness.Steps)
+	}
+	if e.Results != nil {
+		for _, run := range e.Results.Runs {
+			scan(fmt.Sprint("run-", run.Number), run.Steps)
+		}
+	}
+	return findings
+}
