@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strings"
 
 	"rea/evidence/view"
@@ -36,6 +37,9 @@ func onFound(judge func(Check, pointer.Place) outcome) func(*grading, Check) out
 // file or the value is absent.
 func onPointer(ifNone bool, judge func(Check, pointer.Place) outcome) func(*grading, Check) outcome {
 	return onView(func(Check) bool { return ifNone }, func(c Check, file view.File) outcome {
+		if strings.HasPrefix(*c.Pointer, "/groups/") && isEmptyKeyfile(file) {
+			return decide(ifNone, "no groups")
+		}
 		// XML or JSON that is damaged reads as text, where nothing would ever be found.
 		if file.Format == "text" || file.Format == "binary" {
 			return wrongFormat(file, "a format that a pointer can enter")
@@ -57,6 +61,16 @@ func onPointer(ifNone bool, judge func(Check, pointer.Place) outcome) func(*grad
 		}
 		return judge(c, end.Place)
 	})
+}
+
+// isEmptyKeyfile reports whether a file is what remains of a keyfile once its
+// last group is gone: blank lines and comments, which read as text.
+func isEmptyKeyfile(file view.File) bool {
+	isContent := func(line string) bool {
+		line = strings.Trim(line, pointer.Blanks)
+		return line != "" && line[0] != '#' && line[0] != ';'
+	}
+	return file.Format == "text" && !file.Truncated && !slices.ContainsFunc(members[string](field(file.View, "lines")), isContent)
 }
 
 func showPlace(p pointer.Place) string {

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from .check_grade import Check, Outcome
-from .check_selector import field_of, select_members, whole_text
+from .check_selector import XML_BLANKS, field_of, select_members, whole_text
 from .check_view import CUT_SHORT, Evaluate, FileView, on_view, source_of, unreadable, wrong_format
 from .check_words import quote, show
 
@@ -97,10 +97,19 @@ def follow_pointer(place: Place, pointer: str, if_none: bool) -> Place | Outcome
     return CUT_SHORT if searched else place
 
 
+def is_empty_keyfile(file: FileView) -> bool:
+    """Once a keyfile's last group is gone, its blank lines and comments read as text."""
+    if file["format"] != "text" or file["truncated"]:
+        return False
+    return all(line.strip(XML_BLANKS)[:1] in ("", "#", ";") for line in file["view"]["lines"])
+
+
 def on_pointer(judge: Callable[[Check, Place], Outcome], if_none: bool = False) -> Evaluate:
     """Evaluate a kind that has a pointer. if_none is its result where the file or the value is absent."""
 
     def judge_view(check: Check, file: FileView) -> Outcome:
+        if check["pointer"].startswith("/groups/") and is_empty_keyfile(file):
+            return Outcome(if_none, "no groups")
         # XML or JSON that is damaged reads as text, where nothing would ever be found.
         if file["format"] in ("text", "binary"):
             return wrong_format(file, "a format that a pointer can enter")

@@ -47,6 +47,11 @@ def label_of(element: Any) -> str:
 
     Timestamps are left out, since each save changes them, unless it holds nothing else.
     """
+    # A search may label every cell of a sheet, and most hold just one text.
+    while len(element["children"]) == 1:
+        [element] = element["children"]
+        if isinstance(element, str):
+            return collapse(element)
     texts = [node for node in descendants(element) if isinstance(node, str)]
     steady = [text for text in texts if not TIMESTAMP.fullmatch(text.strip(XML_BLANKS))]
     return collapse("".join(steady)) or collapse("".join(texts))

@@ -8,6 +8,8 @@ import (
 // Blanks are the characters that XML counts as white space.
 const Blanks = " \t\r\n"
 
+const shortestTimestamp = len("20060102T150405")
+
 var timestamp = regexp.MustCompile(`^(?:` +
 	`\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d(?::?\d\d)?)?|` +
 	`\d{8}T\d{6}(?:[.,]\d+)?(?:Z|[+-]\d\d(?:\d\d)?)?|` +
@@ -15,10 +17,15 @@ var timestamp = regexp.MustCompile(`^(?:` +
 	`)$`)
 
 // IsTimestamp reports whether s is wholly an ISO 8601 date and time, or an asctime stamp.
-func IsTimestamp(s string) bool { return timestamp.MatchString(strings.Trim(s, Blanks)) }
+func IsTimestamp(s string) bool {
+	return len(s) >= shortestTimestamp && timestamp.MatchString(strings.Trim(s, Blanks))
+}
 
 // Collapse trims s and makes each run of blanks in it one space.
 func Collapse(s string) string {
+	if !strings.ContainsAny(s, Blanks) {
+		return s
+	}
 	return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune(Blanks, r) }), " ")
 }
 
