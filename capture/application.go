@@ -126,20 +126,28 @@ func hasFold(names []string, name string) bool {
 	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
 }
 
-// trace completes the package with what is slow to find out, so it runs once the application is launched.
-func (s *Session) trace(ctx context.Context) (err error) {
-	pkg := &s.app.Package
-	switch {
-	case s.opts.repeats != nil:
-	case pkg.Kind == evidence.KindAppImage:
-		pkg.File, err = origin.Describe(s.app.Executable.ResolvedPath)
-	case pkg.Kind == evidence.KindSnap || pkg.Kind == evidence.KindFlatpak:
+// trace completes the package with what is slow to find out. It runs beside the session, and puts what it finds on record.
+func (s *Session) trace(ctx context.Context, app evidence.Application) {
+	pkg := app.Package
+	var err error
+	switch pkg.Kind {
+	case evidence.KindSnap, evidence.KindFlatpak:
 		s.limit("%s is a %s, which cannot be exported; capture it installed from a .deb, an AppImage or a tarball", pkg.Name, pkg.Kind)
-	case pkg.Kind == evidence.KindArchive:
-		keep := func(key []byte) (evidence.ID, error) { return s.objects.Put(key) }
-		if err := origin.Trace(ctx, pkg, keep); err != nil {
-			s.limit("%s is taken to come from the distribution's archive, since apt cannot say (%v); `apt-get update` lets it", pkg.Name, err)
+	case evidence.KindAppImage:
+		if pkg.File, err = origin.Describe(app.Executable.ResolvedPath); err != nil {
+			s.limit("cannot hash the AppImage: %v", err)
 		}
+	case evidence.KindArchive:
+		keep := func(key []byte) (evidence.ID, error) { return s.objects.Put(key) }
+		if err := origin.Trace(ctx, &pkg, keep); err != nil {
+			s.limit("%s is taken to come from the distribution's archive, since apt cannot say (%v); `apt-get update` lets it", pkg.Name, err)
+			return
+		}
+	default:
+		return
 	}
-	return err
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.app.Package = pkg
+	_ = s.save(false) // If the disk is full, the next checkpoint says so.
 }

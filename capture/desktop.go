@@ -71,7 +71,7 @@ func describeHost(private bool) (evidence.Host, error) {
 		return host, fault.Invalid("HOME is %q, which is not a home to watch", os.Getenv("HOME")).WithHint("set HOME, or use --private")
 	}
 	if account, err := user.Current(); err == nil {
-		host.User = account.Username
+		host.User, host.FullName = account.Username, account.Name
 	}
 	var err error
 	host.Hostname, err = os.Hostname()

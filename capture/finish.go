@@ -21,6 +21,7 @@ var (
 // finish runs once, when the session's life has ended.
 func (s *Session) finish() {
 	defer close(s.done)
+	s.tracing.Wait()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	ctx, cause := context.WithoutCancel(s.life), context.Cause(s.life)

@@ -1,23 +1,142 @@
 package capture
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
+	"image"
+	"image/draw"
+	"image/png"
 	"time"
 
 	"rea/evidence"
 	"rea/internal/action"
+	"rea/internal/record"
+	"rea/internal/screen"
+	"rea/internal/x11"
 )
 
-// input is the recording of what the user does and sees. Nothing is recorded yet.
-type input struct{ actions []action.Action }
+// input is the recording of what the user does and sees.
+type input struct {
+	driver   *screen.Driver
+	recorder *record.Recorder
+	// actions are those that no checkpoint holds yet.
+	actions []action.Action
+}
 
-func (*Session) closeInput() error                                       { return nil }
-func (*Session) startRecording() error                                   { return nil }
-func (*Session) stopRecording()                                          {}
-func (*Session) attachInput(context.Context, *evidence.Checkpoint) error { return nil }
-func (*Session) screenshot(context.Context) (evidence.ID, error)         { return evidence.ID{}, nil }
+func (s *Session) driver() (_ *screen.Driver, err error) {
+	if s.input.driver == nil {
+		s.input.driver, err = screen.Open(s.Display())
+	}
+	return s.input.driver, err
+}
 
-func (*Session) waitQuiet(context.Context) error {
-	time.Sleep(time.Second)
+func (s *Session) closeInput() error {
+	s.stopRecording()
+	if s.input.driver != nil {
+		s.input.driver.Close()
+	}
 	return nil
+}
+
+// waitQuiet waits until a private screen has stopped changing. A live one never need.
+func (s *Session) waitQuiet(ctx context.Context) error {
+	if !s.opts.Private {
+		return nil
+	}
+	driver, err := s.driver()
+	if err != nil {
+		return err
+	}
+	return driver.WaitQuiet(ctx, screen.Quiet{For: 500 * time.Millisecond, Limit: 20 * time.Second, Busy: s.Busy})
+}
+
+func (s *Session) startRecording() (err error) {
+	if !s.opts.RecordInput || s.input.recorder != nil {
+		return nil
+	}
+	var keep func(x11.Window) bool
+	if !s.opts.Private {
+		keep = s.run.Load().owns
+	}
+	s.input.recorder, err = record.Start(s.Display(), keep)
+	return err
+}
+
+func (s *Session) stopRecording() {
+	if s.input.recorder != nil {
+		_, _ = s.input.recorder.Stop() // What came after the last checkpoint is not wanted.
+		s.input.recorder = nil
+	}
+}
+
+// attachInput gives a checkpoint its screenshot, and the input since the last one.
+func (s *Session) attachInput(ctx context.Context, cp *evidence.Checkpoint) (err error) {
+	if s.input.recorder == nil {
+		return nil
+	}
+	for _, a := range s.input.recorder.Take() {
+		a.AtMS += s.log.at(s.input.recorder.Started())
+		s.input.actions = append(s.input.actions, a)
+	}
+	// The demonstration is over at "end", unless the user goes on to name another checkpoint.
+	if len(s.input.actions) > 0 && (cp.Trigger == requested || !s.history.Has(evidence.CheckpointEnd)) {
+		data, err := json.Marshal(s.input.actions)
+		if err != nil {
+			return err
+		}
+		if cp.Input, err = s.objects.Put(data); err != nil {
+			return err
+		}
+		cp.LastInputMS = s.log.at(s.input.recorder.LastInput())
+	}
+	cp.Screenshot, err = s.screenshot(ctx)
+	return err
+}
+
+// screenshot stores the screen. It fails only if the store does.
+func (s *Session) screenshot(ctx context.Context) (evidence.ID, error) {
+	picture, err := s.picture(ctx)
+	if err != nil {
+		s.limit("cannot take screenshots: %v", err)
+		return evidence.ID{}, nil
+	}
+	return s.objects.Put(picture)
+}
+
+func (s *Session) picture(ctx context.Context) ([]byte, error) {
+	driver, err := s.driver()
+	if err != nil {
+		return nil, err
+	}
+	if s.opts.Private {
+		return driver.Screenshot()
+	}
+	whole, err := driver.Image(ctx)
+	if err != nil {
+		return nil, err
+	}
+	windows, err := s.conn.Windows()
+	if err != nil {
+		return nil, err
+	}
+	var encoded bytes.Buffer
+	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, onlyOf(whole, windows, s.run.Load().owns))
+	return encoded.Bytes(), err
+}
+
+// onlyOf blacks out all of a screen but the application's windows. The rest is the user's own business.
+func onlyOf(whole image.Image, bottomUp []x11.Window, owns func(x11.Window) bool) image.Image {
+	shown := image.NewRGBA(whole.Bounds())
+	draw.Draw(shown, shown.Bounds(), image.Black, image.Point{}, draw.Src)
+	for _, w := range bottomUp {
+		switch {
+		case w.Hidden:
+		case owns(w):
+			draw.Draw(shown, w.Frame, whole, w.Frame.Min, draw.Src)
+		default:
+			draw.Draw(shown, w.Frame, image.Black, image.Point{}, draw.Src)
+		}
+	}
+	return shown
 }

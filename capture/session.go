@@ -36,6 +36,7 @@ type Session struct {
 	tree    *tree.Tree
 	log     *logbook
 	run     atomic.Pointer[run]
+	tracing sync.WaitGroup
 	closers []func() error
 
 	// life ends, with the reason as its cause, when the session should.
@@ -73,6 +74,9 @@ func Start(ctx context.Context, opts Options) (*Session, error) {
 			s.quit(context.WithoutCancel(ctx))
 		}
 		return nil, errors.Join(err, s.close(), undo())
+	}
+	if app := s.app; opts.repeats == nil {
+		s.tracing.Go(func() { s.trace(context.WithoutCancel(ctx), app) })
 	}
 	timer := time.AfterFunc(opts.MaxDuration, func() { s.end(errTimeLimit) })
 	context.AfterFunc(s.life, func() {
@@ -175,9 +179,6 @@ func (s *Session) begin(ctx context.Context) error {
 		return err
 	}
 	if cp.Listing, err = s.tree.StoreListing(); err != nil {
-		return err
-	}
-	if err := s.trace(ctx); err != nil {
 		return err
 	}
 	summary, err := s.commit(cp, baseline)

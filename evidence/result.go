@@ -32,6 +32,8 @@ type Host struct {
 	Home         string `json:"home"`
 	Hostname     string `json:"hostname"`
 	User         string `json:"user"`
+	// FullName is the user's name in the account database, or "".
+	FullName string `json:"full_name"`
 	// Private is set when the application ran in a sandbox, so that every change is its own.
 	Private bool    `json:"private"`
 	Release Release `json:"os_release"`

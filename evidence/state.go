@@ -29,13 +29,7 @@ func (c *Capture) State(checkpoint string) (*State, error) {
 	}
 	s := &State{capture: c, upTo: c.Checkpoints[:i+1], kept: map[string]Retained{}}
 	for _, cp := range s.upTo {
-		// A version that was too large to keep must not read as the one before it.
-		for _, change := range cp.Changes {
-			delete(s.kept, change.Path)
-		}
-		for _, file := range cp.Retained {
-			s.kept[file.Path] = file
-		}
+		cp.apply(s.kept)
 	}
 	for path := range s.kept {
 		if name, ok := c.HomePath(path); ok {
@@ -44,6 +38,17 @@ func (c *Capture) State(checkpoint string) (*State, error) {
 	}
 	slices.Sort(s.names)
 	return s, nil
+}
+
+// apply turns the kept files of the checkpoint before into this one's.
+func (d Delta) apply(kept map[string]Retained) {
+	// A version that was too large to keep must not read as the one before it.
+	for _, change := range d.Changes {
+		delete(kept, change.Path)
+	}
+	for _, file := range d.Retained {
+		kept[file.Path] = file
+	}
 }
 
 // Names returns the kept files of the home, in order.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -42,17 +43,38 @@ func (c *Capture) validate() error {
 			paths = append(paths, file.Path)
 		}
 	}
-	for _, path := range paths {
-		if !isCleanAbsolute(path) {
-			return fmt.Errorf("%q is not a clean absolute path", path)
+	for _, name := range paths {
+		if !isCleanAbsolute(name) {
+			return fmt.Errorf("%q is not a clean absolute path", name)
+		}
+	}
+	return c.validateNesting()
+}
+
+// validateNesting refuses a file inside another, which no file system could hold.
+func (c *Capture) validateNesting() error {
+	kept := map[string]Retained{}
+	for _, cp := range c.Checkpoints {
+		if cp.apply(kept); len(cp.Retained) == 0 {
+			continue
+		}
+		checked := map[string]bool{}
+		for name := range kept {
+			for dir := path.Dir(name); dir != "/" && !checked[dir]; dir = path.Dir(dir) {
+				if _, isFile := kept[dir]; isFile {
+					return fmt.Errorf("at checkpoint %q, %q is both a file and a folder", cp.Name, dir)
+				}
+				checked[dir] = true
+			}
 		}
 	}
 	return nil
 }
 
-func isCleanAbsolute(path string) bool {
-	rest, ok := strings.CutPrefix(path, "/")
-	return ok && rest != "." && fs.ValidPath(rest) && !strings.ContainsRune(rest, 0)
+func isCleanAbsolute(name string) bool {
+	const longest = 4096
+	rest, ok := strings.CutPrefix(name, "/")
+	return ok && len(name) <= longest && rest != "." && fs.ValidPath(rest) && !strings.ContainsRune(rest, 0)
 }
 
 // object is a reference from the record to the store.

@@ -86,6 +86,9 @@ func runCapture(c *cli.Context) error {
 	case err != nil && c.Context.Err() == nil:
 		return fmt.Errorf("%w\n%s holds the capture up to then", err, opts.Output)
 	}
+	if opts.Private && !c.Bool("skip-noise") && c.Context.Err() == nil {
+		measureNoise(c, report, opts)
+	}
 	report.done()
 	if wantsJSON(c) {
 		return printJSON(record)
@@ -121,6 +124,13 @@ func captureOptions(c *cli.Context) (capture.Options, error) {
 		return fromBundle(c, opts)
 	}
 	return opts, nil
+}
+
+func measureNoise(c *cli.Context, report *progress, opts capture.Options) {
+	report.step("measuring noise: an idle run and a replay, out of sight (--skip-noise skips them)")
+	if err := capture.MeasureNoise(c.Context, opts.Output, opts.Env...); err != nil {
+		report.warn(fmt.Sprintf("the capture is whole, but a draft will have less to tell noise by: %v", err))
+	}
 }
 
 func printCaptured(w io.Writer, dir string, record evidence.Record) {

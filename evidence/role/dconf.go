@@ -80,4 +80,6 @@ func namedGroup(key string, names []string) string {
 
 var separators = strings.NewReplacer("-", "", "_", "", " ", "")
 
-func sameName(a, b string) bool { return strings.EqualFold(separators.Replace(a), separators.Replace(b)) }
+func sameName(a, b string) bool {
+	return strings.EqualFold(separators.Replace(a), separators.Replace(b))
+}

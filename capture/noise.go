@@ -1,0 +1,121 @@
+package capture
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"rea/evidence"
+	"rea/internal/atomicfs"
+	"rea/internal/screen"
+)
+
+// MeasureNoise shows what differs between two right runs of the private capture
+// at dir, so that a drafted check can leave that out. Side by side, it starts
+// the application on the seed and leaves it alone, and it replays the input.
+// Each run that finishes is saved in dir; the capture is whole without them.
+//
+// It does nothing for a capture without a seed and a later checkpoint. env is Options.Env.
+func MeasureNoise(ctx context.Context, dir string, env ...string) error {
+	c, err := evidence.Open(dir)
+	if err != nil {
+		return err
+	}
+	steps := stepsAfterSeed(c)
+	if !c.Host.Private || len(steps) == 0 {
+		return nil
+	}
+	var runs sync.WaitGroup
+	var idleErr error
+	replayed := make(chan struct{})
+	runs.Go(func() {
+		idleErr = repeat(ctx, c, evidence.IdleFolder, env, func(s *Session) error { return s.idle(ctx, replayed) })
+	})
+	err = repeat(ctx, c, evidence.ReplayFolder, env, func(s *Session) error {
+		return s.replay(ctx, c, steps)
+	})
+	close(replayed)
+	runs.Wait()
+	return errors.Join(idleErr, err)
+}
+
+// stepsAfterSeed returns the checkpoints that the user asked for after the seed.
+func stepsAfterSeed(c *evidence.Capture) []evidence.Checkpoint {
+	seed, err := c.Index(evidence.CheckpointSeed)
+	if err != nil {
+		return nil
+	}
+	after := c.Checkpoints[seed+1:]
+	return slices.DeleteFunc(slices.Clone(after), func(cp evidence.Checkpoint) bool { return cp.Trigger != requested })
+}
+
+// repeat captures one run on c's seed, and moves it into c's folder once it is whole.
+func repeat(ctx context.Context, c *evidence.Capture, folder string, env []string, act func(*Session) error) (err error) {
+	partial := filepath.Join(c.Dir, "."+folder+".partial")
+	defer func() {
+		if err = errors.Join(err, os.RemoveAll(partial)); err != nil {
+			err = fmt.Errorf("the %s run: %w", folder, err)
+		}
+	}()
+	seed, err := c.State(evidence.CheckpointSeed)
+	if err != nil {
+		return err
+	}
+	s, err := Start(ctx, Options{Output: partial, Private: true, Home: seed, Seeded: true, Env: env, Excludes: c.Excluded, repeats: c})
+	if err != nil {
+		return err
+	}
+	if _, err = s.Checkpoint(ctx, evidence.CheckpointSeed); err == nil {
+		err = act(s)
+	}
+	if _, stopErr := s.Stop(); err != nil || stopErr != nil {
+		return errors.Join(err, stopErr)
+	}
+	if err := os.Rename(partial, filepath.Join(c.Dir, folder)); err != nil {
+		return err
+	}
+	return atomicfs.Sync(c.Dir)
+}
+
+// idle lasts as long as the replay beside it, so that a timer which fires in one fires in both.
+func (s *Session) idle(ctx context.Context, replayed <-chan struct{}) error {
+	if err := s.perform(ctx, false, func() error { return nil }); err != nil {
+		return err
+	}
+	<-replayed
+	_, err := s.Checkpoint(ctx, evidence.CheckpointEnd)
+	return err
+}
+
+func (s *Session) replay(ctx context.Context, c *evidence.Capture, steps []evidence.Checkpoint) error {
+	ctx, cancel := s.during(ctx)
+	defer cancel()
+	driver, err := screen.Open(s.Display())
+	if err != nil {
+		return err
+	}
+	defer driver.Close()
+	from := evidence.CheckpointSeed
+	for _, step := range steps {
+		actions, err := c.Input(from, step.Name)
+		if err != nil {
+			return err
+		}
+		saved := len(actions) > 0 && slices.ContainsFunc(step.Changes, func(change evidence.Change) bool {
+			return s.isLasting(change.Path) && change.WrittenMS >= actions[0].AtMS
+		})
+		replay := func() error { return screen.Replay(ctx, driver, actions, screen.ReplayOptions{Busy: s.Busy}) }
+		if err := s.perform(ctx, saved, replay); err != nil {
+			return err
+		}
+		if _, err := s.Checkpoint(ctx, step.Name); err != nil {
+			return err
+		}
+		from = step.Name
+	}
+	return nil
+}
