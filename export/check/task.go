@@ -33,6 +33,13 @@ type Check struct {
 	Pointer  *string `json:"pointer,omitempty"`
 	Matching *string `json:"matching,omitempty"`
 
+	Named  string   `json:"named,omitempty"`
+	In     *Place   `json:"in,omitempty"`
+	At     string   `json:"at,omitempty"`
+	Nth    int      `json:"nth,omitempty"`
+	After  []string `json:"after,omitempty"`
+	Before string   `json:"before,omitempty"`
+
 	Table string                     `json:"table,omitempty"`
 	Where map[string]json.RawMessage `json:"where,omitempty"`
 
@@ -47,6 +54,17 @@ type Check struct {
 	Equals  *int `json:"equals,omitempty"`
 	AtLeast *int `json:"at_least,omitempty"`
 	AtMost  *int `json:"at_most,omitempty"`
+
+	// The rest belongs to the kinds that read content; docs/content.md lists them.
+	Fields   map[string]Text `json:"fields,omitempty"`
+	Position int             `json:"position,omitempty"`
+	Only     *[]string       `json:"only,omitempty"`
+
+	From       string   `json:"from,omitempty"`
+	Except     []Place  `json:"except,omitempty"`
+	Ignore     []string `json:"ignore,omitempty"`
+	Formatting bool     `json:"formatting,omitempty"`
+	AnyOrder   bool     `json:"any_order,omitempty"`
 }
 
 // A Reader is a program that prints what a file holds, for a format that only

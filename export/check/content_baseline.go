@@ -1,0 +1,69 @@
+package check
+
+import (
+	"bytes"
+	"compress/zlib"
+	"errors"
+
+	"rea/internal/content"
+)
+
+// A keptBaseline is what Python's unchanged knows of one file of the seed.
+type keptBaseline struct {
+	File   string `json:"file"`
+	SHA256 string `json:"sha256"`
+	// Content is the rest of the file as [name, text, children, key, traits],
+	// less what is empty at the end. It is left out for an unreadable file.
+	Content []any `json:"content,omitempty"`
+	// Packed holds large content instead, as JSON under zlib.
+	Packed []byte `json:"packed,omitempty"`
+}
+
+// largestPlainBaseline is about the most JSON that a reviewer would read.
+const largestPlainBaseline = 16 << 10
+
+// unchangedBaseline gives nil where the seed has no such file.
+func unchangedBaseline(g *grading, c Check) (any, error) {
+	if len(g.keptFiles(c)) == 0 && !unchanged(g, c).passed {
+		return nil, nil
+	}
+	files := []keptBaseline{}
+	for _, pair := range g.keptFiles(c) {
+		kept := keptBaseline{File: pair.file, SHA256: g.bytesDigest(g.seed, pair.from)}
+		if root := g.keptContent(c, pair); root != nil {
+			kept.Content = asList(root)
+		}
+		if err := kept.pack(); err != nil {
+			return nil, err
+		}
+		files = append(files, kept)
+	}
+	return files, nil
+}
+
+func asList(node *content.Node) []any {
+	if len(node.Children) == 0 && node.Key == "" && node.Traits == 0 {
+		return []any{node.Name, node.Text}
+	}
+	children := make([][]any, len(node.Children))
+	for i, c := range node.Children {
+		children[i] = asList(c)
+	}
+	if node.Key == "" && node.Traits == 0 {
+		return []any{node.Name, node.Text, children}
+	}
+	return []any{node.Name, node.Text, children, node.Key, node.Traits}
+}
+
+func (k *keptBaseline) pack() error {
+	plain, err := marshal(k.Content)
+	if err != nil || len(plain) <= largestPlainBaseline {
+		return err
+	}
+	var packed bytes.Buffer
+	writer := zlib.NewWriter(&packed)
+	_, err = writer.Write(plain)
+	err = errors.Join(err, writer.Close())
+	k.Content, k.Packed = nil, packed.Bytes()
+	return err
+}

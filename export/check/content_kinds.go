@@ -1,0 +1,232 @@
+package check
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"rea/internal/content"
+)
+
+func init() {
+	kinds["content_equals"] = kind{
+		fields:   slices.Concat(placeFields, answerFields, []string{"fields", "position"}),
+		python:   "content_kinds",
+		uncapped: true,
+		validate: validateContentEquals,
+		describe: describeContentEquals,
+		evaluate: onContent(wantsEmpty, contentEquals),
+	}
+	kinds["content_present"] = kind{
+		fields:   slices.Concat(placeFields, countFields, []string{"only", "position"}),
+		python:   "content_kinds",
+		uncapped: true,
+		validate: validateContentPresent,
+		describe: describeContentPresent,
+		evaluate: onContent(func(c Check) bool { return c.counted().countHolds(0) }, contentPresent),
+	}
+	kinds["content_absent"] = kind{
+		fields:   placeFields,
+		python:   "content_kinds",
+		uncapped: true,
+		validate: Check.validatePlace,
+		describe: func(c Check) string { return c.contentSource() + " has no " + c.Place().String() },
+		evaluate: onContent(always, contentAbsent),
+	}
+	kinds["passage_equals"] = kind{
+		fields:   slices.Concat([]string{"in", "at", "after", "before"}, answerFields),
+		python:   "content_kinds",
+		uncapped: true,
+		validate: func(c Check) error { return firstOf(c.validatePlace(), c.validateWantedText()) },
+		describe: describePassage,
+		evaluate: onContent(never, passageEquals),
+	}
+}
+
+func (c Check) validateWantedText() error {
+	for i, answer := range c.answers() {
+		if _, ok := answer.(string); !ok {
+			return invalid(c.answerPath(i), "must be a string, since content is text").hint("write %s", quote(show(answer)))
+		}
+	}
+	return c.validateAnswer()
+}
+
+func (c Check) validatePosition() error {
+	if c.Position < 0 {
+		return invalid("position", "counts from 1")
+	}
+	return nil
+}
+
+func validateContentEquals(c Check) error {
+	err := firstOf(c.validatePlace(), c.validatePosition(), validatePaths("fields", sortedKeys(c.Fields)...))
+	if _, wanted := c.Wanted(); wanted {
+		return firstOf(err, c.validateWantedText())
+	}
+	if len(c.Fields) == 0 && c.Position == 0 {
+		return firstOf(err, invalid("", "needs value, any_of, matches, fields or position"))
+	}
+	return err
+}
+
+// wantedFields are a check's fields, with the thing's own text as ".".
+func (c Check) wantedFields() map[string]Text {
+	fields := map[string]Text{}
+	if wanted, ok := c.Wanted(); ok {
+		fields["."] = wanted
+	}
+	maps.Copy(fields, c.Fields)
+	return fields
+}
+
+// wantsEmpty reports whether a check is as content with no thing as with an empty one.
+func wantsEmpty(c Check) bool {
+	wanted, ok := c.Wanted()
+	return ok && wanted.Accepts("") && len(c.Fields) == 0 && c.Position == 0
+}
+
+func describeContentEquals(c Check) string {
+	var claims []string
+	if wanted, ok := c.Wanted(); ok {
+		claims = append(claims, "is "+wanted.String())
+	}
+	if len(c.Fields) > 0 {
+		claims = append(claims, "has "+describeFields(c.Fields, "="))
+	}
+	if c.Position > 0 {
+		claims = append(claims, fmt.Sprintf("is at position %d", c.Position))
+	}
+	return "in " + c.contentSource() + ", " + c.Place().String() + " " + strings.Join(claims, ", and ")
+}
+
+func contentEquals(c Check, s *search) outcome {
+	p := c.Place()
+	found := s.find(p)
+	switch {
+	case len(found) == 0:
+		return decide(wantsEmpty(c), "%s", s.none(p))
+	case len(found) > 1:
+		return fail("%d of them, where there must be one", len(found))
+	}
+	if misses := append(s.misses(found[0], c.wantedFields()), misplaced(c, s, found[0])...); misses != nil {
+		return fail("%s", listed(misses))
+	}
+	return decide(true, "just that")
+}
+
+func misplaced(c Check, s *search, node *content.Node) []string {
+	if c.Position == 0 || s.position(c.Place(), node) == c.Position {
+		return nil
+	}
+	return []string{fmt.Sprintf("it is at position %d", s.position(c.Place(), node))}
+}
+
+// counted returns the check, wanting at least one if it gives no count.
+func (c Check) counted() Check {
+	if c.Equals == nil && c.AtLeast == nil && c.AtMost == nil {
+		c.AtLeast = new(1)
+	}
+	return c
+}
+
+func validateContentPresent(c Check) error {
+	err := firstOf(c.validatePlace(), c.counted().validateCount(), c.validatePosition())
+	if c.Only != nil {
+		return firstOf(err, validatePaths("only", *c.Only...))
+	}
+	return err
+}
+
+func describeContentPresent(c Check) string {
+	words := c.contentSource() + " has, " + c.counted().describeCount("time") + ", " + c.Place().String()
+	if c.Position > 0 {
+		words += fmt.Sprintf(", at position %d", c.Position)
+	}
+	if c.Only != nil && len(*c.Only) > 0 {
+		return words + ", with no other field but " + listed(*c.Only)
+	}
+	if c.Only != nil {
+		return words + ", with no other field"
+	}
+	return words
+}
+
+func contentPresent(c Check, s *search) outcome {
+	p := c.Place()
+	found := s.find(p)
+	if len(found) == 0 {
+		return decide(c.counted().countHolds(0), "%s", s.none(p))
+	}
+	if !c.counted().countHolds(len(found)) {
+		return fail("%d", len(found))
+	}
+	for _, node := range found {
+		if misses := append(strayFields(c, s, node), misplaced(c, s, node)...); misses != nil {
+			return fail("%d, but %s", len(found), listed(misses))
+		}
+	}
+	return decide(true, "%d", len(found))
+}
+
+// strayFields words what a thing holds beyond the fields that a check with "only" names.
+func strayFields(c Check, s *search, node *content.Node) []string {
+	if c.Only == nil {
+		return nil
+	}
+	pruning := content.Pruning{Cuts: map[*content.Node]content.Cut{}}
+	s.cutFields(pruning.Cuts, node, slices.Concat(sortedKeys(c.Where), *c.Only))
+	var strays []string
+	for _, field := range pruning.Prune(node).Children {
+		if value := field.Value(); value != "" {
+			strays = append(strays, "it also has "+content.Spell(field.Name, field.Key)+" "+quote(value))
+		}
+	}
+	return strays
+}
+
+func contentAbsent(c Check, s *search) outcome {
+	found := slices.DeleteFunc(s.find(c.Place()), (*content.Node).Empty)
+	if len(found) == 0 {
+		return decide(true, "none")
+	}
+	return fail("%d, as %s", len(found), quote(found[0].Value()))
+}
+
+func describePassage(c Check) string {
+	var span string
+	switch {
+	case len(c.After) > 0 && c.Before != "":
+		span = "between " + quoteRun(c.After) + " and " + quote(c.Before)
+	case len(c.After) > 0:
+		span = "after " + quoteRun(c.After)
+	case c.Before != "":
+		span = "before " + quote(c.Before)
+	default:
+		span = "from first to last"
+	}
+	return "in " + c.File + ", the " + c.Place().String() + " text " + span + " is " + c.wantedText().String()
+}
+
+func quoteRun(texts []string) string { return quote(strings.Join(texts, "\n")) }
+
+func passageEquals(c Check, s *search) outcome {
+	nodes, missing := s.passage(c)
+	if missing != "" {
+		return fail("%s", missing)
+	}
+	texts := make([]string, len(nodes))
+	for i, node := range nodes {
+		texts[i] = node.Value()
+	}
+	wanted, found := c.wantedText(), strings.Join(texts, "\n")
+	// One blank line reads as "", but is not nothing.
+	if found == "" && len(nodes) > 0 {
+		return fail("a blank line")
+	}
+	if wanted.Accepts(found) {
+		return decide(true, "just that")
+	}
+	return fail("%s", wanted.quoteFound(found))
+}

@@ -1,0 +1,172 @@
+package check
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"rea/internal/content"
+	"rea/internal/limit"
+	"rea/internal/memfs"
+	"rea/internal/sqlitefile"
+)
+
+func init() {
+	kinds["unchanged"] = kind{
+		fields:   []string{"from", "at", "except", "ignore", "formatting", "any_order"},
+		python:   "content_unchanged",
+		uncapped: true,
+		validate: validateUnchanged,
+		describe: describeUnchanged,
+		evaluate: unchanged,
+		baseline: unchangedBaseline,
+	}
+}
+
+func validateUnchanged(c Check) error {
+	for i, exception := range c.Except {
+		if err := exception.validate(); err != nil {
+			return under(index("except", i), err)
+		}
+	}
+	if c.From != "" {
+		if err := validateFile(c.From); err != nil {
+			return under("from", err)
+		}
+	}
+	return validatePaths("at", c.At)
+}
+
+func describeUnchanged(c Check) string {
+	words := "all else in " + c.File
+	if c.At != "" {
+		words += " at " + c.At
+	}
+	if c.Formatting {
+		words += ", formatting too,"
+	}
+	if c.From != "" {
+		return words + " is as it was in " + c.From
+	}
+	return words + " is as it was"
+}
+
+// A keptFile is a file of the seed that an unchanged check compares with one of the state.
+type keptFile struct{ from, file string }
+
+type keptKey struct{ id string }
+
+// keptFiles lists a check's one file or, for a folder, the seed's files in it that no other check names.
+func (g *grading) keptFiles(c Check) []keptFile {
+	return once(g.seed, keptKey{c.ID}, func() []keptFile {
+		from := cmp.Or(c.From, c.File)
+		names, _ := memfs.List(g.seed.files, from)
+		var kept []keptFile
+		for _, name := range names {
+			named := slices.ContainsFunc(g.task.Checks, func(other Check) bool {
+				return other.ID != c.ID && (other.File == name || other.From == name)
+			})
+			ignored := slices.ContainsFunc(c.Ignore, func(glob string) bool { return content.ParseGlob(glob).Matches(path.Base(name)) })
+			journal := strings.HasSuffix(name, "-wal") || strings.HasSuffix(name, "-shm") || strings.HasSuffix(name, "-journal")
+			if name == from || !named && !ignored && !journal {
+				kept = append(kept, keptFile{name, c.File + name[len(from):]})
+			}
+		}
+		return kept
+	})
+}
+
+func unchanged(g *grading, c Check) outcome {
+	kept := g.keptFiles(c)
+	if len(kept) == 0 {
+		if names, _ := memfs.List(g.seed.files, cmp.Or(c.From, c.File)); len(names) == 0 {
+			return fail("nothing to compare with, since the seed has no such file")
+		}
+	}
+	for _, pair := range kept {
+		if result := g.compare(c, pair); !result.passed {
+			if pair.file != c.File {
+				result.found = "in " + pair.file + ", " + result.found
+			}
+			return result
+		}
+	}
+	return decide(true, "no other change")
+}
+
+func (g *grading) compare(c Check, pair keptFile) outcome {
+	if digest := g.bytesDigest(g.state, pair.file); digest != "" && digest == g.bytesDigest(g.seed, pair.from) {
+		return outcome{passed: true}
+	}
+	current := g.content(g.state, pair.file)
+	switch {
+	case current.absent:
+		return noFile(false)
+	case current.problem != "":
+		return unreadable(current.problem)
+	}
+	old := g.keptContent(c, pair)
+	if old == nil {
+		return fail("other bytes than the seed's, which cannot be read as content")
+	}
+	var words []string
+	for _, difference := range content.Differences(old, g.rest(c, pair, current.root)) {
+		if words = append(words, ""); len(words) <= longestList {
+			words[len(words)-1] = describeDifference(difference)
+		}
+	}
+	return decide(words == nil, "%s", listed(words))
+}
+
+type digestKey struct{ file string }
+
+// bytesDigest hashes a file with its write-ahead log, or gives "" if it cannot be read.
+func (g *grading) bytesDigest(s *state, file string) string {
+	return once(s, digestKey{file}, func() string {
+		data, err := limit.ReadFile(s.files, file, g.options.Policy)
+		wal, walErr := sqlitefile.ReadWAL(s.files, file, g.options.Policy)
+		if errors.Join(err, walErr) != nil {
+			return ""
+		}
+		hash := sha256.New()
+		hash.Write(data)
+		hash.Write(wal)
+		return hex.EncodeToString(hash.Sum(nil))
+	})
+}
+
+type keptContentKey struct{ id, file string }
+
+// keptContent is the rest of a seed's file, or nil if the file is unreadable.
+func (g *grading) keptContent(c Check, pair keptFile) *content.Node {
+	return once(g.seed, keptContentKey{c.ID, pair.from}, func() *content.Node {
+		if root := g.content(g.seed, pair.from).root; root != nil {
+			return g.rest(c, pair, root)
+		}
+		return nil
+	})
+}
+
+func describeDifference(d content.Difference) string {
+	var steps []string
+	for _, node := range d.Within[min(1, len(d.Within)):] {
+		steps = append(steps, content.Spell(node.Name, node.Key))
+	}
+	if node := cmp.Or(d.Old, d.New); node != nil && len(d.Within) > 0 {
+		steps = append(steps, content.Spell(node.Name, node.Key))
+	}
+	place := cmp.Or(strings.Join(steps, "/"), "the file")
+	switch {
+	case d.Old != nil && d.New != nil:
+		return place + " is " + quoteAgainst(d.New.Text, d.Old.Text) + ", not " + quoteAgainst(d.Old.Text, d.New.Text)
+	case d.Old != nil:
+		return place + " " + quote(d.Old.Value()) + " is gone"
+	case d.New != nil:
+		return place + " " + quote(d.New.Value()) + " is new"
+	}
+	return "the order within " + place + " has changed"
+}

@@ -1,0 +1,131 @@
+package content
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"slices"
+)
+
+// A Digest is equal for nodes with the same content.
+type Digest [sha256.Size]byte
+
+// Digest hashes a node's name and text, its ordered children in order, and its others in any.
+func (n *Node) Digest() Digest {
+	var buffer [128]byte
+	data := append(append(buffer[:0], n.Name...), 0xff)
+	data = append(append(data, n.Text...), 0xff)
+	var unordered []Digest
+	for _, c := range n.Children {
+		if digest := c.Digest(); c.Is(Ordered) {
+			data = append(append(data, 'o'), digest[:]...)
+		} else {
+			unordered = append(unordered, digest)
+		}
+	}
+	slices.SortFunc(unordered, func(a, b Digest) int { return bytes.Compare(a[:], b[:]) })
+	for _, digest := range unordered {
+		data = append(append(data, 'u'), digest[:]...)
+	}
+	return sha256.Sum256(data)
+}
+
+// Identical reports whether two nodes have the same content in the same storage order.
+// It is the quick way to pass over most of a file.
+func Identical(a, b *Node) bool {
+	return a == b || a.Name == b.Name && a.Text == b.Text && a.Is(Ordered) == b.Is(Ordered) &&
+		slices.EqualFunc(a.Children, b.Children, Identical)
+}
+
+// TrimIdentical drops the nodes that two lists start and end with alike.
+func TrimIdentical(a, b []*Node) ([]*Node, []*Node) {
+	for len(a) > 0 && len(b) > 0 && Identical(a[0], b[0]) {
+		a, b = a[1:], b[1:]
+	}
+	for len(a) > 0 && len(b) > 0 && Identical(a[len(a)-1], b[len(b)-1]) {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return a, b
+}
+
+// Unmatched returns the nodes of a for which b has no equal, and those of b for which a has none.
+func Unmatched(a, b []*Node) (onlyA, onlyB []*Node) {
+	if len(a) == 0 || len(b) == 0 {
+		return a, b
+	}
+	digestsA, digestsB := digests(a), digests(b)
+	return without(a, digestsA, digestsB), without(b, digestsB, digestsA)
+}
+
+func digests(nodes []*Node) []Digest {
+	all := make([]Digest, len(nodes))
+	for i, node := range nodes {
+		all[i] = node.Digest()
+	}
+	return all
+}
+
+func without(nodes []*Node, own, others []Digest) []*Node {
+	spare := make(map[Digest]int, len(others))
+	for _, digest := range others {
+		spare[digest]++
+	}
+	var left []*Node
+	for i, digest := range own {
+		if spare[digest]--; spare[digest] < 0 {
+			left = append(left, nodes[i])
+		}
+	}
+	return left
+}
+
+// A Difference is one way in which a tree departs from an earlier one.
+type Difference struct {
+	// Within leads from the earlier tree's root to the parent of Old or New.
+	Within []*Node
+	// Old is nil for a new node, and New for one that is gone. With both, the
+	// text differs; with neither, the order of the children of the last node Within.
+	Old, New *Node
+}
+
+// Differences lists how two trees differ. It is empty just when their digests are equal.
+func Differences(old, current *Node) []Difference { return differences(nil, old, current) }
+
+func differences(within []*Node, old, current *Node) []Difference {
+	var found []Difference
+	if old.Text != current.Text {
+		found = append(found, Difference{within, old, current})
+	}
+	within = append(slices.Clip(within), old)
+	before, after := TrimIdentical(old.Children, current.Children)
+	gone, added := Unmatched(before, after)
+	if len(gone)+len(added) == 0 {
+		if (&Node{Children: before}).Digest() != (&Node{Children: after}).Digest() {
+			found = append(found, Difference{Within: within})
+		}
+		return found
+	}
+	// A node is taken to have changed where it alone is gone, and it alone is new, of its name.
+	goneByName, addedByName := byName(gone), byName(added)
+	paired := func(n *Node) bool { return len(goneByName[n.Name]) == 1 && len(addedByName[n.Name]) == 1 }
+	for _, node := range gone {
+		if paired(node) {
+			found = append(found, differences(within, node, addedByName[node.Name][0])...)
+		} else {
+			found = append(found, Difference{Within: within, Old: node})
+		}
+	}
+	for _, node := range added {
+		if !paired(node) {
+			found = append(found, Difference{Within: within, New: node})
+		}
+	}
+	return found
+}
+
+func byName(nodes []*Node) map[string][]*Node {
+	groups := map[string][]*Node{}
+	for _, node := range nodes {
+		groups[node.Name] = append(groups[node.Name], node)
+	}
+	return groups
+}
