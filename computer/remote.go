@@ -4,7 +4,9 @@ import (
 	"context"
 	"io/fs"
 	"os"
+	"sync"
 
+	"rea/computer/internal/tools"
 	"rea/computer/internal/wire"
 	"rea/export/bundle"
 	"rea/internal/memfs"
@@ -13,6 +15,9 @@ import (
 // A Remote is a bundle's computer that is already running: `rea serve`, or agentenv's.
 type Remote struct {
 	client *wire.Client
+
+	mu    sync.Mutex
+	tools *tools.Client
 }
 
 // Dial finds the bundle's application in the computer at address. It sends the token in

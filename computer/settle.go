@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"rea/export/bundle"
+	"rea/export/check"
 	"rea/internal/fault"
 	"rea/internal/memfs"
 )
@@ -45,6 +46,14 @@ func Settle(ctx context.Context, source Source, rule bundle.Settle) (files fs.FS
 		}
 	}
 	return last, true, nil
+}
+
+// Grading is how work in a computer is graded: as the bundle's verify.py does, with the task's readers.
+// They are the bundle's programs, but so is the application, and both run only in the sandbox.
+func Grading(b *bundle.Bundle) check.Options {
+	options := b.Manifest.Grading()
+	options.RunReaders = true
+	return options
 }
 
 func load(ctx context.Context, source Source) (memfs.Files, error) {

@@ -9,6 +9,7 @@ import (
 )
 
 // Regrade grades the kept runs again by the task's present checks, and rewrites results.json.
+// A run that cannot be, for lack of its files or of the task's readers, is marked stale.
 // It returns nil if the task has no runs.
 func (f Folder) Regrade(ctx context.Context, options check.Options) (*Results, error) {
 	if results, err := f.Results(); results == nil {
@@ -40,7 +41,7 @@ func (l *Ledger) Regrade(ctx context.Context, options check.Options) (*Results, 
 			continue
 		}
 		files, err := f.EndFiles(*run)
-		if run.Files == "" || errors.Is(err, fs.ErrNotExist) {
+		if run.Files == "" || errors.Is(err, fs.ErrNotExist) || f.task.Readers != nil && !options.RunReaders {
 			run.Stale = run.Stale || changed
 			continue
 		}

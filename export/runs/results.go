@@ -71,7 +71,7 @@ type Run struct {
 	Preview    string `json:"preview,omitempty"`
 	Screenshot string `json:"screenshot,omitempty"` // the screen at its end
 	Log        string `json:"log,omitempty"`        // the agent's own output, which may be private
-	// Stale marks a run that was graded by earlier checks and kept no files to grade again.
+	// Stale marks a run that was graded by earlier checks and could not be graded again.
 	Stale bool `json:"stale,omitempty"`
 }
 

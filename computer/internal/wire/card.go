@@ -40,12 +40,6 @@ type Capabilities struct {
 	Operations []string    `json:"operations"`
 }
 
-// An Extension declares a part of the protocol, with its limits.
-type Extension struct {
-	URI    string         `json:"uri"`
-	Params map[string]any `json:"params"`
-}
-
 // A Tool advertises an MCP tool.
 type Tool struct {
 	Name        string `json:"name"`

@@ -14,8 +14,8 @@ import (
 
 // Data is the application's files, by home-relative name.
 type Data interface {
-	// Get returns the owned files, and each one's typed view.
-	Get(ctx context.Context) (files map[string][]byte, views any, err error)
+	// Get returns the owned files, and the content of the data part that follows them.
+	Get(ctx context.Context) (files map[string][]byte, state any, err error)
 	// Add writes all of the files or none.
 	Add(ctx context.Context, files map[string][]byte) error
 	Reset(ctx context.Context) error
@@ -27,11 +27,11 @@ type dataMethods struct {
 }
 
 func (d dataMethods) get(ctx context.Context, _ json.RawMessage) (any, *rpcError) {
-	files, views, err := d.data.Get(ctx)
+	files, state, err := d.data.Get(ctx)
 	if err != nil {
 		return nil, failed("get_failed", err)
 	}
-	return payload{append(fileParts(files), part{Kind: "data", Data: map[string]any{"state": views}})}, nil
+	return payload{append(fileParts(files), part{Kind: "data", Data: state})}, nil
 }
 
 func fileParts(files map[string][]byte) []part {

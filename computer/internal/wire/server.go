@@ -8,8 +8,6 @@ import (
 	"slices"
 )
 
-const readyPath = "/agentenv/ext/computer-ready"
-
 // A Server is what one computer puts on the wire.
 type Server struct {
 	// Name is the application's environment.
@@ -35,7 +33,6 @@ type Server struct {
 // Handler returns the whole wire, guarded.
 func (s Server) Handler() http.Handler {
 	control := http.NewServeMux()
-	control.HandleFunc("GET "+readyPath, s.ready)
 	// The driver owns no files: they are all the application's.
 	control.Handle("POST "+rpcPath, methods{methodGet: func(context.Context, json.RawMessage) (any, *rpcError) {
 		return payload{[]part{}}, nil
@@ -46,6 +43,10 @@ func (s Server) Handler() http.Handler {
 	}
 
 	card := s.card()
+	ready := Extension{URI: "urn:agentenv:computer-ready/v1", Methods: []Method{{"status", http.MethodGet, s.ready}}}
+	for _, extension := range append(slices.Clip(s.Extensions), ready) {
+		card.Capabilities.Extensions = append(card.Capabilities.Extensions, extension.mount(control))
+	}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET "+CardPath, func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, http.StatusOK, card) })
 	mux.Handle(MCPPath, s.MCP)
@@ -58,23 +59,19 @@ func (s Server) card() Card {
 	card := newCard(s.Name+"-driver", rpcPath, methodGet)
 	card.Interfaces = []Interface{{URL: MCPPath, Transport: "mcp"}}
 	card.Capabilities.Tools = append(card.Capabilities.Tools, s.Tools...)
-	card.Capabilities.Extensions = slices.Concat(s.Extensions, []Extension{{
-		URI:    "urn:agentenv:computer-ready/v1",
-		Params: map[string]any{"endpoint": readyPath, "methods": map[string]any{"status": map[string]string{"method": "GET"}}},
-	}})
 	if s.Data != nil {
 		card.Children = []Card{newCard(s.Name, AppPath(s.Name), methodReset, methodAdd, methodGet)}
 	}
 	return card
 }
 
-func (s Server) ready(w http.ResponseWriter, _ *http.Request) {
+func (s Server) ready(map[string]any) (any, error) {
 	err, detail := s.Ready(), ""
 	if err != nil {
 		detail = err.Error()
 	}
-	writeJSON(w, http.StatusOK, map[string]any{
+	return map[string]any{
 		"ready":  err == nil,
 		"checks": []map[string]any{{"name": s.Name, "ok": err == nil, "detail": detail}},
-	})
+	}, nil
 }

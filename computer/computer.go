@@ -1,0 +1,224 @@
+package computer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"io/fs"
+	"os"
+	"sync"
+	"time"
+
+	"rea/computer/internal/home"
+	"rea/export/bundle"
+	"rea/export/runs"
+	"rea/internal/action"
+	"rea/internal/fault"
+	"rea/internal/memfs"
+	"rea/internal/sandbox"
+	"rea/internal/screen"
+	"rea/internal/x11"
+)
+
+// readyLimit is how long agentenv's deploy waits for an application.
+const readyLimit = 180 * time.Second
+
+// Options adjust a boot.
+type Options struct {
+	// Visible shows the screen in a window on the user's desktop.
+	Visible bool
+	// Warn, unless nil, is told of what differs from the bundle's capture.
+	Warn func(message string)
+}
+
+// A Computer is a bundle's application, running on its seed in a sandbox. It is safe for concurrent use.
+type Computer struct {
+	manifest  *bundle.Manifest
+	installed installation
+	scratch   *sandbox.Temp
+	box       *sandbox.Sandbox
+	home      *home.Home
+	driver    *screen.Driver
+	views     *stateViews
+
+	mu      sync.RWMutex // held while the application is stopped and started
+	app     *sandbox.Process
+	painted *sync.Once
+}
+
+// Boot starts a computer, and returns once the application's main window is up. ctx bounds only the boot.
+func Boot(ctx context.Context, b *bundle.Bundle, options Options) (*Computer, error) {
+	if options.Warn == nil {
+		options.Warn = func(string) {}
+	}
+	c := &Computer{manifest: &b.Manifest, views: newStateViews(b)}
+	if err := c.boot(ctx, b, options); err != nil {
+		return nil, errors.Join(err, c.Close())
+	}
+	return c, nil
+}
+
+func (c *Computer) boot(ctx context.Context, b *bundle.Bundle, options Options) (err error) {
+	if c.installed, err = findInstallation(c.manifest); err != nil {
+		return err
+	}
+	if warning := c.installed.warning(); warning != "" {
+		options.Warn(warning)
+	}
+	binds, err := c.binds(b.Dir)
+	if err != nil {
+		return err
+	}
+	if c.box, err = sandbox.Start(ctx, sandbox.Options{Visible: options.Visible, Binds: binds}); err != nil {
+		return err
+	}
+	if c.home, err = home.New(c.box.Home(), b, os.LookupEnv); err != nil {
+		return err
+	}
+	for _, w := range c.home.Lacking() {
+		options.Warn(fmt.Sprintf("%s is not set, so the application starts without the withheld file ~/%s", w.Variable, w.File))
+	}
+	if c.driver, err = screen.Open(c.box.Display()); err != nil {
+		return err
+	}
+	if err := c.home.Reset(); err != nil {
+		return err
+	}
+	return c.launch(ctx)
+}
+
+func (c *Computer) launch(ctx context.Context) (err error) {
+	launch := c.manifest.Launch
+	ctx, cancel := context.WithTimeoutCause(ctx, readyLimit,
+		fmt.Errorf("it opened no main window of class %q in %s", launch.Window.Class, readyLimit))
+	defer cancel()
+	c.painted = new(sync.Once)
+	if c.app, err = c.box.Launch(launch.Argv); err == nil {
+		_, err = c.app.WaitMain(ctx, func(w x11.Window) bool { return w.Class == launch.Window.Class })
+	}
+	if err != nil {
+		return fault.Failed("%s did not start: %w", c.manifest.Application.Title, err).WithHint("%s", c.installed.advice())
+	}
+	return nil
+}
+
+// stop ends everything that runs in the computer, and lets go of what an agent holds down.
+func (c *Computer) stop() error {
+	if err := c.box.Clear(); err != nil {
+		return err
+	}
+	return c.driver.Reset()
+}
+
+// Reset gives the application a new home with the seed in it, and returns once it is ready again.
+func (c *Computer) Reset(ctx context.Context) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.reset(ctx)
+}
+
+func (c *Computer) reset(ctx context.Context) error {
+	if err := c.stop(); err != nil {
+		return err
+	}
+	if err := c.home.Reset(); err != nil {
+		return err
+	}
+	return c.launch(ctx)
+}
+
+// Add closes the application, writes files under its owned paths, and starts it again. Files that
+// are refused change nothing; any later failure is followed by a reset.
+func (c *Computer) Add(ctx context.Context, files fs.FS) error {
+	added, err := memfs.Load(files)
+	if err != nil {
+		return err
+	}
+	if err := c.home.Accepts(added); err != nil {
+		return err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if err := c.add(ctx, added); err != nil {
+		return errors.Join(err, c.reset(ctx))
+	}
+	return nil
+}
+
+func (c *Computer) add(ctx context.Context, files memfs.Files) error {
+	// The home is kept, and an application that is killed in it offers a recovery at its next start.
+	if c.app != nil {
+		if err := c.app.Quit(ctx); err != nil {
+			return err
+		}
+	}
+	if err := c.stop(); err != nil {
+		return err
+	}
+	if err := c.home.Add(files); err != nil {
+		return err
+	}
+	return c.launch(ctx)
+}
+
+// Files returns the owned files as they are now.
+func (c *Computer) Files(context.Context) (fs.FS, error) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.home.Read()
+}
+
+// Image returns the screen.
+func (c *Computer) Image(ctx context.Context) (image.Image, error) { return c.driver.Image(ctx) }
+
+// Pointer returns where the pointer is, which a video shows and Image does not.
+func (c *Computer) Pointer() (image.Point, error) { return c.driver.Pointer() }
+
+// Driver is the computer's screen, keyboard and pointer.
+func (c *Computer) Driver() *screen.Driver { return c.driver }
+
+// Replay carries out actions, each when its window is there and the screen is quiet.
+func (c *Computer) Replay(ctx context.Context, actions []action.Action, onStep func(int, action.Action)) error {
+	return screen.Replay(ctx, c.driver, actions, screen.ReplayOptions{Busy: c.box.Busy, OnStep: onStep})
+}
+
+// awaitPaint holds an agent's first call after a start until the new window has been drawn.
+func (c *Computer) awaitPaint(ctx context.Context) {
+	c.mu.RLock()
+	painted := c.painted
+	c.mu.RUnlock()
+	painted.Do(func() {
+		// A screen that never rests is still a screen to act on.
+		_ = c.driver.WaitQuiet(ctx, screen.Quiet{For: 100 * time.Millisecond, Limit: 5 * time.Second, Busy: c.box.Busy})
+	})
+}
+
+// Err says why the computer can no longer be used, or is nil. An application that has exited is no
+// such reason: its files can still be graded, and a reset starts it again.
+func (c *Computer) Err() error {
+	select {
+	case <-c.box.Done():
+		return fault.Failed("the computer's screen has closed")
+	default:
+		return nil
+	}
+}
+
+// Describe names the system and the application's version.
+func (c *Computer) Describe() runs.Computer { return c.installed.Computer }
+
+// Close ends the computer and removes its home.
+func (c *Computer) Close() error {
+	var err error
+	if c.driver != nil {
+		err = c.driver.Close()
+	}
+	if c.box != nil {
+		err = errors.Join(err, c.box.Close())
+	}
+	if c.scratch != nil {
+		err = errors.Join(err, c.scratch.Remove())
+	}
+	return err
+}

@@ -1,0 +1,83 @@
+package computer
+
+import (
+	"context"
+	"encoding/json"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"rea/computer/internal/terminal"
+	"rea/export/bundle"
+	"rea/export/check"
+	"rea/internal/testenv"
+)
+
+func serve(t *testing.T, pc *Computer, options ServeOptions) Addresses {
+	listener := testenv.Must(net.Listen("tcp", "127.0.0.1:0"))
+	ctx, stop := context.WithCancel(t.Context())
+	ended := make(chan error)
+	go func() { ended <- pc.Serve(ctx, listener, options) }()
+	t.Cleanup(func() {
+		stop()
+		must(t, <-ended)
+	})
+	return pc.Addresses(listener)
+}
+
+func python(t *testing.T, args ...string) string {
+	t.Helper()
+	output, err := exec.Command(testenv.Venv(t, "python"), append([]string{"-B"}, args...)...).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	return string(output)
+}
+
+// written puts the bundle on disk, and returns the path of its task's verify.py.
+func written(t *testing.T, b *bundle.Bundle) string {
+	b.Dir = filepath.Join(b.Dir, "bundle")
+	testenv.Must(b.Write(t.Context(), b.Dir))
+	return filepath.Join(b.Dir, "artifacts", b.Tasks[0].Name+"-check", "verify.py")
+}
+
+func TestAgentenvsConformanceProbePasses(t *testing.T) {
+	t.Parallel()
+	pc, _ := boot(t, terminal.Bundle(t))
+	output := python(t, "-m", "agentenv_protocol.computer.conformance", "--level", "basic", serve(t, pc, ServeOptions{}).URL)
+	if strings.Count(output, "PASS ") < 15 {
+		t.Errorf("the probe checked too little:\n%s", output)
+	}
+}
+
+func TestTheRealPythonClients(t *testing.T) {
+	t.Parallel()
+	b := terminal.Bundle(t)
+	task := b.Tasks[0]
+	task.Readers = []check.Reader{{ID: "count", File: terminal.List, Output: "lines", Argv: []string{"sh", "-c", `echo REA $(wc -l <"$0")`, "{file}"}}}
+	task.Checks = append(task.Checks, check.Check{ID: "two", Kind: "lines_present", File: terminal.List, Reader: "count", Lines: []string{"2"}})
+	task.Settle.HoldMS = 0
+	verifier := written(t, b)
+	pc, _ := boot(t, b)
+	python(t, filepath.Join("testdata", "clients.py"), serve(t, pc, ServeOptions{}).URL, verifier)
+}
+
+func TestTheTrainersLoopInTheDocs(t *testing.T) {
+	t.Parallel()
+	page := testenv.Must(os.ReadFile(testenv.Path("docs", "computer.md")))
+	loop, calls := filepath.Join(t.TempDir(), "train.py"), filepath.Join(t.TempDir(), "calls.json")
+	must(t, os.WriteFile(loop, regexp.MustCompile("(?s)```python\n(.*?)```").FindSubmatch(page)[1], 0o644))
+	typing := func(line string) []any { return []any{[]any{"computer_type", map[string]string{"text": line + "\n"}}} }
+	must(t, os.WriteFile(calls, testenv.Must(json.Marshal([]any{typing(terminal.Solution), typing("true")})), 0o644))
+
+	b := terminal.Bundle(t)
+	verifier := written(t, b)
+	pc, _ := boot(t, b)
+	if got := python(t, loop, serve(t, pc, ServeOptions{}).URL, verifier, calls); got != "reward 1.0\nreward 0.0\n" {
+		t.Errorf("the loop printed:\n%s", got)
+	}
+}
