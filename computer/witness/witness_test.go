@@ -1,0 +1,130 @@
+package witness
+
+import (
+	"bytes"
+	"image/gif"
+	"image/png"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"rea/computer/internal/terminal"
+	"rea/export/bundle"
+	"rea/export/check"
+	"rea/export/runs"
+	"rea/internal/action"
+	"rea/internal/fault"
+	"rea/internal/memfs"
+	"rea/internal/testenv"
+)
+
+// witnessed runs a witness of the bundle's task, and returns the record as it was written.
+func witnessed(t *testing.T, b *bundle.Bundle, options Options) (*runs.Witness, runs.Folder) {
+	t.Helper()
+	if _, err := Run(t.Context(), b, b.Tasks[0], options); err != nil {
+		t.Fatal(err)
+	}
+	folder := runs.Of(b, b.Tasks[0])
+	return testenv.Must(folder.Witness()), folder
+}
+
+func TestAWitnessHolds(t *testing.T) {
+	t.Parallel()
+	b := terminal.Bundle(t)
+	w, folder := witnessed(t, b, Options{})
+	if w.Verdict != runs.Held || len(w.Steps) != 2 || w.Screenshot != "" || w.Computer.Version != b.Manifest.Application.Version || w.Computer.System == "" {
+		t.Fatalf("the record is %+v", w)
+	}
+	for i, want := range []bool{false, true, false} {
+		if w.Stages[i].Passed != want {
+			t.Errorf("the stage %+v", w.Stages[i])
+		}
+	}
+	probe := exec.Command(testenv.Program(t, "ffprobe"), "-v", "error", "-of", "csv=p=0",
+		"-show_entries", "stream=codec_name,width,height,r_frame_rate", folder.Path(w.Video))
+	if got := testenv.Must(probe.Output()); string(got) != "h264,1280,800,10/1\n" {
+		t.Errorf("the video is %s", got)
+	}
+	if preview := testenv.Must(gif.DecodeAll(bytes.NewReader(testenv.Must(folder.ReadFile(w.Preview))))); len(preview.Image) < 2 {
+		t.Error("the preview does not move")
+	}
+}
+
+func TestAWitnessFails(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		change       func(*bundle.Bundle)
+		script       string
+		stage, words string
+		step         int
+	}{
+		"the task is done at boot": {
+			change: func(b *bundle.Bundle) {
+				b.Manifest.Launch.Argv = []string{"sh", "-c", terminal.Solution + "; exec xterm -e sh"}
+			},
+			stage: runs.StageSeed, words: "could do nothing",
+		},
+		"a step cannot be carried out": {script: "key a\nclick 5000,5000\nkey b", stage: runs.StageReplay, step: 2, words: "step 2 (click 5000,5000)"},
+		"an action is taken out": {
+			change: func(b *bundle.Bundle) { b.Tasks[0].Input = b.Tasks[0].Input[:1] },
+			stage:  runs.StageAfterEdit, step: 1, words: `check "added" fails`,
+		},
+		"the task is still done after the reset": {
+			change: func(b *bundle.Bundle) {
+				// A property of the X server outlives a reset, and so tells the second start from the first.
+				b.Manifest.Launch.Argv = []string{"sh", "-c", "xprop -root SEEN | grep -q = && " + terminal.Solution +
+					"; xprop -root -f SEEN 8s -set SEEN 1; exec xterm -e sh"}
+			},
+			stage: runs.StageAfterReset, words: `check "added" is true after the reset`,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			b, options := terminal.Bundle(t), Options{}
+			if c.change != nil {
+				c.change(b)
+			} else {
+				options.Script = []byte(c.script)
+			}
+			w, folder := witnessed(t, b, options)
+			if w.Verdict != runs.Failed || w.FailedStage != c.stage || !strings.Contains(w.Reason, c.words) || w.Video == "" {
+				t.Fatalf("the record is %+v", w)
+			}
+			if c.step != 0 && w.FailedStep.Number != c.step {
+				t.Errorf("the failed step is %+v", w.FailedStep)
+			}
+			testenv.Must(png.Decode(bytes.NewReader(testenv.Must(folder.ReadFile(w.Screenshot)))))
+		})
+	}
+}
+
+func TestThereMustBeSomethingToReplay(t *testing.T) {
+	b := terminal.Bundle(t)
+	b.Tasks[0].Input = []action.Action{}
+	for want, script := range map[string][]byte{"--record-input": nil, "no action": {}, "line 2": []byte("key a\nclik 1,1")} {
+		if _, err := Run(t.Context(), b, b.Tasks[0], Options{Script: script}); err == nil || !strings.Contains(err.Error()+fault.Of(err).Hint, want) {
+			t.Errorf("the script %q gave %v, want %q", script, err, want)
+		}
+	}
+}
+
+func TestDriftSaysHowAFileIsSavedNow(t *testing.T) {
+	const name = "a.cfg"
+	b := &bundle.Bundle{Seed: memfs.Files{name: []byte(`{"size": 1}`)}}
+	b.Manifest.Application.Version = "1.0"
+	task := &bundle.Task{Task: check.Task{Checks: []check.Check{{File: name}}}, End: memfs.Files{name: []byte(`{"size": 2}`)}}
+	failing := check.Verdict{Results: []check.Result{{}}}
+	for want, got := range map[string]memfs.Files{
+		`a.cfg is as in the seed: the replay saved nothing to it; new files are ["b.cfg"]`: {name: []byte(`{"size": 1}`), "b.cfg": nil},
+		`a.cfg is missing`: {},
+		`a.cfg is now saved as keyfile; the demonstration saved json`: {name: []byte("[a]\nsize=2")},
+		`a.cfg has "2" at /size, where the demonstration saved 2`:     {name: []byte(`{"size": "2"}`)},
+		`a.cfg lacks 2, which the demonstration saved at /size`:       {name: []byte(`{}`)},
+		`a.cfg has 3 at /zoom, which the demonstration did not save`:  {name: []byte(`{"size": 2, "zoom": 3}`)},
+	} {
+		lines := drift(b, task, failing, got, runs.Computer{Package: "pad", Version: "2.0"})
+		if want := "pad is now version 2.0; the demonstration was made in 1.0\n" + want; strings.Join(lines, "\n") != want {
+			t.Errorf("got %q, want %q", lines, want)
+		}
+	}
+}
