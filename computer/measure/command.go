@@ -1,0 +1,127 @@
+package measure
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"rea/computer"
+	"rea/computer/internal/film"
+	"rea/computer/internal/wire"
+	"rea/export/runs"
+)
+
+// stopGrace is the time between SIGTERM and SIGKILL for an agent command.
+const stopGrace = 2 * time.Second
+
+// runCommand runs the agent command once, against a computer of its own.
+func (m *measurement) runCommand(ctx context.Context, a *attempt) error {
+	video, err := film.New()
+	if err != nil {
+		return err
+	}
+	defer video.Close()
+	pc, err := computer.Boot(ctx, m.bundle, computer.Options{Warn: m.warn})
+	if err != nil {
+		return err
+	}
+	defer pc.Close()
+	a.computer = pc.Describe()
+	if err := video.Start(pc); err != nil {
+		return err
+	}
+	if err := m.play(ctx, a, pc, video); err != nil {
+		return err
+	}
+	if a.run.Outcome == "" {
+		m.grade(ctx, a, pc)
+	} else if files, err := pc.Files(ctx); err == nil {
+		a.files = files
+	}
+	a.media.Screenshot = film.Still(ctx, pc)
+	if err = video.Stop(); err == nil {
+		a.media.Video, a.media.Preview, err = video.Develop(ctx)
+	}
+	// A run may have cost money, and is worth keeping without its video.
+	if err != nil && ctx.Err() == nil {
+		m.warn(fmt.Sprintf("run %d has no video: %v", a.run.Number, err))
+	}
+	return nil
+}
+
+// play serves the screen for as long as the agent runs. It sets the outcome of a run that did not finish.
+func (m *measurement) play(ctx context.Context, a *attempt, pc *computer.Computer, video *film.Film) error {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	var mu sync.Mutex
+	steps := []runs.Step{}
+	serving, stopServing := context.WithCancel(ctx)
+	defer stopServing()
+	var server errgroup.Group
+	server.Go(func() error {
+		defer stopServing()
+		return pc.Serve(serving, listener, computer.ServeOptions{ScreenOnly: true, Acted: func(action string) {
+			mu.Lock()
+			defer mu.Unlock()
+			steps = append(steps, runs.Step{Number: len(steps) + 1, Action: action, AtMS: video.Elapsed().Milliseconds()})
+		}})
+	})
+
+	env := agentEnvironment(m.task.Prompt, pc.Addresses(listener).MCP, a.run.Number)
+	end, err := runProcess(serving, []string{"/bin/sh", "-c", m.Command}, env, m.Limit, stopGrace)
+	stopServing()
+	broke := server.Wait()
+	if err != nil {
+		return err
+	}
+	mu.Lock()
+	a.run.Steps = slices.Clone(steps)
+	mu.Unlock()
+	a.log, a.run.DurationMS = end.log, end.took.Milliseconds()
+	a.run.Turns, a.run.CostUSD = reported(end.stdout)
+	switch {
+	case broke != nil:
+		a.run.Outcome, a.run.Reason = runs.Unfinished, broke.Error()
+	case end.timedOut:
+		a.run.Outcome, a.run.Reason = runs.TimedOut, fmt.Sprintf("the agent was stopped at its limit of %s", m.Limit)
+	case end.failure != nil:
+		a.run.Outcome, a.run.Reason = runs.Crashed, fmt.Sprintf("the agent ended with %v", end.failure)
+	}
+	return nil
+}
+
+// agentEnvironment is ours, less the token that opens any computer's files.
+func agentEnvironment(prompt, mcp string, number int) []string {
+	env := slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, wire.TokenVariable+"=") })
+	return append(env, "REA_PROMPT="+prompt, "REA_MCP_URL="+mcp, fmt.Sprint("REA_RUN=", number))
+}
+
+// grade grades what the agent left. A file that cannot be graded fails, so no agent can void its run.
+func (m *measurement) grade(ctx context.Context, a *attempt, pc *computer.Computer) {
+	files, settled, err := computer.Settle(ctx, pc, m.task.Settle)
+	if err == nil {
+		a.files = files
+		err = m.gradeFiles(ctx, a, settled)
+	}
+	if err != nil && !errors.Is(err, context.Canceled) {
+		a.run.Outcome, a.run.Reason = runs.Unfinished, err.Error()
+	}
+}
+
+func (m *measurement) gradeFiles(ctx context.Context, a *attempt, settled bool) error {
+	verdict, err := m.grader.Grade(ctx, a.files)
+	if err == nil {
+		a.run.SetGrade(runs.NewGrade(verdict, settled))
+	}
+	return err
+}
