@@ -1,7 +1,6 @@
 package export
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,6 +22,8 @@ func (p *Plan) whyOmitted(name string) string {
 		return "left out by --omit-path"
 	case role.Transient(name) != "":
 		return "a " + role.Transient(name)
+	case isRecoveryFile(name):
+		return "a copy kept for recovery"
 	case strings.Contains(name, `\`) || !norm.NFC.IsNormalString(name):
 		return "agentenv would change its name"
 	case slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return slices.Contains(droppedByAgentenv, part) }):
@@ -31,15 +32,34 @@ func (p *Plan) whyOmitted(name string) string {
 	return ""
 }
 
-// sessionRecords are the parts of a settings file that say a session is still
-// open. Seeded, they make the application offer to recover it.
-var sessionRecords = map[string]*regexp.Regexp{
-	"registrymodifications.xcu": regexp.MustCompile(`(?s)<item oor:path="/org\.openoffice\.Office\.Recovery/Recovery(?:List|Info)\b.*?</item>\n?`),
+// recoveryData is what applications keep in order to recover a session. Seeded,
+// it makes them offer to, or holds old settings in a form that we cannot respell.
+var recoveryData = []struct {
+	file *regexp.Regexp
+	// part is what to cut from the file; without one, the whole file is left out.
+	part *regexp.Regexp
+}{
+	{
+		file: regexp.MustCompile(`/registrymodifications\.xcu$`),
+		part: regexp.MustCompile(`(?s)<item oor:path="/org\.openoffice\.Office\.Recovery/Recovery(?:List|Info)\b.*?</item>\n?`),
+	},
+	{file: regexp.MustCompile(`^\.config/libreoffice/\d+/user/(pack|backup)/`)},
 }
 
-func withoutSession(name string, data []byte) []byte {
-	if record, ok := sessionRecords[path.Base(name)]; ok {
-		return record.ReplaceAll(data, nil)
+func isRecoveryFile(name string) bool {
+	for _, row := range recoveryData {
+		if row.part == nil && row.file.MatchString(name) {
+			return true
+		}
+	}
+	return false
+}
+
+func withoutRecovery(name string, data []byte) []byte {
+	for _, row := range recoveryData {
+		if row.part != nil && row.file.MatchString(name) {
+			data = row.part.ReplaceAll(data, nil)
+		}
 	}
 	return data
 }

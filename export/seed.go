@@ -124,5 +124,5 @@ func (p *Plan) listFolders(entries map[string]evidence.Entry) {
 }
 
 func (p *Plan) isPlainFolder(name string) bool {
-	return p.whyOmitted(name) == "" && role.Transient(name+"/x") != "cache"
+	return p.whyOmitted(name) == "" && !isRecoveryFile(name+"/") && role.Transient(name+"/") != "cache"
 }

@@ -90,7 +90,7 @@ func (p *Plan) readFile(state *evidence.State, name string) (respelled, error) {
 		if err != nil {
 			return respelled{}, err
 		}
-		raw[name] = withoutSession(name, data)
+		raw[name] = withoutRecovery(name, data)
 	}
 	files, reports, err := p.respeller.Tree(raw)
 	p.respelled[version] = respelled{files, reports}

@@ -30,7 +30,7 @@ func isShared(name string) bool {
 
 var (
 	// No person gives a document one of these names.
-	anyLock = regexp.MustCompile(`(?is)^(\.lock|\.parentlock|lockfile|singleton(lock|socket|cookie)|\.~lock\..*#|\..*[.-]lock|.*\.lck|~\$.*|\.#.*|\..*\.(kate-)?sw[o-p])$`)
+	anyLock = regexp.MustCompile(`(?is)^(\.lock|\.parentlock|lockfile|singleton(lock|socket|cookie)|\.~lock\..*#|\..*[._-]lock|.*\.lck|~\$.*|\.#.*|\..*\.(kate-)?sw[o-p])$`)
 	// These count only among an application's own files: a project has its Cargo.lock and its logs/.
 	stateLock   = regexp.MustCompile(`(?is)^(lock|.*\.(lock|lockfile|pid))$`)
 	stateLog    = regexp.MustCompile(`(?is)(^|/)(logs?/|([^/]*\.log(\.\d+|\.old)?|log(\.\d+|\.old|\.txt)?)$)`)

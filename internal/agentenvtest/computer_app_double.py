@@ -117,8 +117,8 @@ async def reset(paths: list[str]) -> None:
 
 def install_protocol() -> None:
     """Adds what an app module imports."""
+    assert not hasattr(agentenv_protocol.computer, "computer_app"), "this release has it: drop the double"
     for each in (ComputerAppEnvironment, Launch, Packages, Ready, computer_app, linux):
-        assert not hasattr(agentenv_protocol.computer, each.__name__), "use the real one"
         setattr(agentenv_protocol.computer, each.__name__, each)
     app_data = types.ModuleType("agentenv_protocol.computer.app_data")
     vars(app_data).update(

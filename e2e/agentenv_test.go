@@ -1,0 +1,77 @@
+package e2e
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"rea/export/bundle"
+	"rea/internal/agentenvtest"
+	"rea/internal/memfs"
+	"rea/internal/testenv"
+)
+
+func TestBundlesAgainstAgentenv(t *testing.T) {
+	eachApp(t, func(t *testing.T, app testenv.App) {
+		b := testenv.Must(bundle.Open(published(t, app)))
+		env := agentenvtest.Load(t, b.Dir)
+		agentenvAccepts(t, b, env.Inspect())
+
+		task, seed := b.Tasks[0], testenv.Must(memfs.Load(b.Seed))
+		env.Serve()
+		data := env.Get()
+		if !slices.Equal(data.Files.Names(), seed.Names()) || data.State[task.Checks[0].File]["view"] == nil {
+			t.Errorf("data/get gives %q, with views of %d", data.Files.Names(), len(data.State))
+		}
+		if grade := env.Verify(task.Name); grade.Score != 0 {
+			t.Errorf("on the seed: %+v", grade)
+		}
+		written, _ := testenv.Must(memfs.Load(task.End)).Since(seed)
+		env.Add(written)
+		if grade := env.RunStep(task.Name); grade.Score != 1 || !grade.Results[0].Settled {
+			t.Errorf("after data/add of the end state: %+v", grade)
+		}
+		env.Reset()
+		if grade := env.Verify(task.Name); grade.Score != 0 {
+			t.Errorf("after data/reset: %+v", grade)
+		}
+	})
+}
+
+func agentenvAccepts(t *testing.T, b *bundle.Bundle, got agentenvtest.Inspection) {
+	m, task := b.Manifest, b.Tasks[0].Name
+	readme := string(testenv.Must(os.ReadFile(filepath.Join(b.Dir, "README.md"))))
+	if got.Framework != bundle.FrameworkVersion || !strings.Contains(readme, got.Framework+" and its protocol package "+got.Protocol) {
+		t.Errorf("this test runs %s and %s, which the bundle does not name", got.Framework, got.Protocol)
+	}
+	entries := map[string]string{
+		"envs/" + m.Name: "computer_app", "artifacts/" + task + "-check": "file",
+		"tasks/smoke": "task", "tasks/" + task: "task", "evals/" + m.Name: "eval",
+	}
+	if !maps.Equal(got.Entries, entries) || !strings.Contains(got.Description, m.Application.Title) {
+		t.Errorf("the parser finds %v, described as %q", got.Entries, got.Description)
+	}
+	// The release's only complaints are the three types that it lacks.
+	if plain := got.DryRun.Output; strings.Count(plain, "is not a known") != 3 {
+		t.Errorf("the dry run says:\n%s", plain)
+	}
+	if run := got.DryRunWithDouble; run.Code != 0 || !strings.Contains(run.Output, "Would run:") {
+		t.Errorf("the dry run with those types exits %d:\n%s", run.Code, run.Output)
+	}
+	declared := got.Declaration
+	if declared.Packages.Apt[0] != m.Application.Package || !slices.Equal(declared.Paths, m.Paths) ||
+		declared.Launch.Window["class"] != m.Launch.Window.Class || !slices.Equal(declared.Launch.Command, m.Launch.Command()) {
+		t.Errorf("the module declares %+v", declared)
+	}
+}
+
+func TestGeneratedPythonPassesRuffAndMypy(t *testing.T) {
+	var dirs []string
+	for _, app := range testenv.Apps("apps") {
+		dirs = append(dirs, published(t, app))
+	}
+	agentenvtest.Lint(t, dirs...)
+}
