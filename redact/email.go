@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,6 +17,8 @@ var notPersonal = []string{
 	"png", "jpg", "svg", "js", "service",
 }
 
+var nextSentence = regexp.MustCompile(`^(.+\.[a-z]+)\.[A-Z][a-z]*$`)
+
 // emailAt returns the personal address around the "@" at i, if there is one.
 func emailAt(text string, i int) string {
 	before, after := text[max(i-longestLocalPart, 0):i], text[i+1:min(i+1+longestDomain, len(text))]
@@ -23,6 +26,10 @@ func emailAt(text string, i int) string {
 	local := strings.TrimLeft(before[len(rest):], ".")
 	domain := strings.TrimSuffix(after, strings.TrimLeftFunc(after, func(c rune) bool { return isWord(c) || c == '.' || c == '-' }))
 	domain = strings.TrimRight(domain, ".-")
+	// Where paragraphs were joined, the next sentence follows the full stop at once.
+	if m := nextSentence.FindStringSubmatch(domain); m != nil {
+		domain = m[1]
+	}
 
 	dot := strings.LastIndexByte(domain, '.')
 	ending := domain[dot+1:]

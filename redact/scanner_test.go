@@ -143,7 +143,7 @@ func TestRealApplicationsFilesHoldNoSecret(t *testing.T) {
 
 func TestPersonalData(t *testing.T) {
 	for in, want := range map[string]string{
-		"To <bo.b+x@corp.co.uk>, a@example.com, b@shop.example, icon@2x.png, user@localhost, 3@4.50": "e-mail address||bo.b+x@corp.co.uk",
+		"To <bo.b+x@corp.co.uk>, a@example.com.Then b@shop.example, icon@2x.png, user@localhost, 3@4.50": "e-mail address||bo.b+x@corp.co.uk",
 		"ada in Canada":     "login||ada",
 		"Dear Ada Lovelace": "full name||Ada Lovelace",
 		"<m><dc:creator>Bo Li</dc:creator><meta:printed-by>Unknown Author</meta:printed-by></m>": "document author||Bo Li",
