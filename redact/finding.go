@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // Class says how much a Finding matters.
@@ -41,31 +40,6 @@ type Finding struct {
 
 	// secret is behind a pointer so that no way of printing a Finding shows it.
 	secret *string
-}
-
-// Masker returns what writes <secret> in place of each finding's secret, so
-// that a file with findings can be shown.
-func Masker(findings []Finding) *strings.Replacer {
-	const shortestLine = 8
-	var parts []string
-	for _, f := range findings {
-		if f.secret == nil {
-			continue
-		}
-		parts = append(parts, *f.secret)
-		// A document shows a key's lines one by one.
-		for _, line := range strings.Fields(*f.secret) {
-			if len(line) >= shortestLine {
-				parts = append(parts, line)
-			}
-		}
-	}
-	slices.SortStableFunc(parts, func(a, b string) int { return len(b) - len(a) })
-	var pairs []string
-	for _, part := range parts {
-		pairs = append(pairs, part, "<secret>")
-	}
-	return strings.NewReplacer(pairs...)
 }
 
 // Stops reports whether the finding keeps its file from being shared, given the

@@ -125,7 +125,7 @@ func TestAnIDAllowsOneValue(t *testing.T) {
 func TestMaskerHidesWhatWasFound(t *testing.T) {
 	found := scan(NewScanner(Identity{}), []byte(token(1)+"\n"+privateKey()))
 	line := strings.Split(privateKey(), "\n")[1]
-	if got := Masker(found).Replace("a " + token(1) + " b " + line); got != "a <secret> b <secret>" {
+	if got := Masker(found).Replace("a " + token(1) + " b " + line + " c " + token(1)[:20] + "…"); got != "a <secret> b <secret> c <secret>…" {
 		t.Errorf("got %q", got)
 	}
 	if printed := fmt.Sprintf("%#v", found); strings.Contains(printed, token(1)) {
