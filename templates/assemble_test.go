@@ -41,7 +41,7 @@ func TestEveryModuleJoinsIntoOneCleanFile(t *testing.T) {
 			t.Errorf("%s: %v\n%s", argv[0], err, out)
 		}
 	}
-	if out, err := exec.Command(testenv.Venv(t, "python"), "-I", "-S", file).CombinedOutput(); string(out) != "['b']\n" {
+	if out, err := exec.Command(testenv.Venv(t, "python"), "-I", file).CombinedOutput(); string(out) != "['b']\n" {
 		t.Errorf("running it: %v\n%s", err, out)
 	}
 }

@@ -1,6 +1,9 @@
 package dconf
 
 import (
+	"bytes"
+	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"os/exec"
@@ -10,6 +13,7 @@ import (
 	"testing"
 
 	"rea/internal/gradertest"
+	"rea/internal/limit"
 	"rea/internal/testenv"
 )
 
@@ -104,6 +108,19 @@ func TestWriteRefusesWhatIsNoKeyOrValue(t *testing.T) {
 		if _, err := Write(Keys{"/a": value}); err == nil {
 			t.Errorf("value %.20q was accepted", value)
 		}
+	}
+}
+
+func TestAValueThatPrintsHugeIsRefused(t *testing.T) {
+	// A megabyte of bytes, each in a hundred tuples.
+	value := append(make([]byte, 1<<20), "\x00a"+strings.Repeat("(", 100)+"y"+strings.Repeat(")", 100)...)
+	if _, err := Read(newTable(map[string][]byte{"/a": value}).bytes()); !errors.Is(err, limit.ErrCannotGrade) {
+		t.Errorf("got %v", err)
+	}
+	escapes := newTable(map[string][]byte{"/a": append(bytes.Repeat([]byte("\n"), 3<<20), "\x00\x00ay"...)}).bytes()
+	_, inGo := Read(escapes)
+	if inPython := gradertest.Try("dconf.read_dconf", new(any), escapes); inGo == nil || !strings.Contains(fmt.Sprint(inPython), inGo.Error()) {
+		t.Errorf("Go: %v\nPython: %v", inGo, inPython)
 	}
 }
 

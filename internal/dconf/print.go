@@ -10,7 +10,8 @@ import (
 	"unicode/utf8"
 )
 
-// printVariant prints a value that is followed by a NUL and its type.
+// printVariant prints a value that is followed by a NUL and its type. It stops
+// early once the text is longer than maxText.
 func printVariant(data []byte, depth int) (string, bool) {
 	nul := bytes.LastIndexByte(data, 0)
 	if nul < 0 {
@@ -76,8 +77,9 @@ func printMaybe(t *gtype, data []byte, depth int) (string, bool) {
 func printMembers(t *gtype, data []byte, annotate bool, depth int) ([]string, bool) {
 	parts, ok := splitTuple(t, data)
 	texts := make([]string, len(parts))
-	for i := 0; ok && i < len(parts); i++ {
+	for i, size := 0, 0; ok && i < len(parts) && size <= maxText; i++ {
 		texts[i], ok = printValue(t.members[i], parts[i], annotate, depth+1)
+		size += len(texts[i])
 	}
 	return texts, ok
 }
@@ -95,7 +97,7 @@ func printArray(t *gtype, data []byte, annotate bool, depth int) (string, bool) 
 	}
 	parts, ok := splitArray(element, data)
 	texts := make([]string, len(parts))
-	for i := 0; ok && i < len(parts); i++ {
+	for i, size := 0, 0; ok && i < len(parts) && size <= maxText; i++ {
 		if element.kind() == '{' {
 			var pair []string
 			pair, ok = printMembers(element, parts[i], annotate && i == 0, depth+1)
@@ -103,6 +105,7 @@ func printArray(t *gtype, data []byte, annotate bool, depth int) (string, bool) 
 		} else {
 			texts[i], ok = printValue(element, parts[i], annotate && i == 0, depth+1)
 		}
+		size += len(texts[i])
 	}
 	return opener + strings.Join(texts, ", ") + closer, ok
 }

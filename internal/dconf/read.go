@@ -16,8 +16,9 @@ const (
 	itemSize   = 24
 	noParent   = 0xffffffff
 
-	// Items may share bytes, so a small file could otherwise spell a huge text.
-	maxText     = 16 << 20
+	// Items may share bytes and a byte may print as hundreds, so a small file
+	// could otherwise spell a huge text.
+	maxText     = 8 << 20
 	maxKeySize  = 4096
 	maxKeyDepth = 128
 )
@@ -52,6 +53,9 @@ func Read(gvdb []byte) (Keys, error) {
 		text, ok := printVariant(value, 0)
 		if !ok {
 			return nil, errBadFile
+		}
+		if spent += len(text); spent > maxText {
+			return nil, errTooLarge
 		}
 		keys[key] = text
 	}

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -41,7 +42,7 @@ func soundPrefix(text []byte) (prefix []byte, valid bool) {
 		return text, true
 	}
 	// With a NUL appended, a text that merely ends early has an offending byte too.
-	err := json.Unmarshal(append(text[:len(text):len(text)], 0), new(any))
+	err := json.Unmarshal(append(slices.Clip(text), 0), new(any))
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return text[:syntax.Offset-1], false
 	}

@@ -2,13 +2,11 @@
 
 import struct
 
-from .gvariant import byte_span, print_gvariant
-from .limits import MIB, CannotGrade, Damaged
+from .gvariant import MAX_GVARIANT_TEXT, byte_span, print_gvariant
+from .limits import CannotGrade, Damaged
 
 _GVDB_ITEM = struct.Struct("<4xIIHcxII")
 _GVDB_NO_PARENT = 0xFFFFFFFF
-# Items may share bytes, so a small file could otherwise spell a huge text.
-_DCONF_TEXT = 16 * MIB
 _DCONF_KEY_SIZE = 4096
 _DCONF_KEY_DEPTH = 128
 
@@ -24,9 +22,11 @@ def read_dconf(gvdb: bytes) -> dict[str, str]:
                 continue
             key, value = _gvdb_key(gvdb, items, at), byte_span(gvdb, start, end)
             spent += len(key.encode()) + len(value)
-            if spent > _DCONF_TEXT:
-                raise CannotGrade(f"the dconf keys hold more than {_DCONF_TEXT} bytes")
-            keys[key] = print_gvariant(value)
+            if spent <= MAX_GVARIANT_TEXT:
+                keys[key] = print_gvariant(value)
+                spent += len(keys[key].encode())
+            if spent > MAX_GVARIANT_TEXT:
+                raise CannotGrade(f"the dconf keys hold more than {MAX_GVARIANT_TEXT} bytes")
     except (ValueError, struct.error):
         raise Damaged("the dconf database is cut short or corrupt") from None
     return keys

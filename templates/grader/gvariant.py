@@ -7,6 +7,7 @@ import re
 import struct
 from typing import NamedTuple
 
+MAX_GVARIANT_TEXT = 8 << 20  # A byte may print as hundreds, so printing stops past this.
 _GVARIANT_DEPTH = 128
 _GVARIANT_LAYOUTS = dict(zip("bynqiuhxtd", "?BhHiIiqQd", strict=True))
 _GVARIANT_KEYWORDS = {
@@ -92,7 +93,7 @@ def _split_garray(element: _GType, data: bytes) -> list[bytes]:
 
 
 def _print_gmembers(t: _GType, data: bytes, annotate: bool, depth: int) -> list[str]:
-    texts, width, end = [], _offset_width(data), 0
+    texts, width, end, size = [], _offset_width(data), 0, 0
     for position, member in enumerate(t.members, 1):
         start = _align_up(end, member.align)
         if member.size:
@@ -104,6 +105,8 @@ def _print_gmembers(t: _GType, data: bytes, annotate: bool, depth: int) -> list[
             data = byte_span(data, 0, len(data) - width)
         part = byte_span(data, start, end)
         texts.append(_print_gvalue(member, part, annotate, depth + 1))
+        if (size := size + len(texts[-1])) > MAX_GVARIANT_TEXT:
+            break
     return texts
 
 
@@ -147,15 +150,17 @@ def _print_garray(t: _GType, data: bytes, annotate: bool, depth: int) -> str:
     if not data:
         return (f"@{t.code} " if annotate else "") + opener + closer
     if t.code == "ay" and data.find(0) == len(data) - 1:
-        text = "".join(map(_escape_gbyte, data[:-1].decode("latin-1")))
+        text = data[:-1].decode("latin-1").translate({byte: _escape_gbyte(chr(byte)) for byte in set(data)})
         return f'b"{text}"' if "'" in text else f"b'{text}'"
-    texts = []
+    texts, size = [], 0
     for part in _split_garray(element, data):
         if opener == "{":
             texts.append(": ".join(_print_gmembers(element, part, annotate, depth + 1)))
         else:
             texts.append(_print_gvalue(element, part, annotate, depth + 1))
         annotate = False
+        if (size := size + len(texts[-1])) > MAX_GVARIANT_TEXT:
+            break
     return opener + ", ".join(texts) + closer
 
 

@@ -54,10 +54,11 @@ func asElement(value any) (element, bool) {
 }
 
 func (e element) tag() string {
-	tag := "<" + e.name
+	words := []string{e.name}
 	for _, name := range slices.Sorted(maps.Keys(e.attributes)) {
-		tag += " " + name + "=" + spell(e.attributes[name])
+		words = append(words, name+"="+spell(e.attributes[name]))
 	}
+	tag := "<" + strings.Join(words, " ")
 	if len(e.children) == 0 {
 		return tag + "/>"
 	}
