@@ -88,7 +88,7 @@ type module struct {
 
 var (
 	moduleOpening   = regexp.MustCompile(`^(?:#.*\n|\n)*(?:r?"""(?s:\\.|[^\\])*?""")?`)
-	importStatement = regexp.MustCompile(`^\s*((?:from [\w.]+ )?import (?:\([^)]*\)|.*))`)
+	importStatement = regexp.MustCompile(`^\s*((?:from [\w.]+ )?import (?:\([^)]*\))?.*)`)
 	definition      = regexp.MustCompile(`^(?:#.*\n+)*(?:def |async def |class |@)`)
 )
 

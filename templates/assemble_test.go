@@ -65,9 +65,9 @@ func TestAssembleCopiesOnlyWhatIsNeededAndLeavesStringsAlone(t *testing.T) {
 	const prompt = "PROMPT = \"\"\"\nfrom .views import read_view\nimport os\n\"\"\""
 	got := testenv.Must(Assemble(
 		"\"\"\"A task.\"\"\"\n\nfrom typing import cast\n\n"+prompt+"\n",
-		"from typing import Any\n\nfrom agentenv_protocol import client\n\nfrom .keyfile import parse_keyfile\n\n\ndef main(): ...\n",
+		"from typing import Any\n\nfrom agentenv_protocol import client  # type: ignore[a, b]\n\nfrom .keyfile import parse_keyfile\n\n\ndef main(): ...\n",
 	))
-	head := "\"\"\"A task.\"\"\"\n\nimport re\nfrom typing import Any, cast\n\nfrom agentenv_protocol import client\n\n" + prompt
+	head := "\"\"\"A task.\"\"\"\n\nimport re\nfrom typing import Any, cast\n\nfrom agentenv_protocol import client  # type: ignore[a, b]\n\n" + prompt
 	if !strings.HasPrefix(got, head) || !strings.HasSuffix(got, "\n\n\ndef main(): ...\n") {
 		t.Errorf("got:\n%s", got)
 	}

@@ -13,13 +13,14 @@ const lineLength = 110
 // thirdParty lists the packages that a bundle's Python can count on beyond the standard library.
 var thirdParty = []string{"agentenv_protocol", "httpx", "pydantic"}
 
-// imports merges import statements. Each key is a whole "import x", or the
+// imports merges import statements. Each key is a whole statement, or the
 // "from x import" that its names follow.
 type imports map[string][]string
 
 func (all imports) add(statement string) {
 	head, names, isFrom := strings.Cut(statement, " import ")
-	if !isFrom {
+	// A statement with a comment, such as "type: ignore", stays whole.
+	if !isFrom || strings.Contains(statement, "#") {
 		all[statement] = nil
 		return
 	}
@@ -55,7 +56,7 @@ func statement(head string, names []string) string {
 	slices.SortFunc(names, func(a, b string) int {
 		return cmp.Or(cmp.Compare(nameRank(a), nameRank(b)), cmp.Compare(strings.ToLower(a), strings.ToLower(b)))
 	})
-	if line := join(" ", head, strings.Join(names, ", ")); len(line) <= lineLength {
+	if line := join(" ", head, strings.Join(names, ", ")); len(line) <= lineLength || len(names) == 0 {
 		return line
 	}
 	return head + " (\n    " + strings.Join(names, ",\n    ") + ",\n)"

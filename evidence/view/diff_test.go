@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -101,18 +102,17 @@ func follow(value any, pointer string) any {
 }
 
 func TestADiffPointsAtWhatItListsAndIsEmptyOnlyForEqualViews(t *testing.T) {
-	for kind, generate := range generators {
+	for _, kind := range []string{"text", "xml", "json", "dconf", "zip"} {
+		generate := generators[kind]
 		t.Run(kind, rapid.MakeCheck(func(t *rapid.T) {
 			before, after := viewOf(generate(t)), viewOf(generate(t))
 			if c := Diff(before, before); c.AddedCount+c.RemovedCount+c.ChangedCount > 0 {
 				t.Fatalf("a view differs from itself:\n%s", listed(c))
 			}
 			c := Diff(before, after)
-			// The order of rows and of entries is no change, and rows are listed by column.
-			if kind == "zip" || kind == "sqlite" || !c.Complete {
-				return
-			}
-			if empty := c.AddedCount+c.RemovedCount+c.ChangedCount == 0; empty != reflect.DeepEqual(before.View, after.View) {
+			// Entries may differ in their order or their bytes, and still be no change.
+			empty := c.AddedCount+c.RemovedCount+c.ChangedCount == 0
+			if kind != "zip" && c.Complete && empty != reflect.DeepEqual(before.View, after.View) {
 				t.Fatalf("%s\n%s\n%s", show(before), show(after), listed(c))
 			}
 			for _, item := range slices.Concat(c.Added, c.Changed) {
@@ -142,6 +142,30 @@ func TestWhatADiffOfLinesLeavesIsCommonToBoth(t *testing.T) {
 		before, after := lines.Draw(t, "before"), lines.Draw(t, "after")
 		c := Diff(viewOf(strings.Join(before, "")), viewOf(strings.Join(after, "")))
 		if !c.Complete || !slices.Equal(without(before, c.Removed), without(after, c.Added)) {
+			t.Fatalf("%s", listed(c))
+		}
+	})
+}
+
+func TestADiffOfRowsTurnsOneTableIntoTheOther(t *testing.T) {
+	tableOf := func(cells map[int]bool) *File {
+		rows := []any{}
+		for id, v := range cells {
+			rows = append(rows, []any{float64(id), v})
+		}
+		return table(rows...)
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		tables := rapid.MapOf(rapid.IntRange(0, 9), rapid.Bool())
+		before, after := tables.Draw(t, "before"), tables.Draw(t, "after")
+		c, patched := Diff(tableOf(before), tableOf(after)), maps.Clone(before)
+		for _, item := range c.Removed {
+			delete(patched, int(item.Before.(object)["id"].(float64)))
+		}
+		for _, item := range slices.Concat(c.Added, c.Changed) {
+			patched[int(item.After.(object)["id"].(float64))] = item.After.(object)["v"].(bool)
+		}
+		if !maps.Equal(patched, after) || len(after)-len(before) != c.AddedCount-c.RemovedCount {
 			t.Fatalf("%s", listed(c))
 		}
 	})
