@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"rea/evidence/role"
@@ -20,6 +21,9 @@ import (
 	"rea/internal/fault"
 	"rea/internal/memfs"
 )
+
+// desktopFolders are in every desktop's home, and some applications save nothing without them.
+var desktopFolders = []string{".config", ".cache", ".local/share"}
 
 // A Home is a folder that belongs to one bundle's application.
 type Home struct {
@@ -68,7 +72,7 @@ func (h *Home) Reset() error {
 		if err := empty(root, "."); err != nil {
 			return err
 		}
-		for _, folder := range h.manifest.Seed.Folders {
+		for _, folder := range slices.Concat(desktopFolders, h.manifest.Seed.Folders) {
 			if err := makeFolder(root, folder); err != nil {
 				return err
 			}
