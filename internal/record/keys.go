@@ -48,6 +48,21 @@ func isModifier(keysym x11.Keysym) bool {
 	return keysym >= 0xffe1 && keysym <= 0xffee || keysym >= 0xfe01 && keysym <= 0xfe13 || keysym == numLock || keysym == modeSwitch
 }
 
+// modifierMask is a modifier's bit in a state.
+func modifierMask(keysym x11.Keysym) uint16 {
+	switch keysym {
+	case 0xffe1, 0xffe2:
+		return x11.ShiftMask
+	case 0xffe3, 0xffe4:
+		return x11.ControlMask
+	case leftAlt, rightAlt:
+		return x11.AltMask
+	case 0xffeb, 0xffec:
+		return x11.SuperMask
+	}
+	return 0
+}
+
 // keyPress takes what the key meant, and what it would have meant without Shift and Caps Lock.
 func (s *steps) keyPress(in input, keysym, unshifted x11.Keysym) {
 	s.loneAlt = nil

@@ -24,6 +24,7 @@ type observer struct {
 	lastInput atomic.Int64 // a time.Duration
 
 	keymap  *x11.Keymap
+	held    [256]uint16 // the modifier, if any, of each key that is down
 	focus   uint32
 	grabs   map[uint32]bool // the clients that have asked for the whole keyboard
 	pointer image.Point
@@ -75,10 +76,15 @@ func (o *observer) event(event []byte) {
 		o.lastInput.Store(int64(in.at))
 	}
 	place := image.Pt(int(int16(xgb.Get16(event[20:]))), int(int16(xgb.Get16(event[22:]))))
+	if kind >= xproto.ButtonPress {
+		in.state = o.heldModifiers() // A recorded pointer event lacks the keyboard's state.
+	}
 	switch kind {
 	case xproto.KeyPress:
+		o.held[detail] = modifierMask(o.keymap.Lookup(detail, 0))
 		o.keyPress(in, detail)
 	case xproto.KeyRelease:
+		o.held[detail] = 0
 		o.steps.keyRelease(o.keymap.Lookup(detail, 0))
 	case xproto.MotionNotify:
 		o.noteHover(in)
@@ -95,6 +101,13 @@ func (o *observer) event(event []byte) {
 	case xproto.ButtonRelease:
 		o.steps.buttonRelease(in, detail, place)
 	}
+}
+
+func (o *observer) heldModifiers() (state uint16) {
+	for _, mask := range o.held {
+		state |= mask
+	}
+	return state
 }
 
 // followFocus reads the focus events of any client. Often only the window manager asks for them, on its frames.

@@ -23,7 +23,10 @@ func (r *replay) patience(a action.Action) time.Duration {
 
 // awaitWindow waits until the action's window is ready for it, and returns the action as it applies there.
 func (r *replay) awaitWindow(ctx context.Context, a action.Action) (action.Action, error) {
-	const round = 250 * time.Millisecond // of idleness, in each call of rest
+	round := 250 * time.Millisecond // of idleness, in each call of rest
+	if r.previous != nil && r.previous.Kind == action.Move {
+		round *= 2 // A menu opens under a resting pointer only after a delay.
+	}
 	// A title may hold a date or a path that differs in this run, but more often it is just about to change.
 	titlePatience := min(max(r.pause(a), time.Second), 5*time.Second)
 	deadline := time.Now().Add(windowLimit)
