@@ -23,14 +23,14 @@ func invalid(path, format string, args ...any) *problem {
 
 func (p *problem) Error() string { return cmp.Or(p.path, "the task") + " " + p.message }
 
-func (p *problem) hint(fix string) *problem {
-	p.fix = fix
+func (p *problem) hint(format string, args ...any) *problem {
+	p.fix = fmt.Sprintf(format, args...)
 	return p
 }
 
 // suggest hints at the known word nearest to a mistyped one, or else at them all.
 func (p *problem) suggest(typed string, known []string) *problem {
-	return p.hint(cmp.Or(fault.Suggest(typed, known), "use one of "+strings.Join(known, ", ")))
+	return p.hint("%s", cmp.Or(fault.Suggest(typed, known), "use one of "+strings.Join(known, ", ")))
 }
 
 // fault turns the problem into an error for the user, after words that say where it is.

@@ -52,7 +52,7 @@ func (g *Grader) Baseline(ctx context.Context) (json.RawMessage, error) {
 		}
 	}
 	for _, r := range g.task.Readers {
-		b.Readers[r.ID] = r.key()
+		b.Readers[r.ID] = r.Key()
 	}
 	if policy := g.options.Policy.Filled(); policy != (view.Policy{}).Filled() {
 		b.Policy = &policy
@@ -68,7 +68,7 @@ func PythonReaders(tasks ...Task) (json.RawMessage, error) {
 	for _, t := range tasks {
 		for _, r := range t.Readers {
 			r.ID = ""
-			readers[r.key()] = r
+			readers[r.Key()] = r
 		}
 	}
 	if len(readers) == 0 {
@@ -77,7 +77,8 @@ func PythonReaders(tasks ...Task) (json.RawMessage, error) {
 	return marshal(readers)
 }
 
-func (r Reader) key() string {
+// Key is the name under which a computer's data/get gives the reader's view.
+func (r Reader) Key() string {
 	digest := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %v %v", r.File, r.Argv, r.Stdin, r.Output, r.timeout(), r.Display))
 	return hex.EncodeToString(digest[:8])
 }

@@ -54,7 +54,7 @@ func (t Task) validateReaders() error {
 	}
 	for i, r := range t.Readers {
 		if !slices.ContainsFunc(t.Checks, func(c Check) bool { return c.Reader == r.ID }) {
-			return invalid(index("readers", i), "is used by no check").hint(`add "reader": "` + r.ID + `" to a check, or remove it`)
+			return invalid(index("readers", i), "is used by no check").hint(`add "reader": %q to a check, or remove it`, r.ID)
 		}
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -41,20 +42,22 @@ func (r Reader) timeout() time.Duration {
 	return time.Duration(*r.TimeoutSeconds * float64(time.Second))
 }
 
-// runReader returns a reader's view of the state's file.
-func (g *grading) runReader(r Reader) (view.File, error) {
-	if !g.options.RunReaders {
-		return view.File{}, errors.New(readersNotRun)
-	}
-	data, err := limit.ReadFile(g.state.files, r.File, g.options.Policy)
+// View runs the reader on its file, in the sandbox. A reader that fails gives a
+// view with an error, on which a check is undecided.
+func (r Reader) View(ctx context.Context, files fs.FS, policy view.Policy) view.File {
+	data, err := limit.ReadFile(files, r.File, policy)
 	if err != nil {
-		return view.File{}, err
+		return noView(err)
 	}
-	printed, err := r.run(g.ctx, data)
+	printed, err := r.run(ctx, data)
 	if err != nil {
-		return view.File{}, err
+		return noView(err)
 	}
-	return r.viewOf(printed)
+	file, err := r.viewOf(printed)
+	if err != nil {
+		return noView(err)
+	}
+	return file
 }
 
 // run runs the reader on a private copy of its file, in a fresh sandbox.

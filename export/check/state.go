@@ -45,22 +45,37 @@ type viewKey struct{ file, reader string }
 // read returns the view that a check is about: its file's, or its reader's.
 func (g *grading) read(c Check) reading {
 	return once(g.state, viewKey{c.File, c.Reader}, func() reading {
-		var file view.File
 		exists, err := g.state.exists(c.File)
 		switch {
-		case exists && c.Reader != "":
-			file, err = g.runReader(g.task.Readers[g.task.readerIndex(c.Reader)])
-		case exists:
-			file, err = view.Read(g.state.files, c.File, g.options.Policy)
+		case err != nil:
+			return reading{File: noView(err)}
+		case !exists:
+			return reading{absent: true}
 		}
-		if err != nil {
-			if !errors.Is(err, limit.ErrCannotGrade) {
-				err = limit.CannotGrade("%v", err)
-			}
-			return reading{File: view.File{Error: err.Error()}}
-		}
-		return reading{file, !exists}
+		return reading{File: g.view(c)}
 	})
+}
+
+func (g *grading) view(c Check) view.File {
+	switch {
+	case c.Reader != "" && g.options.RunReaders:
+		return g.task.Readers[g.task.readerIndex(c.Reader)].View(g.ctx, g.state.files, g.options.Policy)
+	case c.Reader != "":
+		return noView(errors.New(readersNotRun))
+	}
+	file, err := view.Read(g.state.files, c.File, g.options.Policy)
+	if err != nil {
+		return noView(err)
+	}
+	return file
+}
+
+// noView stands for a file of which an error leaves nothing known.
+func noView(err error) view.File {
+	if !errors.Is(err, limit.ErrCannotGrade) {
+		err = limit.CannotGrade("%v", err)
+	}
+	return view.File{Format: "binary", Error: err.Error()}
 }
 
 // onView evaluates a kind that reads a view. ifAbsent is its result where there is no file.
