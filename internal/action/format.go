@@ -47,7 +47,7 @@ func (a Action) String() string {
 		words = append(words, p.String())
 	}
 	add(a.Button != "", a.Button)
-	add(a.Count != 0, "x"+strconv.Itoa(a.Count))
+	add(a.Count > 1 || a.Count == 1 && a.Kind == Scroll, "x"+strconv.Itoa(a.Count))
 	add(a.Kind != Wait && a.DurationMS != 0, "for")
 	add(a.Kind == Wait || a.DurationMS != 0, strconv.Itoa(a.DurationMS)+"ms")
 	add(!isChord && len(a.Keys) > 0, "with", formatChord(a.Keys))

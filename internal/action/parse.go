@@ -146,7 +146,9 @@ func (a *Action) parseOption(rest *words) (err error) {
 	case point != nil:
 		a.Points = append(a.Points, Point{number(point[1]), number(point[2])})
 	case count != nil:
-		a.Count = number(count[1])
+		if a.Count = number(count[1]); a.Count == 1 && a.Kind != Scroll {
+			a.Count = 0 // The default, as Format leaves it out.
+		}
 	case a.Kind.takesChord() && text != "for":
 		return fault.Invalid("unexpected %q", w.text).WithHint("a line presses one chord, as in: key Control+s")
 	case text == "for":

@@ -38,7 +38,9 @@ func waitQuiet(ctx context.Context, target Target, w *watcher, q Quiet) (rested 
 	if _, err := w.look(ctx); err != nil {
 		return false, err
 	}
-	for quiet := time.Duration(0); quiet < need; {
+	// Being busy does not start the quiet afresh: on a loaded machine, even a caret's blink keeps a program waiting
+	// for a processor. But the last two looks must find it idle, as one can fall between two programs' turns.
+	for quiet, idleLooks := time.Duration(0), 0; quiet < need || idleLooks < 2; {
 		if time.Now().After(deadline) {
 			return false, nil
 		}
@@ -52,12 +54,11 @@ func waitQuiet(ctx context.Context, target Target, w *watcher, q Quiet) (rested 
 		case err != nil:
 			return false, err
 		case !isCaret(changed):
-			quiet = 0
+			quiet, idleLooks = 0, 0
 		case busy:
-			// Not back to zero: on a loaded machine, even a caret's blink keeps a program waiting for a processor.
-			quiet = min(quiet, need-interval)
+			idleLooks = 0
 		default:
-			quiet += min(time.Since(start), need/2)
+			quiet, idleLooks = quiet+time.Since(start), idleLooks+1
 		}
 	}
 	return true, nil

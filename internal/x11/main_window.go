@@ -23,9 +23,9 @@ func (c *Conn) WaitMain(ctx context.Context, match func(Window) bool) (Window, e
 // and any other once it has stayed for a while with the application idle.
 func (c *Conn) WaitMainWhile(ctx context.Context, match func(Window) bool, busy func() bool) (Window, error) {
 	const interval = 100 * time.Millisecond
-	calm := 20 * time.Millisecond
+	calm := 5
 	if busy == nil {
-		calm, busy = 500*time.Millisecond, func() bool { return false }
+		calm, busy = 150, func() bool { return false }
 	}
 	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
@@ -51,24 +51,28 @@ func (c *Conn) WaitMainWhile(ctx context.Context, match func(Window) bool, busy 
 	return found, err
 }
 
-// settle waits until a window has been idle and unchanged for calm, and reports false if it goes.
+// settle waits until a window has been idle and unchanged for a number of looks in a row, and reports false if it goes.
 // A window may be up, under a stand-in class and title, long before its document has loaded.
-func (c *Conn) settle(ctx context.Context, w Window, calm time.Duration, busy func() bool) (Window, bool) {
-	const limit, interval = 5 * time.Second, 3 * time.Millisecond // An application need never be idle.
-	deadline := time.Now().Add(limit)
-	answer, cancel := context.WithDeadline(ctx, deadline)
+//
+// It counts looks, not time, so that its patience grows with the machine's load.
+func (c *Conn) settle(ctx context.Context, w Window, calm int, busy func() bool) (Window, bool) {
+	const interval, mostLooks = 3 * time.Millisecond, 700 // An application need never be idle.
+	answer, cancel := context.WithTimeout(ctx, 20*time.Second)
 	defer cancel()
-	_, _ = c.Ping(answer, w.ID) // Silence only runs the limit out.
-	for since := time.Now(); ctx.Err() == nil; time.Sleep(interval) {
-		working := busy()
+	_, _ = c.Ping(answer, w.ID) // One that never answers is judged by its looks alone.
+	for looks, idle := 0, 0; ctx.Err() == nil; time.Sleep(interval) {
+		looks, idle = looks+1, idle+1
+		if busy() {
+			idle = 0
+		}
 		now, ok := c.Window(w.ID)
 		if !ok || !c.viewable(w.ID) && !now.Hidden {
 			break
 		}
-		if working || !sameIdentity(now, w) {
-			w, since = now, time.Now()
+		if !sameIdentity(now, w) {
+			w, idle = now, 0
 		}
-		if time.Since(since) >= calm || time.Now().After(deadline) {
+		if idle >= calm || looks >= mostLooks {
 			return now, true
 		}
 	}
