@@ -10,7 +10,8 @@ import (
 
 // A keptBaseline is what Python's unchanged knows of one file of the seed.
 type keptBaseline struct {
-	File   string `json:"file"`
+	File string `json:"file"`
+	// SHA256 is of the file's bytes, then its write-ahead log's. It is empty where the task makes the file.
 	SHA256 string `json:"sha256"`
 	// Content is the rest of the file as [name, text, children, key, traits],
 	// less what is empty at the end. It is left out for an unreadable file.
@@ -24,7 +25,7 @@ const largestPlainBaseline = 16 << 10
 
 // unchangedBaseline gives nil where the seed has no such file.
 func unchangedBaseline(g *grading, c Check) (any, error) {
-	if len(g.keptFiles(c)) == 0 && !unchanged(g, c).passed {
+	if g.keptFiles(c) == nil {
 		return nil, nil
 	}
 	files := []keptBaseline{}

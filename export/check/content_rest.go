@@ -19,8 +19,8 @@ func (g *grading) rest(c Check, pair keptFile, root *content.Node) *content.Node
 			}
 		}
 	}
-	for _, goal := range g.contentGoals() {
-		if goal.File == pair.file {
+	for _, goal := range g.task.Checks {
+		if goal.File == pair.file && g.isGoal(goal) {
 			s.cutNamed(pruning.Cuts, goal)
 		}
 	}
@@ -30,23 +30,17 @@ func (g *grading) rest(c Check, pair keptFile, root *content.Node) *content.Node
 	return pruning.Prune(root)
 }
 
-type goalsKey struct{}
-
-// contentGoals lists the checks on content that fail on the seed. What a check
-// that passes there names is no part of the task, and so stays guarded.
-func (g *grading) contentGoals() []Check {
-	return once(g.seed, goalsKey{}, func() []Check {
+// isGoal reports whether a check on content fails on the seed, or is about a file that the task
+// makes. What any other check names is no part of the task, and so stays guarded.
+func (g *grading) isGoal(c Check) bool {
+	return c.At != "" && c.Kind != "unchanged" && once(g.seed, goalKey{c.ID}, func() bool {
 		onSeed := *g
 		onSeed.state = g.seed
-		var goals []Check
-		for _, c := range g.task.Checks {
-			if c.At != "" && c.Kind != "unchanged" && !kinds[c.Kind].evaluate(&onSeed, c).passed {
-				goals = append(goals, c)
-			}
-		}
-		return goals
+		return g.content(g.seed, c.File).absent || !kinds[c.Kind].evaluate(&onSeed, c).passed
 	})
 }
+
+type goalKey struct{ id string }
 
 // cutNamed marks what a goal decides, so that a guard does not decide it too.
 func (s *search) cutNamed(marks cuts, goal Check) {

@@ -60,19 +60,23 @@ type keptFile struct{ from, file string }
 
 type keptKey struct{ id string }
 
-// keptFiles lists a check's one file or, for a folder, the seed's files in it that no other check names.
+// keptFiles lists a check's one file or, for a folder, the seed's files in it that no
+// other check names. It is nil where the seed has nothing to compare with.
 func (g *grading) keptFiles(c Check) []keptFile {
 	return once(g.seed, keptKey{c.ID}, func() []keptFile {
 		from := cmp.Or(c.From, c.File)
 		names, _ := memfs.List(g.seed.files, from)
-		var kept []keptFile
+		if len(names) == 0 && c.From == "" && g.task.names(c.File, c) {
+			return []keptFile{{from, c.File}} // The task makes the file, so it was as good as empty.
+		}
+		if len(names) == 0 {
+			return nil
+		}
+		kept := []keptFile{}
 		for _, name := range names {
-			named := slices.ContainsFunc(g.task.Checks, func(other Check) bool {
-				return other.ID != c.ID && (other.File == name || other.From == name)
-			})
 			ignored := slices.ContainsFunc(c.Ignore, func(glob string) bool { return content.ParseGlob(glob).Matches(path.Base(name)) })
 			journal := strings.HasSuffix(name, "-wal") || strings.HasSuffix(name, "-shm") || strings.HasSuffix(name, "-journal")
-			if name == from || !named && !ignored && !journal {
+			if name == from || !g.task.names(name, c) && !ignored && !journal {
 				kept = append(kept, keptFile{name, c.File + name[len(from):]})
 			}
 		}
@@ -80,12 +84,15 @@ func (g *grading) keptFiles(c Check) []keptFile {
 	})
 }
 
+// names reports whether a check other than c is about a file.
+func (t Task) names(file string, c Check) bool {
+	return slices.ContainsFunc(t.Checks, func(other Check) bool { return other.ID != c.ID && other.File == file })
+}
+
 func unchanged(g *grading, c Check) outcome {
 	kept := g.keptFiles(c)
-	if len(kept) == 0 {
-		if names, _ := memfs.List(g.seed.files, cmp.Or(c.From, c.File)); len(names) == 0 {
-			return fail("nothing to compare with, since the seed has no such file")
-		}
+	if kept == nil {
+		return fail("nothing to compare with, since the seed has no such file")
 	}
 	for _, pair := range kept {
 		if result := g.compare(c, pair); !result.passed {
@@ -105,7 +112,7 @@ func (g *grading) compare(c Check, pair keptFile) outcome {
 	current := g.content(g.state, pair.file)
 	switch {
 	case current.absent:
-		return noFile(false)
+		return noFile(g.content(g.seed, pair.from).absent)
 	case current.problem != "":
 		return unreadable(current.problem)
 	}
@@ -144,8 +151,11 @@ type keptContentKey struct{ id, file string }
 // keptContent is the rest of a seed's file, or nil if the file is unreadable.
 func (g *grading) keptContent(c Check, pair keptFile) *content.Node {
 	return once(g.seed, keptContentKey{c.ID, pair.from}, func() *content.Node {
-		if root := g.content(g.seed, pair.from).root; root != nil {
-			return g.rest(c, pair, root)
+		switch read := g.content(g.seed, pair.from); {
+		case read.absent:
+			return &content.Node{}
+		case read.root != nil:
+			return g.rest(c, pair, read.root)
 		}
 		return nil
 	})

@@ -1,0 +1,242 @@
+package change
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sort"
+
+	"rea/internal/content"
+)
+
+// A census counts a node's children by name, and by name and key: the most on either side of a pair.
+type census struct {
+	names map[string]int
+	steps map[step]int
+}
+
+type step struct{ name, key string }
+
+func stepOf(node *content.Node) step { return step{node.Name, node.Key} }
+
+func countNames(parent Pair) census {
+	most := census{map[string]int{}, map[step]int{}}
+	for _, side := range []*content.Node{parent.Old, parent.New} {
+		if side == nil {
+			continue
+		}
+		names, steps := make(map[string]int, len(side.Children)), map[step]int{}
+		for _, c := range side.Children {
+			names[c.Name]++
+			most.names[c.Name] = max(most.names[c.Name], names[c.Name])
+			if c.Key != "" {
+				steps[stepOf(c)]++
+				most.steps[stepOf(c)] = max(most.steps[stepOf(c)], steps[stepOf(c)])
+			}
+		}
+	}
+	return most
+}
+
+// unique reports whether a node's name and key pick it alone.
+func (c census) unique(node *content.Node) bool {
+	if node.Key != "" {
+		return c.steps[stepOf(node)] == 1
+	}
+	return c.names[node.Name] == 1
+}
+
+// A matching pairs the old nodes of a list with the current ones, by index.
+type matching struct {
+	old, current []*content.Node
+	partner      map[int]int // of an old node
+	taken        map[int]bool
+}
+
+// match pairs nodes that have one address, then those that are equal, then those
+// that are alike. Pairs come in the old order, and new nodes after them.
+func match(old, current []*content.Node, census census) []Pair {
+	m := &matching{old, current, map[int]int{}, map[int]bool{}}
+	pairBy(m, func(n *content.Node) (step, bool) { return stepOf(n), census.unique(n) && n.Name != "row" })
+	pairBy(m, func(n *content.Node) (content.Digest, bool) { return n.Digest(), true })
+	m.pairAlike()
+	var pairs []Pair
+	for i, node := range old {
+		if j, ok := m.partner[i]; ok {
+			pairs = append(pairs, Pair{node, current[j]})
+		} else {
+			pairs = append(pairs, Pair{Old: node})
+		}
+	}
+	for _, j := range m.newLeft() {
+		pairs = append(pairs, Pair{New: current[j]})
+	}
+	return pairs
+}
+
+func (m *matching) pair(i, j int) {
+	if _, paired := m.partner[i]; !paired && !m.taken[j] {
+		m.partner[i], m.taken[j] = j, true
+	}
+}
+
+func (m *matching) oldLeft() (left []int) {
+	for i := range m.old {
+		if _, paired := m.partner[i]; !paired {
+			left = append(left, i)
+		}
+	}
+	return left
+}
+
+func (m *matching) newLeft() (left []int) {
+	for j := range m.current {
+		if !m.taken[j] {
+			left = append(left, j)
+		}
+	}
+	return left
+}
+
+func pairBy[K comparable](m *matching, keyOf func(*content.Node) (K, bool)) {
+	waiting := map[K][]int{}
+	for _, j := range m.newLeft() {
+		if key, ok := keyOf(m.current[j]); ok {
+			waiting[key] = append(waiting[key], j)
+		}
+	}
+	for _, i := range m.oldLeft() {
+		if key, ok := keyOf(m.old[i]); ok && len(waiting[key]) > 0 {
+			m.pair(i, waiting[key][0])
+			waiting[key] = waiting[key][1:]
+		}
+	}
+}
+
+// commonFact is how many nodes may share a fact before it says nothing of which is which.
+const commonFact = 20
+
+// pairAlike pairs nodes that share at least half of their facts, the most alike first.
+func (m *matching) pairAlike() {
+	holders, facts := map[string][]int{}, map[int]map[string]bool{}
+	for _, j := range m.newLeft() {
+		facts[j] = factsOf(m.current[j])
+		for fact := range facts[j] {
+			holders[fact] = append(holders[fact], j)
+		}
+	}
+	type candidate struct {
+		i, j  int
+		share float64
+	}
+	var candidates []candidate
+	for _, i := range m.oldLeft() {
+		own, seen := factsOf(m.old[i]), map[int]bool{}
+		for fact := range own {
+			if len(holders[fact]) > commonFact {
+				continue
+			}
+			for _, j := range holders[fact] {
+				seen[j] = true
+			}
+		}
+		for j := range seen {
+			if share := overlap(own, facts[j]); share >= 0.5 {
+				candidates = append(candidates, candidate{i, j, share})
+			}
+		}
+	}
+	slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.share, a.share), a.i-b.i, a.j-b.j) })
+	for _, c := range candidates {
+		m.pair(c.i, c.j)
+	}
+	m.pairLoneTexts()
+}
+
+// pairLoneTexts takes the one text that went and the one that came for the same thing, retyped.
+func (m *matching) pairLoneTexts() {
+	if gone, came := m.oldLeft(), m.newLeft(); len(gone) == 1 && len(came) == 1 {
+		if old, current := m.old[gone[0]], m.current[came[0]]; old.Name == current.Name && old.Text != "" && current.Text != "" {
+			m.pair(gone[0], came[0])
+		}
+	}
+}
+
+// factsOf lists each text within a node with its path and, for a node that is only a text, each word.
+func factsOf(node *content.Node) map[string]bool {
+	facts := map[string]bool{}
+	var visit func(path string, n *content.Node)
+	visit = func(path string, n *content.Node) {
+		if n.Text != "" {
+			facts[path+"="+n.Text] = true
+		}
+		for _, c := range n.Children {
+			if !c.Is(content.Formatting) {
+				visit(path+"/"+content.Spell(c.Name, c.Key), c)
+			}
+		}
+	}
+	if visit(node.Name, node); len(facts) == 1 && node.Text != "" {
+		clear(facts)
+		for _, word := range Words(node.Text) {
+			facts[node.Name+" "+word] = true
+		}
+	}
+	return facts
+}
+
+// overlap is the share of facts that two sets have in common.
+func overlap(a, b map[string]bool) float64 {
+	shared := 0
+	for fact := range a {
+		if b[fact] {
+			shared++
+		}
+	}
+	return 2 * float64(shared) / float64(max(1, len(a)+len(b)))
+}
+
+// moved returns the fewest pairs whose moving puts the others in their current order.
+// Nodes that have no position count only if unordered is set.
+func moved(pairs []Pair, current []*content.Node, unordered bool) []Pair {
+	position := make(map[*content.Node]int, len(current))
+	for j, node := range current {
+		position[node] = j
+	}
+	groups := map[string][]Pair{}
+	for _, pair := range pairs {
+		if pair.Old != nil && pair.New != nil && !pair.New.Is(content.Formatting) && (unordered || pair.New.Is(content.Ordered)) {
+			groups[pair.New.Name] = append(groups[pair.New.Name], pair)
+		}
+	}
+	var moves []Pair
+	for _, name := range slices.Sorted(maps.Keys(groups)) {
+		stay := longestRising(groups[name], position)
+		for i, pair := range groups[name] {
+			if !stay[i] {
+				moves = append(moves, pair)
+			}
+		}
+	}
+	return moves
+}
+
+func longestRising(pairs []Pair, position map[*content.Node]int) map[int]bool {
+	var tails []int
+	previous := make([]int, len(pairs))
+	for i, pair := range pairs {
+		length := sort.Search(len(tails), func(k int) bool { return position[pairs[tails[k]].New] > position[pair.New] })
+		if previous[i] = -1; length > 0 {
+			previous[i] = tails[length-1]
+		}
+		if length == len(tails) {
+			tails = append(tails, i)
+		}
+		tails[length] = i
+	}
+	rising := map[int]bool{}
+	for i := tails[len(tails)-1]; i >= 0; i = previous[i] {
+		rising[i] = true
+	}
+	return rising
+}

@@ -1,0 +1,75 @@
+package change
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"rea/internal/content"
+)
+
+// maxOrigins bounds how many of the seed's documents are read in search of a new one's original.
+const maxOrigins = 50
+
+// findOrigins tells, of each new document, whether it is one of the seed's under another name.
+func (a *Analysis) findOrigins() {
+	gone := map[string]bool{}
+	for _, file := range a.Files {
+		gone[file.Name] = file.Kind == Removed
+	}
+	// A file that went is the likelier original, so it is tried first.
+	names := slices.DeleteFunc(a.Seed.Names(), func(name string) bool { return classify(name, "") == Bookkeeping })
+	slices.SortStableFunc(names, func(x, y string) int { return rank(gone[x]) - rank(gone[y]) })
+	for _, file := range a.Files {
+		if file.Kind != Added || file.Class > Records || len(a.End[file.Name]) == 0 {
+			continue
+		}
+		if a.findOrigin(file, names, gone); gone[file.From] {
+			file.Kind, gone[file.From] = Renamed, false
+		}
+	}
+	a.Files = slices.DeleteFunc(a.Files, func(file *File) bool { return file.Kind == Removed && !gone[file.Name] })
+}
+
+func rank(first bool) int {
+	if first {
+		return 0
+	}
+	return 1
+}
+
+func (a *Analysis) findOrigin(file *File, names []string, gone map[string]bool) {
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return !gone[name] && (file.Class != Document || classify(name, "") != Document)
+	})
+	if at := slices.IndexFunc(names, func(name string) bool { return bytes.Equal(a.Seed[name], a.End[file.Name]) }); at >= 0 {
+		file.From, file.Old = names[at], file.New
+		return
+	}
+	if !file.Readable() {
+		return
+	}
+	own, best := textsOf(file.New.Root), 0.5
+	for _, name := range names[:min(len(names), maxOrigins)] {
+		if old, _ := Read(a.Seed, name); old != nil && old.Format == file.Format {
+			if share := overlap(own, textsOf(old.Root)); share > best {
+				file.From, file.Old, best = name, old, share
+			}
+		}
+	}
+}
+
+// textsOf gathers what a file says, leaving out the attributes that all files of its kind share.
+func textsOf(root *content.Node) map[string]bool {
+	texts := map[string]bool{}
+	root.Walk(func(node *content.Node) bool {
+		if node.Is(content.Formatting) || strings.HasPrefix(node.Name, "@") {
+			return false
+		}
+		if node.Text != "" {
+			texts[node.Text] = true
+		}
+		return true
+	})
+	return texts
+}
