@@ -44,7 +44,9 @@ func runReadersFlag() cli.Flag {
 
 // gradingOptions are a bundle's limits, and what the command line allows.
 func gradingOptions(c *cli.Context, b *bundle.Bundle) check.Options {
-	return check.Options{Policy: b.Manifest.ViewPolicy, RunReaders: c.Bool("run-readers")}
+	options := b.Manifest.Grading()
+	options.RunReaders = c.Bool("run-readers")
+	return options
 }
 
 type verifyResult struct {
