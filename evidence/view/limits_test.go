@@ -51,7 +51,7 @@ func TestBombsAreRefusedUnderACapOnMemory(t *testing.T) {
 		data []byte
 		want string
 	}{
-		"gzip":           {bytes.Repeat(gzipped(make([]byte, 4*mib), gzip.Header{}), 256), "cannot grade: the gzip stream unpacks to more"},
+		"gzip":           {bytes.Repeat(gzipped(make([]byte, 4*mib), gzip.Header{}), 96), "cannot grade: the gzip stream unpacks to more"},
 		"zip entry":      {zipOfZeros(1, 8192, 8192*mib), "cannot grade: the entry unpacks to more"},
 		"zip by ratio":   {zipOfZeros(1, 400, 400*mib), "cannot grade: the entry unpacks to more"},
 		"zip that lies":  {zipOfZeros(1, 8192, 100), "damaged: the entry"},
