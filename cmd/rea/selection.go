@@ -44,6 +44,8 @@ func selection(c *cli.Context) (export.Selection, error) {
 		s.Redact = append(s.Redact, pair)
 	}
 	var err error
-	s.ViewPolicy, err = viewPolicy(c)
+	if c.IsSet("view-policy") { // A bundle with no policy of its own follows the defaults.
+		s.ViewPolicy, err = viewPolicy(c)
+	}
 	return s, err
 }

@@ -89,7 +89,7 @@ func (p *envPage) Readers() (json.RawMessage, error) {
 	return check.PythonReaders(tasks...)
 }
 
-// PolicyOverrides are the view limits that are not the defaults.
+// PolicyOverrides are the view limits that the bundle sets.
 func (p *envPage) PolicyOverrides() (map[string]int, error) {
 	var limits map[string]int
 	data, err := json.Marshal(p.ViewPolicy)
