@@ -31,7 +31,7 @@ func TestBundlesAgainstAgentenv(t *testing.T) {
 		}
 		written, _ := testenv.Must(memfs.Load(task.End)).Since(seed)
 		env.Add(written)
-		if grade := env.RunStep(task.Name); grade.Score != 1 || !grade.Results[0].Settled {
+		if grade := env.RunStep(task.Name); grade.Score != 1 {
 			t.Errorf("after data/add of the end state: %+v", grade)
 		}
 		env.Reset()

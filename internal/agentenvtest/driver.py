@@ -10,6 +10,7 @@ import importlib.metadata
 import importlib.util
 import inspect
 import json
+import logging
 import os
 import socket
 import sys
@@ -78,7 +79,9 @@ class Driver:
         routes = app.create_app().streamable_http_app()
         child = app.mounted_card().model_copy(update={"url": f"/svc/{name}/agentenv"})
         card = EnvironmentCard(name=f"{name}-driver", children_environments=[child]).model_dump(mode="json")
-        computer = Starlette(routes=[Route(WELL_KNOWN_PATH, lambda _: JSONResponse(card)), Mount(f"/svc/{name}", routes)])
+        computer = Starlette(
+            routes=[Route(WELL_KNOWN_PATH, lambda _: JSONResponse(card)), Mount(f"/svc/{name}", routes)]
+        )
         listener = socket.create_server(("127.0.0.1", 0))
         self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         self.data_url = f"{self.url}/svc/{name}"
@@ -147,12 +150,15 @@ class Driver:
                 (Path.home() / name).write_bytes(base64.b64decode(data))
             return reading
 
-        vars(module).update(HOLD_SECONDS=hold, LIMIT_SECONDS=limit, POLL_SECONDS=0.01, read_once=read_then_save)
+        vars(module).update(
+            HOLD_SECONDS=hold, LIMIT_SECONDS=limit, POLL_SECONDS=0.01, read_once=read_then_save
+        )
         rows = await module.verify(f"{self.url}/mcp", env_url=self.url)
         return {"results": rows, "score": aggregate_score(rows, self.step(task, "check").score_aggregator)}
 
 
 def main() -> None:
+    logging.disable(logging.INFO)
     replies, sys.stdout = sys.stdout, sys.stderr
     driver = Driver(Path(sys.argv[1]))
     for line in sys.stdin:
