@@ -13,6 +13,17 @@ import (
 // WaitMain waits for the application's main window among those that match accepts, or among all if it is nil.
 // If the application exits first, the error holds its last words.
 func (p *Process) WaitMain(ctx context.Context, match func(x11.Window) bool) (x11.Window, error) {
+	return p.waitWindow(ctx, match, (*x11.Conn).WaitMainWhile)
+}
+
+// WaitReady is WaitMain for a window whose class is known. It does not wait for the application to fall idle.
+func (p *Process) WaitReady(ctx context.Context, match func(x11.Window) bool) (x11.Window, error) {
+	return p.waitWindow(ctx, match, (*x11.Conn).WaitReady)
+}
+
+type windowWait func(c *x11.Conn, ctx context.Context, match func(x11.Window) bool, busy func() bool) (x11.Window, error)
+
+func (p *Process) waitWindow(ctx context.Context, match func(x11.Window) bool, wait windowWait) (x11.Window, error) {
 	conn, err := x11.Open(p.sandbox.display)
 	if err != nil {
 		return x11.Window{}, err
@@ -27,7 +38,7 @@ func (p *Process) WaitMain(ctx context.Context, match func(x11.Window) bool) (x1
 		case <-ctx.Done():
 		}
 	}()
-	return conn.WaitMainWhile(ctx, match, p.sandbox.Busy)
+	return wait(conn, ctx, match, p.sandbox.Busy)
 }
 
 func (p *Process) earlyExit() error {

@@ -18,14 +18,26 @@ func (c *Conn) WaitMain(ctx context.Context, match func(Window) bool) (Window, e
 
 // WaitMainWhile is WaitMain for a caller that can tell whether the application is at work,
 // which is both faster and, on a slow machine, surer.
-//
-// Not every splash says that it is one. So only a window that plainly is not is taken at once,
-// and any other once it has stayed for a while with the application idle.
 func (c *Conn) WaitMainWhile(ctx context.Context, match func(Window) bool, busy func() bool) (Window, error) {
-	const interval = 100 * time.Millisecond
-	calm := 5
+	const calmLooks, blindLooks = 5, 150
 	if busy == nil {
-		calm, busy = 150, func() bool { return false }
+		return c.waitMain(ctx, match, nil, blindLooks)
+	}
+	return c.waitMain(ctx, match, busy, calmLooks)
+}
+
+// WaitReady is WaitMainWhile for a caller that knows the window's final class, so that match cannot accept
+// a stand-in. It returns as soon as the window takes input. busy may be nil.
+func (c *Conn) WaitReady(ctx context.Context, match func(Window) bool, busy func() bool) (Window, error) {
+	return c.waitMain(ctx, match, busy, 0)
+}
+
+// waitMain allows for splashes that do not say what they are. Only a window that plainly is none
+// is taken at once, and any other once it has stayed for a while with the application idle.
+func (c *Conn) waitMain(ctx context.Context, match func(Window) bool, busy func() bool, calm int) (Window, error) {
+	const interval = 100 * time.Millisecond
+	if busy == nil {
+		busy = func() bool { return false }
 	}
 	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
