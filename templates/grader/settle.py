@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from agentenv_protocol import client
+from agentenv_protocol import client  # type: ignore[import-untyped, import-not-found, unused-ignore]
 
 from .wire import DATA_OBJECTS, SEED_HOME
 
