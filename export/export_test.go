@@ -176,7 +176,7 @@ func TestWarnings(t *testing.T) {
 	s := editing()
 	s.Steps[2].Name = "exit"
 	_, result := exported(t, s, moving())
-	contains(t, strings.Join(result.Warnings, "\n"), "memo.txt was last written as the application exited")
+	contains(t, strings.Join(result.Limitations, "\n"), "memo.txt was last written as the application exited")
 
 	s = editing()
 	s.Replay = s.Steps[1].Home

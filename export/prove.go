@@ -34,6 +34,9 @@ func Prove(ctx context.Context, b *bundle.Bundle, task *bundle.Task, strict bool
 		return err
 	}
 	task.FailingOnSeed = failing(grader.Seed())
+	if !task.Drafted { // A draft's warnings are its notes, which Draft renews.
+		task.Warnings = nil
+	}
 	p := proof{grader, task}
 	for _, step := range []func(context.Context) error{p.idle, p.near, p.replay, p.examples} {
 		if err := step(ctx); err != nil {
@@ -74,14 +77,16 @@ func firstFailure(verdict check.Verdict) string {
 	return fmt.Sprintf("check %q. %s", result.ID, result.Description)
 }
 
+func warn(task *bundle.Task, format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(task.Warnings, text) {
+		task.Warnings = append(task.Warnings, text)
+	}
+}
+
 // A proof tries a task on its real states. Each error completes `task "NAME" …`.
 type proof struct {
 	grader *check.Grader
 	task   *bundle.Task
-}
-
-func (p proof) warn(format string, args ...any) {
-	p.task.Warnings = append(p.task.Warnings, fmt.Sprintf(format, args...))
 }
 
 func (p proof) failingOn(ctx context.Context, state fs.FS) ([]string, error) {
@@ -102,7 +107,7 @@ func (p proof) idle(ctx context.Context) error {
 			WithHint("add a check on what the demonstration itself changed; `rea describe CAPTURE` lists it")
 	}
 	if free := slices.DeleteFunc(slices.Clone(p.task.FailingOnSeed), func(id string) bool { return slices.Contains(ids, id) }); len(free) > 0 {
-		p.warn("the application meets these goals by itself when left idle: %s", strings.Join(free, ", "))
+		warn(p.task, "the application meets these goals by itself when left idle: %s", strings.Join(free, ", "))
 	}
 	return nil
 }
@@ -125,7 +130,7 @@ func (p proof) replay(ctx context.Context) error {
 	}
 	verdict, err := p.grader.Grade(ctx, p.task.Replay)
 	if err == nil && !verdict.Passed {
-		p.warn("a replay of the demonstration fails %s", firstFailure(verdict))
+		warn(p.task, "a replay of the demonstration fails %s", firstFailure(verdict))
 	}
 	return err
 }

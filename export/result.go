@@ -114,25 +114,25 @@ var agentenvPath = regexp.MustCompile(`^[\pL\pN /._~@()+,&-]+$`)
 
 func (p *Plan) warnings(dir string) []string {
 	warnings := []string{}
-	warn := func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }
+	add := func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }
 	privacy := p.manifest().Privacy
 	for _, f := range privacy.Secrets {
 		if !f.Allowed {
-			warn("%s may hold a secret (%s, id %s)", f.File, f.Kind, f.ID)
+			add("%s may hold a secret (%s, id %s)", f.File, f.Kind, f.ID)
 		}
 	}
 	for _, leftover := range privacy.Unscrubbed {
-		warn("%s was not respelled: %s", leftover.File, leftover.Reason)
+		add("%s was not respelled: %s", leftover.File, leftover.Reason)
 	}
 	if len(p.selection.Redact) > 0 && slices.ContainsFunc(p.Bundle.Tasks, func(t *bundle.Task) bool { return t.Before != nil || t.After != nil }) {
-		warn("--redact does not reach the screenshots under witness/; --no-screenshots leaves them out")
+		add("--redact does not reach the screenshots under witness/; --no-screenshots leaves them out")
 	}
 	if !agentenvPath.MatchString(dir) {
-		warn("agentenv may refuse the bundle's path; keep it to letters, digits, spaces and ._-~@()+,&")
+		add("agentenv may refuse the bundle's path; keep it to letters, digits, spaces and ._-~@()+,&")
 	}
 	for _, task := range p.Bundle.Tasks {
 		for _, warning := range task.Warnings {
-			warn("task %s: %s", task.Name, warning)
+			add("task %s: %s", task.Name, warning)
 		}
 	}
 	return warnings

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -36,8 +35,7 @@ func (p *Plan) Time(task *bundle.Task) error {
 	if end := p.capture.Checkpoints[last]; end.Name == evidence.CheckpointExit && last > 0 {
 		for _, change := range end.Changes {
 			if name, _ := p.capture.HomePath(change.Path); slices.Contains(names, name) {
-				task.Warnings = append(task.Warnings, fmt.Sprintf(
-					"%s was last written as the application exited, and a grader reads it while the application runs", p.respeller.Path(name)))
+				p.limit("%s was last written as the application exited, but %s is graded while it runs.", p.respeller.Path(name), task.Name)
 			}
 		}
 		last--
