@@ -32,8 +32,9 @@ type Analysis struct {
 	Seed, End memfs.Files
 	// Files are those that differ, by name.
 	Files []*File
-	// Said holds the words of the prompt.
-	Said Vocabulary
+	// Said holds the words of the Prompt.
+	Prompt string
+	Said   Vocabulary
 
 	reading *reading
 }
@@ -75,7 +76,7 @@ type reading struct {
 // Analyze compares and judges.
 func Analyze(in Input) (*Analysis, error) {
 	r := &reading{prompt: promptWords(in.Prompt), typed: NewVocabulary(in.Typed...), insisted: in.Insisted}
-	a := &Analysis{Said: NewVocabulary(in.Prompt), reading: r}
+	a := &Analysis{Prompt: in.Prompt, Said: NewVocabulary(in.Prompt), reading: r}
 	for home, source := range map[*memfs.Files]fs.FS{&a.Seed: in.Seed, &a.End: in.End, &r.idle: in.Idle, &r.replay: in.Replay} {
 		if source == nil {
 			continue

@@ -26,7 +26,7 @@ func (a *Analysis) Ignored(file *File) []string {
 			if _, seen := views[stepOf(node)]; !seen {
 				views[stepOf(node)] = viewWord(node, file.Class) != ""
 			}
-			own[label] = views[stepOf(node)] || stamped(node)
+			own[label] = views[stepOf(node)] || stamped(node) || countsIDs(node)
 			return !own[label]
 		})
 	}

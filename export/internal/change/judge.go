@@ -119,8 +119,12 @@ func (j *judge) text(trail Trail) Judgement {
 		return own
 	}
 	switch {
-	case stamped(node) && (content.Serial(node.Text) || !j.spells(old, current)):
+	case j.prompt.GivesDay(current) && !madeTimes.Any(nameWords(Label(node))...):
+		return Judgement{Asked, "the prompt gives this day"}
+	case stamped(node) && !(stamp.MatchString(node.Text) && j.spells(old, current) && numeric.MatchString(node.Text)):
 		return Judgement{Noise, "a stamp or an id"}
+	case isDay(node.Text) && len(j.prompt) > 0 && !j.prompt.speaksOfDays():
+		return Judgement{Noise, "a day that the prompt does not give"}
 	case strings.HasPrefix(old, content.Reference) && current != "" && j.follows(old):
 		return Judgement{Incidental, "it refers to what was edited"}
 	case j.file.Class != Document && location.MatchString(node.Text) && !j.names(trail):
@@ -204,7 +208,8 @@ func (j *judge) bookkeeping(trail Trail) (Judgement, bool) {
 			continue
 		}
 		// A prompt that says "tab width" is about that key, and one that says "the window" is not about its size.
-		if own := telling(nameWords(Label(named(trail)))); !j.names(trail) || len(own) == 1 && !j.prompt.hasStem(word) {
+		own := telling(nameWords(Label(named(trail))))
+		if !j.names(trail) || !j.prompt.hasStem(word) && (len(own) == 1 || j.file.Class == Document) {
 			return Judgement{Own, "the application's own " + content.Spell(Label(pair.Node()), "")}, true
 		}
 	}

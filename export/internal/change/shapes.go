@@ -34,13 +34,14 @@ var (
 var (
 	// chosenTimes name times that a person picks, which look just like stamps.
 	chosenTimes = NewVocabulary("due start end begin deadline birth birthday alarm remind reminder scheduled until from to when dtstart dtend expires")
+	madeTimes   = NewVocabulary("created creation modified updated changed added saved mtime ctime")
 	ownIDs      = NewVocabulary("id xid uid uuid guid rowid oid pk")
 
 	// viewNames are what an application remembers of a window or of its own doings, wherever it keeps it.
 	viewNames = NewVocabulary(`selection selections selected cursor caret scroll zoom viewport recent recents recently mru
-		generator revision expanded collapsed folded ui focus focused modified mtime ctime atime accessed`)
+		generator revision expanded collapsed folded ui focus focused modified mtime ctime atime accessed fts`)
 	// documentViewNames mean that only as the name of a group within a document.
-	documentViewNames = NewVocabulary("history meta metadata display view views layout geometry window windows session statistics")
+	documentViewNames = NewVocabulary("history meta metadata display view views layout geometry window windows session statistics log undo")
 	// settingViewNames mean it among settings, where no record of the user's could have such a name.
 	settingViewNames = NewVocabulary(`window windows win geometry maximized maximised fullscreen pane paned panes sash splitter
 		history session state position pos x y width height dialog dock perspective opened previous latest count version
@@ -126,6 +127,15 @@ func stamped(node *content.Node) bool {
 		return !chosenTimes.Any(words...) && !slices.ContainsFunc(words, func(w string) bool { return w == "phone" || w == "isbn" })
 	}
 	return ownIDs[strings.ToLower(strings.TrimLeft(node.Name, "@_"))] && content.Serial(text)
+}
+
+// countsIDs reports whether a field keeps the highest or the next id, which any retyping raises.
+func countsIDs(node *content.Node) bool {
+	if whole := node.Text != "" && strings.Trim(node.Text, "0123456789") == ""; !whole || len(node.Name) < 5 {
+		return false
+	}
+	words := nameWords(node.Name)
+	return len(words) == 2 && ownIDs.Any(words...) && counterNames.Any(words...)
 }
 
 // viewWord returns the word of a node's name that marks it as the application's own, or "".

@@ -100,3 +100,13 @@ func Wordy(text string) bool {
 }
 
 var flags = NewVocabulary("true false yes no on off none null")
+
+// Joins reports whether a word is two of the vocabulary's, as where a check reads across two fields.
+func (v Vocabulary) Joins(word string) bool {
+	for i := range word {
+		if v[word[:i]] && v[word[i:]] {
+			return true
+		}
+	}
+	return false
+}

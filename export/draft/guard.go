@@ -1,0 +1,159 @@
+package draft
+
+import (
+	"cmp"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"rea/export/check"
+	"rea/export/internal/change"
+	"rea/internal/content"
+)
+
+// guard keeps all of a file but its goals, and the edits that are no part of the task.
+func (w *writer) guard() check.Check {
+	c := check.Check{Kind: "unchanged", File: w.file.Name, From: w.file.From, Formatting: w.file.Formatted()}
+	c.Ignore = w.analysis.Ignored(w.file)
+	alike := map[string]int{} // how many edits that are no goals have a path
+	for _, edit := range w.file.Edits {
+		if !edit.Goal {
+			alike[edit.Trail.Path()]++
+		}
+	}
+	for _, edit := range w.file.Edits {
+		node := edit.Trail.Last().Node()
+		switch {
+		case edit.Goal || edit.Trail.IgnoredBy(c.Ignore):
+		case edit.Kind == change.Moved:
+			c.AnyOrder = c.AnyOrder || node.Is(content.Ordered)
+		case node.Is(content.Formatting):
+			if c.Formatting {
+				c.Ignore = union(c.Ignore, []string{node.Name})
+			}
+		default:
+			c.Except = except(c.Except, w.exception(edit, alike[edit.Trail.Path()] > separateGuards))
+		}
+	}
+	for _, path := range w.file.Varying {
+		if !w.touches(path) {
+			c.Except = except(c.Except, check.Place{At: path})
+		}
+	}
+	return c
+}
+
+// touches reports whether the demonstration edited a path, which is then a goal or has its own exception.
+func (w *writer) touches(path string) bool {
+	return slices.ContainsFunc(w.file.Edits, func(edit change.Edit) bool { return edit.Trail.Path() == path })
+}
+
+// restless is how many exceptions show that an application rewrites a file of settings as it pleases.
+const restless = 6
+
+// guards keeps a whole file or, if it is restless, the groups of settings that the goals are in.
+func (w *writer) guards() []check.Check {
+	whole := w.guard()
+	if len(whole.Except) <= restless || w.file.Class < change.Settings && w.file.Old != nil {
+		return []check.Check{whole}
+	}
+	var guards []check.Check
+	for _, edit := range w.file.Edits {
+		group := edit.Trail[:max(2, len(edit.Trail)-1)]
+		if record := w.census.Record(group); len(record) > 1 {
+			group = record
+		}
+		part := whole
+		part.At = group.Path()
+		part.Except = slices.DeleteFunc(slices.Clone(whole.Except), func(p check.Place) bool { return !overlaps(p, part.At) })
+		if edit.Goal && !slices.ContainsFunc(guards, func(c check.Check) bool { return c.At == part.At }) {
+			guards = append(guards, part)
+		}
+	}
+	return guards
+}
+
+// overlaps reports whether a place may lie within a path.
+func overlaps(place check.Place, path string) bool {
+	for place.In != nil {
+		place = *place.In
+	}
+	return strings.HasPrefix(place.At, path) || strings.HasPrefix(path, place.At)
+}
+
+// exception spares one edit: in its own record where it follows from the task, and
+// in every record where it is the application's doing or is widespread.
+func (w *writer) exception(edit change.Edit, widespread bool) check.Place {
+	trail := edit.Trail
+	record := w.census.Record(trail)
+	whole := len(record) == len(trail) && edit.Kind != change.Edited
+	switch {
+	case w.isPassage(trail):
+		return check.Place{At: trail.Path(), Where: map[string]check.Text{".": likeLine(trail.Last().Texts())}}
+	case len(record) == 1 || widespread || w.file.Class >= change.Settings && trail.Last().Node().Key != "":
+		return check.Place{At: trail.Path()}
+	case whole && edit.Kind == change.Added:
+		return w.strayRecord(edit)
+	case edit.Standing >= change.Own:
+		return check.Place{At: trail.Path()}
+	}
+	place := w.place(record)
+	if !whole {
+		place.Fields = []string{trail.Below(record)}
+	}
+	return place
+}
+
+// strayRecord spares a new record that is no part of the task, by those of its fields that another run would repeat.
+func (w *writer) strayRecord(edit change.Edit) check.Place {
+	place := check.Place{At: edit.Trail.Path(), Where: map[string]check.Text{}}
+	for _, field := range edit.Fields {
+		if field.Standing <= change.Plain {
+			place.Where[field.Trail.Below(edit.Trail)] = w.wanted(field.Trail)
+		}
+	}
+	if len(place.Where) == 0 {
+		return check.Place{At: place.At}
+	}
+	// A namesake that holds more than the new record does is not like it.
+	for _, other := range w.scope(edit.Trail).matching(1, place.Where) {
+		for _, c := range other.Children {
+			if edit.Trail.Last().New.Child(c.Name) == nil {
+				place.Where[content.Spell(c.Name, "")] = check.Text{}
+			}
+		}
+	}
+	return place
+}
+
+var digits = regexp.MustCompile(`\d`)
+
+// likeLine accepts a line that starts as these two do, up to where a stamp in it may begin.
+func likeLine(old, current string) check.Text {
+	start := cmp.Or(current, old)
+	for old != "" && !strings.HasPrefix(old, start) {
+		_, size := utf8.DecodeLastRuneInString(start)
+		start = start[:len(start)-size]
+	}
+	if at := digits.FindStringIndex(start); at != nil {
+		start = start[:at[0]]
+	}
+	if len(start) < 4 || len(start) > 200 {
+		return either(check.Text{Value: cmp.Or(old, current)}, check.Text{Value: cmp.Or(current, old)})
+	}
+	return check.Text{Matches: regexp.QuoteMeta(start) + ".*"}
+}
+
+// except adds a place to a list, joining the fields of one that is there already.
+func except(places []check.Place, place check.Place) []check.Place {
+	for i, other := range places {
+		fields := other.Fields
+		if other.Fields = place.Fields; reflect.DeepEqual(other, place) && (fields == nil) == (place.Fields == nil) {
+			places[i].Fields = union(slices.Clone(fields), place.Fields)
+			return places
+		}
+	}
+	return append(places, place)
+}

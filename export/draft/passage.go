@@ -1,0 +1,145 @@
+package draft
+
+import (
+	"slices"
+	"strings"
+
+	"rea/export/check"
+	"rea/export/internal/change"
+	"rea/internal/content"
+)
+
+// isPassage reports whether a thing is best known by its neighbours. A line that sets a key is known by the key.
+func (w *writer) isPassage(trail change.Trail) bool {
+	node := trail.Last().Node()
+	keyed := node.Key != "" && w.file.Class != change.Document && !w.census.IsRecord(trail)
+	return change.Prose(node) && !keyed
+}
+
+// passages writes a check for each stretch of paragraphs or lines that changed.
+func (w *writer) passages(edits []change.Edit) []goal {
+	asked := map[*content.Node]bool{}
+	var lists []change.Trail
+	for _, edit := range edits {
+		asked[edit.Trail.Last().Old], asked[edit.Trail.Last().New] = true, true
+		// The list is all that has this name, whatever its key.
+		list := edit.Trail[:len(edit.Trail)-1].To(nil, &content.Node{Name: edit.Trail.Last().Node().Name, Traits: content.Ordered})
+		if !slices.ContainsFunc(lists, func(other change.Trail) bool { return w.scope(other) == w.scope(list) }) {
+			lists = append(lists, list)
+		}
+	}
+	var goals []goal
+	for _, list := range lists {
+		sides := w.scope(list).sides
+		t := text{change.Values(sides[0]), change.Values(sides[1])}
+		for _, a := range t.anchored(change.Hunks(sides[0], sides[1])) {
+			nodes := slices.Concat(sides[0][a.OldStart:a.OldEnd], sides[1][a.NewStart:a.NewEnd])
+			if w.onlyNoise(nodes, asked) {
+				continue
+			}
+			goals = append(goals, w.passage(list, t, a))
+		}
+	}
+	return goals
+}
+
+// onlyNoise reports whether a stretch holds an edit that is no goal, and none that is.
+func (w *writer) onlyNoise(nodes []*content.Node, asked map[*content.Node]bool) bool {
+	return !slices.ContainsFunc(nodes, func(node *content.Node) bool { return asked[node] }) &&
+		slices.ContainsFunc(w.file.Edits, func(edit change.Edit) bool { return slices.Contains(nodes, edit.Trail.Last().Node()) })
+}
+
+func (w *writer) passage(list change.Trail, t text, a anchoredHunk) goal {
+	place := w.placeWithin(list)
+	old, current := t.old[a.OldStart:a.OldEnd], t.current[a.NewStart:a.NewEnd]
+	g := w.goal("passage_equals", place)
+	g.Check = g.WithWanted(wantedText(strings.Join(old, "\n"), strings.Join(current, "\n")))
+	g.After = t.old[a.OldStart-a.after : a.OldStart]
+	if a.after == 0 {
+		g.After = nil
+	}
+	if a.OldEnd < len(t.old) {
+		g.Before = t.old[a.OldEnd]
+	}
+	all := union(slices.Clone(old), current)
+	g.spare[0].Where = map[string]check.Text{".": {AnyOf: all[:min(len(all), maxSpellings)]}}
+	return g
+}
+
+// looksOfNewProse asks for the formatting that the prompt names, of a paragraph that is new.
+func (w *writer) looksOfNewProse(edit change.Edit) []goal {
+	looks := slices.DeleteFunc(slices.Clone(edit.Fields), func(field change.Edit) bool {
+		return edit.Kind != change.Added || field.Standing != change.Asked || !field.Trail.Last().Node().Is(content.Formatting)
+	})
+	if len(looks) == 0 {
+		return nil
+	}
+	return []goal{w.fieldGoal(edit.Trail, looks)}
+}
+
+// A text is a list of paragraphs or lines, before and after.
+type text struct{ old, current []string }
+
+// An anchoredHunk follows a run of `after` texts, and ends at the next text.
+type anchoredHunk struct {
+	change.Hunk
+	after int
+}
+
+// anchored widens and joins hunks until the texts around each are enough to find it.
+func (t text) anchored(hunks []change.Hunk) []anchoredHunk {
+	var done []anchoredHunk
+	for len(hunks) > 0 {
+		h := hunks[0]
+		for hunks = hunks[1:]; !t.ends(h) || len(hunks) > 0 && hunks[0].OldStart == h.OldEnd; {
+			if len(hunks) > 0 && hunks[0].OldStart == h.OldEnd {
+				h.OldEnd, h.NewEnd, hunks = hunks[0].OldEnd, hunks[0].NewEnd, hunks[1:]
+			} else {
+				h.OldEnd, h.NewEnd = h.OldEnd+1, h.NewEnd+1
+			}
+		}
+		floor := 0
+		if len(done) > 0 {
+			floor = done[len(done)-1].OldEnd
+		}
+		if after, ok := t.lead(h, floor); ok {
+			done = append(done, anchoredHunk{h, after})
+			continue
+		}
+		previous := done[len(done)-1]
+		h.OldStart, h.NewStart, done = previous.OldStart, previous.NewStart, done[:len(done)-1]
+		hunks = slices.Insert(hunks, 0, h)
+	}
+	return done
+}
+
+// ends reports whether the text that follows a hunk can mark its end.
+func (t text) ends(h change.Hunk) bool {
+	if h.OldEnd == len(t.old) {
+		return true
+	}
+	next, current := t.old[h.OldEnd], t.current[h.NewStart:h.NewEnd]
+	loneBlank := len(current) == 1 && current[0] == ""
+	return next != "" && !loneBlank && !slices.Contains(t.old[h.OldStart:h.OldEnd], next) && !slices.Contains(current, next)
+}
+
+// lead finds the shortest run before a hunk, and after floor, that occurs nowhere earlier.
+func (t text) lead(h change.Hunk, floor int) (int, bool) {
+	for length := 1; length <= h.OldStart-floor; length++ {
+		run := t.old[h.OldStart-length : h.OldStart]
+		if run[0] != "" && firstRun(t.old, run) == h.OldStart-length && firstRun(t.current, run) == h.NewStart-length {
+			return length, true
+		}
+	}
+	// From the start of the file, the whole lead is its own first occurrence.
+	return h.OldStart, floor == 0 && h.OldStart == h.NewStart && slices.Equal(t.old[:h.OldStart], t.current[:h.NewStart])
+}
+
+func firstRun(texts, run []string) int {
+	for i := 0; i+len(run) <= len(texts); i++ {
+		if slices.Equal(texts[i:i+len(run)], run) {
+			return i
+		}
+	}
+	return -1
+}

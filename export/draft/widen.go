@@ -1,0 +1,121 @@
+package draft
+
+import (
+	"maps"
+	"slices"
+
+	"rea/export/check"
+)
+
+// widen makes a plan accept what another's end state holds. A goal that both
+// have takes either text; one that only one has becomes optional.
+func (p *plan) widen(other *plan) {
+	theirs := slices.Clone(other.goals)
+	var kept, optional []goal
+	for _, g := range p.goals {
+		at := twin(g, theirs)
+		if at < 0 {
+			optional = append(optional, g)
+			continue
+		}
+		joined, loose := join(g, theirs[at])
+		kept, optional, theirs = append(kept, joined), append(optional, loose...), slices.Delete(theirs, at, at+1)
+	}
+	p.goals, optional = kept, append(optional, theirs...)
+	loosen := func(guard *check.Check) {
+		for _, c := range other.checks() {
+			if c.Kind == "unchanged" && c.File == guard.File {
+				guard.Ignore, guard.AnyOrder = union(guard.Ignore, c.Ignore), guard.AnyOrder || c.AnyOrder
+				optional = append(optional, goal{c, c.Except})
+			}
+		}
+		for _, g := range optional {
+			for _, place := range g.spare {
+				if g.File == guard.File {
+					guard.Except = except(guard.Except, place)
+				}
+			}
+		}
+	}
+	// A file that one of the two may change wholly, or delete, cannot be guarded.
+	p.guards = slices.DeleteFunc(p.guards, func(guard check.Check) bool {
+		return !slices.ContainsFunc(other.checks(), func(c check.Check) bool { return c.Kind == "unchanged" && c.File == guard.File })
+	})
+	for i := range p.guards {
+		loosen(&p.guards[i])
+	}
+	for i := range p.goals {
+		if p.goals[i].Kind == "unchanged" {
+			loosen(&p.goals[i].Check)
+		}
+	}
+}
+
+// twin finds the goal that is about the same thing as g, or gives -1.
+func twin(g goal, goals []goal) int {
+	best, most := -1, -1
+	for i, other := range goals {
+		if g.Kind != other.Kind || g.File != other.File || g.At != other.At || g.Before != other.Before || !slices.Equal(g.After, other.After) {
+			continue
+		}
+		shared := 0
+		for name, wanted := range g.Place().Where {
+			if theirs, ok := other.Place().Where[name]; ok && slices.ContainsFunc(spellings(theirs), wanted.Accepts) {
+				shared++
+			}
+		}
+		// New records may differ in every field; an old one is the same only if it is known by the same text.
+		if shared > most && (shared > 0 || g.Where == nil || g.Kind == "content_present") {
+			best, most = i, shared
+		}
+	}
+	return best
+}
+
+// join returns a goal that either of two meets, and what only one of them asks for.
+func join(a, b goal) (joined goal, loose []goal) {
+	place := a.Place()
+	if place.Where != nil {
+		place.Where = eitherField(place.Where, b.Place().Where, a.Kind == "content_present")
+	}
+	joined = goal{a.WithPlace(place), slices.Concat(a.spare, b.spare)}
+	if mine, ok := a.Wanted(); ok {
+		theirs, _ := b.Wanted()
+		joined.Check = joined.WithWanted(either(mine, theirs))
+	}
+	if a.Position != b.Position {
+		joined.Position = 0
+	}
+	if a.Only != nil && b.Only != nil {
+		joined.Only = new(union(slices.Clone(*a.Only), *b.Only))
+	}
+	joined.Fields = eitherField(a.Fields, b.Fields, false)
+	for _, name := range slices.Sorted(maps.Keys(eitherField(a.Fields, b.Fields, true))) {
+		_, mine := a.Fields[name]
+		if _, theirs := b.Fields[name]; mine != theirs {
+			delete(joined.Fields, name)
+			place.Fields = []string{name}
+			loose = append(loose, goal{a.Check, []check.Place{place}})
+		}
+	}
+	return joined, loose
+}
+
+// eitherField joins fields by name. With mayLack, a field that one side lacks may be absent.
+func eitherField(a, b map[string]check.Text, mayLack bool) map[string]check.Text {
+	joined := maps.Clone(a)
+	for name := range a {
+		if theirs, ok := b[name]; ok || mayLack {
+			joined[name] = either(a[name], theirs)
+		}
+	}
+	for name := range b {
+		if _, ok := a[name]; !ok && mayLack {
+			if joined == nil {
+				joined = map[string]check.Text{}
+			}
+			joined[name] = either(b[name], check.Text{})
+		}
+	}
+	return joined
+}
