@@ -17,6 +17,7 @@ import (
 	"rea/internal/action"
 	"rea/internal/memfs"
 	"rea/internal/testenv"
+	"rea/redact"
 )
 
 func TestExportWritesTheWholeBundle(t *testing.T) {
@@ -133,6 +134,21 @@ func TestRefusals(t *testing.T) {
 			refused(t, s, options, test.want...)
 		})
 	}
+}
+
+func TestOnlyAPointersValuesAreText(t *testing.T) {
+	const list = "Documents/list.xml"
+	s := editing(list, `<l><i by="Grace/Hopper">old</i></l>`)
+	s.Steps[2].Home = s.Steps[2].Home.With(files(list, `<l><i by="Grace/Hopper">new</i></l>`))
+	s.Edit = func(r *evidence.Result) { r.Host.Hostname = "children" }
+	pointing := func(selector string) []check.Task {
+		return []check.Task{task("list", `{"kind": "text_equals", "file": "`+list+`", "pointer": "/root/children/`+selector+`", "value": "new"}`)}
+	}
+	options := export.Options{Tasks: pointing("[name=i][@by=Grace~1Hopper]")}
+	options.Redact = []redact.Pair{{Old: "Grace/Hopper", New: "Jo/Doe"}, {Old: "root", New: "x"}}
+	b, _ := exported(t, s, options)
+	equal(t, "the pointer", *b.Tasks[0].Checks[0].Pointer, "/root/children/[name=i][@by=Jo~1Doe]")
+	refused(t, s, export.Options{Tasks: pointing("[@by=~1home~1ada~1x]")}, "captured home")
 }
 
 func TestAFolderInUseIsLeftAlone(t *testing.T) {

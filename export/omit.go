@@ -1,7 +1,6 @@
 package export
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 
 	"rea/evidence/role"
 	"rea/export/bundle"
+	"rea/internal/recovery"
 	"rea/redact"
 )
 
@@ -22,7 +22,7 @@ func (p *Plan) whyOmitted(name string) string {
 		return "left out by --omit-path"
 	case role.Transient(name) != "":
 		return "a " + role.Transient(name)
-	case isRecoveryFile(name):
+	case recovery.IsFile(name):
 		return "a copy kept for recovery"
 	case strings.Contains(name, `\`) || !norm.NFC.IsNormalString(name):
 		return "agentenv would change its name"
@@ -30,38 +30,6 @@ func (p *Plan) whyOmitted(name string) string {
 		return "agentenv drops files of this name"
 	}
 	return ""
-}
-
-// recoveryData is what applications keep in order to recover a session. Seeded,
-// it makes them offer to, or holds old settings in a form that we cannot respell.
-var recoveryData = []struct {
-	file *regexp.Regexp
-	// part is what to cut from the file; without one, the whole file is left out.
-	part *regexp.Regexp
-}{
-	{
-		file: regexp.MustCompile(`/registrymodifications\.xcu$`),
-		part: regexp.MustCompile(`(?s)<item oor:path="/org\.openoffice\.Office\.Recovery/Recovery(?:List|Info)\b.*?</item>\n?`),
-	},
-	{file: regexp.MustCompile(`^\.config/libreoffice/\d+/user/(pack|backup)/`)},
-}
-
-func isRecoveryFile(name string) bool {
-	for _, row := range recoveryData {
-		if row.part == nil && row.file.MatchString(name) {
-			return true
-		}
-	}
-	return false
-}
-
-func withoutRecovery(name string, data []byte) []byte {
-	for _, row := range recoveryData {
-		if row.part != nil && row.file.MatchString(name) {
-			data = row.part.ReplaceAll(data, nil)
-		}
-	}
-	return data
 }
 
 // listUnowned records what changed outside the owned paths, so that the user can own it.

@@ -11,6 +11,7 @@ import (
 	"rea/evidence/role"
 	"rea/export/bundle"
 	"rea/internal/fault"
+	"rea/internal/recovery"
 )
 
 const notCaptured = "the capture does not hold its bytes at the seed"
@@ -124,5 +125,5 @@ func (p *Plan) listFolders(entries map[string]evidence.Entry) {
 }
 
 func (p *Plan) isPlainFolder(name string) bool {
-	return p.whyOmitted(name) == "" && !isRecoveryFile(name+"/") && role.Transient(name+"/") != "cache"
+	return p.whyOmitted(name) == "" && !recovery.IsFile(name+"/") && role.Transient(name+"/") != "cache"
 }

@@ -12,6 +12,7 @@ import (
 	"rea/internal/dconf"
 	"rea/internal/fault"
 	"rea/internal/memfs"
+	"rea/internal/recovery"
 	"rea/redact"
 )
 
@@ -90,7 +91,7 @@ func (p *Plan) readFile(state *evidence.State, name string) (respelled, error) {
 		if err != nil {
 			return respelled{}, err
 		}
-		raw[name] = withoutRecovery(name, data)
+		raw[name] = recovery.Without(name, data)
 	}
 	files, reports, err := p.respeller.Tree(raw)
 	p.respelled[version] = respelled{files, reports}

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
+	"strings"
 
 	"rea/export/check"
 	"rea/internal/fault"
@@ -14,48 +16,76 @@ import (
 // respellTask applies --redact to a task, and refuses one that names the
 // captured home or host: what it wants could not be so in another computer.
 func (p *Plan) respellTask(task check.Task) (check.Task, error) {
-	naming := redact.New(identity(p.capture))
-	var err error
-	if task.Prompt, err = respellField(p, naming, task.Name, "its prompt", task.Prompt); err != nil {
-		return task, err
-	}
+	w := &wording{naming: redact.New(identity(p.capture)), respeller: p.respeller, part: "its prompt"}
+	task.Prompt = reword(w, task.Prompt)
 	task.Checks, task.Readers = slices.Clone(task.Checks), slices.Clone(task.Readers)
 	for i, c := range task.Checks {
-		id, kind, file, reader := c.ID, c.Kind, c.File, c.Reader
-		c.ID, c.Kind, c.File, c.Reader = "", "", "", ""
-		if c, err = respellField(p, naming, task.Name, fmt.Sprintf("check %q", id), c); err != nil {
-			return task, err
-		}
-		c.ID, c.Kind, c.File, c.Reader = id, kind, p.respeller.Path(file), reader
-		task.Checks[i] = c
+		w.part = fmt.Sprintf("check %q", c.ID)
+		task.Checks[i] = w.check(c)
 	}
 	for i, r := range task.Readers {
-		if task.Readers[i], err = respellField(p, naming, task.Name, fmt.Sprintf("reader %q", r.ID), r); err != nil {
-			return task, err
-		}
-		task.Readers[i].ID, task.Readers[i].File = r.ID, p.respeller.Path(r.File)
+		w.part = fmt.Sprintf("reader %q", r.ID)
+		r.File, r.Argv, r.Stdin = p.respeller.Path(r.File), reword(w, r.Argv), reword(w, r.Stdin)
+		task.Readers[i] = r
+	}
+	if w.err != nil {
+		return task, fmt.Errorf("task %q: %w", task.Name, w.err)
 	}
 	return task, nil
 }
 
-// respellField respells every string in a value, by way of its JSON.
-func respellField[T any](p *Plan, naming *redact.Respeller, task, what string, value T) (T, error) {
-	data, err := json.Marshal([]T{value})
-	if err != nil {
-		return value, err
+// A wording respells the parts of one task, and keeps the first error.
+type wording struct {
+	naming, respeller *redact.Respeller
+	part              string
+	err               error
+}
+
+// check leaves the words of the check language alone: root's home is /root, and so is an XML pointer's start.
+func (w *wording) check(given check.Check) check.Check {
+	c := given
+	c.ID, c.Kind, c.File, c.Reader, c.Pointer = "", "", "", "", nil
+	c = reword(w, c)
+	c.ID, c.Kind, c.File, c.Reader = given.ID, given.Kind, w.respeller.Path(given.File), given.Reader
+	if given.Pointer != nil {
+		c.Pointer = new(selectorValue.ReplaceAllStringFunc(*given.Pointer, func(value string) string {
+			text := fromPointer.Replace(value[1:])
+			if respelled := reword(w, text); respelled != text {
+				return "=" + toPointer.Replace(respelled)
+			}
+			return value
+		}))
 	}
-	_, report, err := naming.Bytes("task.json", data)
-	if err != nil {
-		return value, err
+	return c
+}
+
+var (
+	selectorValue = regexp.MustCompile(`=[^\]/]*`)
+	fromPointer   = strings.NewReplacer("~1", "/", "~0", "~")
+	toPointer     = strings.NewReplacer("/", "~1", "~", "~0")
+)
+
+// reword respells every string in a value, by way of its JSON.
+func reword[T any](w *wording, value T) T {
+	if w.err != nil {
+		return value
 	}
-	if kinds := slices.Sorted(maps.Keys(report.Respelled)); len(kinds) > 0 {
-		return value, fault.Invalid("task %q: %s names the captured %s", task, what, kinds[0]).
+	var data []byte
+	if data, w.err = json.Marshal([]T{value}); w.err != nil {
+		return value
+	}
+	var report redact.Report
+	if _, report, w.err = w.naming.Bytes("task.json", data); len(report.Respelled) > 0 {
+		w.err = fault.Invalid("%s names the captured %s", w.part, slices.Sorted(maps.Keys(report.Respelled))[0]).
 			WithHint("a bundle spells the home %s and the host %s; write those, or a path relative to the home", redact.Home, redact.Host)
 	}
-	if data, report, err = p.respeller.Bytes("task.json", data); err != nil || len(report.Respelled) == 0 {
-		return value, err
+	if w.err != nil {
+		return value
+	}
+	if data, report, w.err = w.respeller.Bytes("task.json", data); len(report.Respelled) == 0 {
+		return value
 	}
 	var respelled [1]T
-	err = json.Unmarshal(data, &respelled)
-	return respelled[0], err
+	w.err = json.Unmarshal(data, &respelled)
+	return respelled[0]
 }

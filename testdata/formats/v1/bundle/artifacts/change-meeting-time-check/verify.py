@@ -1,4 +1,3 @@
-# mypy: disable-error-code="import-untyped, import-not-found"
 """Grades the task change-meeting-time.
 
 Written by `rea export`. The task comes first; the grader that it calls follows.
@@ -25,7 +24,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn, TypedDict, TypeVar, cast
 from xml.parsers import expat
 
-from agentenv_protocol import client
+from agentenv_protocol import client  # type: ignore[import-untyped, import-not-found, unused-ignore]
 
 ENVIRONMENT = "abiword"
 PROMPT = (
@@ -340,6 +339,11 @@ def label_of(element: Any) -> str:
 
     Timestamps are left out, since each save changes them, unless it holds nothing else.
     """
+    # A search may label every cell of a sheet, and most hold just one text.
+    while len(element["children"]) == 1:
+        [element] = element["children"]
+        if isinstance(element, str):
+            return collapse(element)
     texts = [node for node in descendants(element) if isinstance(node, str)]
     steady = [text for text in texts if not TIMESTAMP.fullmatch(text.strip(XML_BLANKS))]
     return collapse("".join(steady)) or collapse("".join(texts))
@@ -462,6 +466,7 @@ def any_case(ignore_case: bool) -> str:
 #
 # Every function raises ValueError on bytes that are no such value.
 
+MAX_GVARIANT_TEXT = 8 << 20  # A byte may print as hundreds, so printing stops past this.
 _GVARIANT_DEPTH = 128
 _GVARIANT_LAYOUTS = dict(zip("bynqiuhxtd", "?BhHiIiqQd", strict=True))
 _GVARIANT_KEYWORDS = {
@@ -547,7 +552,7 @@ def _split_garray(element: _GType, data: bytes) -> list[bytes]:
 
 
 def _print_gmembers(t: _GType, data: bytes, annotate: bool, depth: int) -> list[str]:
-    texts, width, end = [], _offset_width(data), 0
+    texts, width, end, size = [], _offset_width(data), 0, 0
     for position, member in enumerate(t.members, 1):
         start = _align_up(end, member.align)
         if member.size:
@@ -559,6 +564,8 @@ def _print_gmembers(t: _GType, data: bytes, annotate: bool, depth: int) -> list[
             data = byte_span(data, 0, len(data) - width)
         part = byte_span(data, start, end)
         texts.append(_print_gvalue(member, part, annotate, depth + 1))
+        if (size := size + len(texts[-1])) > MAX_GVARIANT_TEXT:
+            break
     return texts
 
 
@@ -602,15 +609,17 @@ def _print_garray(t: _GType, data: bytes, annotate: bool, depth: int) -> str:
     if not data:
         return (f"@{t.code} " if annotate else "") + opener + closer
     if t.code == "ay" and data.find(0) == len(data) - 1:
-        text = "".join(map(_escape_gbyte, data[:-1].decode("latin-1")))
+        text = data[:-1].decode("latin-1").translate({byte: _escape_gbyte(chr(byte)) for byte in set(data)})
         return f'b"{text}"' if "'" in text else f"b'{text}'"
-    texts = []
+    texts, size = [], 0
     for part in _split_garray(element, data):
         if opener == "{":
             texts.append(": ".join(_print_gmembers(element, part, annotate, depth + 1)))
         else:
             texts.append(_print_gvalue(element, part, annotate, depth + 1))
         annotate = False
+        if (size := size + len(texts[-1])) > MAX_GVARIANT_TEXT:
+            break
     return opener + ", ".join(texts) + closer
 
 
@@ -645,8 +654,6 @@ def _escape_gbyte(char: str) -> str:
 
 _GVDB_ITEM = struct.Struct("<4xIIHcxII")
 _GVDB_NO_PARENT = 0xFFFFFFFF
-# Items may share bytes, so a small file could otherwise spell a huge text.
-_DCONF_TEXT = 16 * MIB
 _DCONF_KEY_SIZE = 4096
 _DCONF_KEY_DEPTH = 128
 
@@ -662,9 +669,11 @@ def read_dconf(gvdb: bytes) -> dict[str, str]:
                 continue
             key, value = _gvdb_key(gvdb, items, at), byte_span(gvdb, start, end)
             spent += len(key.encode()) + len(value)
-            if spent > _DCONF_TEXT:
-                raise CannotGrade(f"the dconf keys hold more than {_DCONF_TEXT} bytes")
-            keys[key] = print_gvariant(value)
+            if spent <= MAX_GVARIANT_TEXT:
+                keys[key] = print_gvariant(value)
+                spent += len(keys[key].encode())
+            if spent > MAX_GVARIANT_TEXT:
+                raise CannotGrade(f"the dconf keys hold more than {MAX_GVARIANT_TEXT} bytes")
     except (ValueError, struct.error):
         raise Damaged("the dconf database is cut short or corrupt") from None
     return keys
@@ -1650,10 +1659,19 @@ def follow_pointer(place: Place, pointer: str, if_none: bool) -> Place | Outcome
     return CUT_SHORT if searched else place
 
 
+def is_empty_keyfile(file: FileView) -> bool:
+    """Once a keyfile's last group is gone, its blank lines and comments read as text."""
+    if file["format"] != "text" or file["truncated"]:
+        return False
+    return all(line.strip(XML_BLANKS)[:1] in ("", "#", ";") for line in file["view"]["lines"])
+
+
 def on_pointer(judge: Callable[[Check, Place], Outcome], if_none: bool = False) -> Evaluate:
     """Evaluate a kind that has a pointer. if_none is its result where the file or the value is absent."""
 
     def judge_view(check: Check, file: FileView) -> Outcome:
+        if check["pointer"].startswith("/groups/") and is_empty_keyfile(file):
+            return Outcome(if_none, "no groups")
         # XML or JSON that is damaged reads as text, where nothing would ever be found.
         if file["format"] in ("text", "binary"):
             return wrong_format(file, "a format that a pointer can enter")

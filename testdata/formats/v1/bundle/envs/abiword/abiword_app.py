@@ -33,22 +33,6 @@ from agentenv_protocol.types import DataPart, FilePart
 
 SEED = Path(__file__).resolve().parent / "seed"
 EMPTY_FOLDERS = [".config/abiword/templates"]
-VIEW_LIMITS: dict[str, int] = {
-    "file_bytes": 536870912,
-    "json_depth": 500,
-    "parsed_bytes": 134217728,
-    "sqlite_rows": 16000000,
-    "sqlite_tables": 100000,
-    "sqlite_view_bytes": 268435456,
-    "text_lines": 16000000,
-    "xml_depth": 256,
-    "xml_nodes": 48000000,
-    "zip_bytes": 1073741824,
-    "zip_entries": 100000,
-    "zip_entry_bytes": 536870912,
-    "zip_ratio": 500,
-    "zip_ratio_floor": 16777216,
-}
 
 
 @computer_app(supports=[{"os": {"type": "linux", "display": ["x11"]}, "arch": ["amd64", "arm64"]}])
@@ -68,7 +52,7 @@ VIEW_LIMITS: dict[str, int] = {
 class AbiwordApp(ComputerAppEnvironment):
     def __init__(self) -> None:
         super().__init__()
-        self.state_views = StateViews(Policy(**VIEW_LIMITS))
+        self.state_views = StateViews()
         # This runs again if the server restarts, and must then leave the agent's work alone.
         if not INITIAL.exists():
             plant_seed(SEED, self.paths)
@@ -161,6 +145,7 @@ def within_file_limit(data: bytes, policy: Policy = DEFAULT_POLICY) -> bytes:
 #
 # Every function raises ValueError on bytes that are no such value.
 
+MAX_GVARIANT_TEXT = 8 << 20  # A byte may print as hundreds, so printing stops past this.
 _GVARIANT_DEPTH = 128
 _GVARIANT_LAYOUTS = dict(zip("bynqiuhxtd", "?BhHiIiqQd", strict=True))
 _GVARIANT_KEYWORDS = {
@@ -246,7 +231,7 @@ def _split_garray(element: _GType, data: bytes) -> list[bytes]:
 
 
 def _print_gmembers(t: _GType, data: bytes, annotate: bool, depth: int) -> list[str]:
-    texts, width, end = [], _offset_width(data), 0
+    texts, width, end, size = [], _offset_width(data), 0, 0
     for position, member in enumerate(t.members, 1):
         start = _align_up(end, member.align)
         if member.size:
@@ -258,6 +243,8 @@ def _print_gmembers(t: _GType, data: bytes, annotate: bool, depth: int) -> list[
             data = byte_span(data, 0, len(data) - width)
         part = byte_span(data, start, end)
         texts.append(_print_gvalue(member, part, annotate, depth + 1))
+        if (size := size + len(texts[-1])) > MAX_GVARIANT_TEXT:
+            break
     return texts
 
 
@@ -301,15 +288,17 @@ def _print_garray(t: _GType, data: bytes, annotate: bool, depth: int) -> str:
     if not data:
         return (f"@{t.code} " if annotate else "") + opener + closer
     if t.code == "ay" and data.find(0) == len(data) - 1:
-        text = "".join(map(_escape_gbyte, data[:-1].decode("latin-1")))
+        text = data[:-1].decode("latin-1").translate({byte: _escape_gbyte(chr(byte)) for byte in set(data)})
         return f'b"{text}"' if "'" in text else f"b'{text}'"
-    texts = []
+    texts, size = [], 0
     for part in _split_garray(element, data):
         if opener == "{":
             texts.append(": ".join(_print_gmembers(element, part, annotate, depth + 1)))
         else:
             texts.append(_print_gvalue(element, part, annotate, depth + 1))
         annotate = False
+        if (size := size + len(texts[-1])) > MAX_GVARIANT_TEXT:
+            break
     return opener + ", ".join(texts) + closer
 
 
@@ -344,8 +333,6 @@ def _escape_gbyte(char: str) -> str:
 
 _GVDB_ITEM = struct.Struct("<4xIIHcxII")
 _GVDB_NO_PARENT = 0xFFFFFFFF
-# Items may share bytes, so a small file could otherwise spell a huge text.
-_DCONF_TEXT = 16 * MIB
 _DCONF_KEY_SIZE = 4096
 _DCONF_KEY_DEPTH = 128
 
@@ -361,9 +348,11 @@ def read_dconf(gvdb: bytes) -> dict[str, str]:
                 continue
             key, value = _gvdb_key(gvdb, items, at), byte_span(gvdb, start, end)
             spent += len(key.encode()) + len(value)
-            if spent > _DCONF_TEXT:
-                raise CannotGrade(f"the dconf keys hold more than {_DCONF_TEXT} bytes")
-            keys[key] = print_gvariant(value)
+            if spent <= MAX_GVARIANT_TEXT:
+                keys[key] = print_gvariant(value)
+                spent += len(keys[key].encode())
+            if spent > MAX_GVARIANT_TEXT:
+                raise CannotGrade(f"the dconf keys hold more than {MAX_GVARIANT_TEXT} bytes")
     except (ValueError, struct.error):
         raise Damaged("the dconf database is cut short or corrupt") from None
     return keys
