@@ -18,11 +18,7 @@ import (
 	"rea/internal/memfs"
 	"rea/internal/sandbox"
 	"rea/internal/screen"
-	"rea/internal/x11"
 )
-
-// readyLimit is how long agentenv's deploy waits for an application.
-const readyLimit = 180 * time.Second
 
 // Options adjust a boot.
 type Options struct {
@@ -88,29 +84,6 @@ func (c *Computer) boot(ctx context.Context, b *bundle.Bundle, options Options) 
 	return c.launch(ctx)
 }
 
-func (c *Computer) launch(ctx context.Context) (err error) {
-	launch := c.manifest.Launch
-	ctx, cancel := context.WithTimeoutCause(ctx, readyLimit,
-		fmt.Errorf("it opened no main window of class %q in %s", launch.Window.Class, readyLimit))
-	defer cancel()
-	c.painted = new(sync.Once)
-	if c.app, err = c.box.Launch(launch.Argv); err == nil {
-		_, err = c.app.WaitMain(ctx, func(w x11.Window) bool { return w.Class == launch.Window.Class })
-	}
-	if err != nil {
-		return fault.Failed("%s did not start: %w", c.manifest.Application.Title, err).WithHint("%s", c.installed.advice())
-	}
-	return nil
-}
-
-// stop ends everything that runs in the computer, and lets go of what an agent holds down.
-func (c *Computer) stop() error {
-	if err := c.box.Clear(); err != nil {
-		return err
-	}
-	return c.driver.Reset()
-}
-
 // Reset gives the application a new home with the seed in it, and returns once it is ready again.
 func (c *Computer) Reset(ctx context.Context) error {
 	c.mu.Lock()
@@ -147,7 +120,7 @@ func (c *Computer) Add(ctx context.Context, files fs.FS) error {
 }
 
 func (c *Computer) add(ctx context.Context, files memfs.Files) error {
-	// The home is kept, and an application that is killed in it offers a recovery at its next start.
+	// The home is kept, so the application gets the chance to leave it in good order.
 	if c.app != nil {
 		if err := c.app.Quit(ctx); err != nil {
 			return err

@@ -20,6 +20,7 @@ import (
 	"rea/export/bundle"
 	"rea/internal/fault"
 	"rea/internal/memfs"
+	"rea/internal/recovery"
 )
 
 // desktopFolders are in every desktop's home, and some applications save nothing without them.
@@ -122,7 +123,7 @@ func (h *Home) Add(files memfs.Files) error {
 		return err
 	}
 	return h.change(func(root *os.Root) error {
-		if err := h.dropLocks(root, present); err != nil {
+		if err := h.tidy(root, present); err != nil {
 			return err
 		}
 		// In name order a database comes before its journal, which is then written anew.
@@ -138,12 +139,14 @@ func (h *Home) Add(files memfs.Files) error {
 	})
 }
 
-// dropLocks removes what a killed application left to say that its files are in use.
-func (h *Home) dropLocks(root *os.Root, present memfs.Files) error {
+// tidy removes what a killed application left: its locks, and its offer to recover the session.
+func (h *Home) tidy(root *os.Root, present memfs.Files) error {
 	var err error
-	for name := range present {
-		if _, seeded := h.seed[name]; !seeded && role.Transient(name) == "lock" {
+	for name, data := range present {
+		if _, seeded := h.seed[name]; !seeded && (role.Transient(name) == "lock" || recovery.IsFile(name)) {
 			err = errors.Join(err, remove(root, name))
+		} else if cut := recovery.Without(name, data); len(cut) < len(data) {
+			err = errors.Join(err, write(root, name, cut, mode(cut)))
 		}
 	}
 	return err

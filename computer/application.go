@@ -1,0 +1,57 @@
+package computer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"rea/internal/fault"
+	"rea/internal/x11"
+)
+
+// readyLimit is how long a bundle's module gives its application in agentenv.
+const readyLimit = 2 * time.Minute
+
+var errNotReady = errors.New("no main window opened")
+
+// launch starts the application and waits for its main window.
+func (c *Computer) launch(ctx context.Context) (err error) {
+	launch := c.manifest.Launch
+	ctx, cancel := context.WithTimeoutCause(ctx, readyLimit, errNotReady)
+	defer cancel()
+	c.painted = new(sync.Once)
+	if c.app, err = c.box.Launch(launch.Argv); err == nil {
+		_, err = c.app.WaitReady(ctx, func(w x11.Window) bool { return w.Class == launch.Window.Class })
+	}
+	if errors.Is(err, errNotReady) {
+		err = fmt.Errorf("no window of class %q opened in %s; the screen shows %q", launch.Window.Class, readyLimit, c.titles())
+	}
+	if err != nil {
+		return fault.Failed("%s did not start: %w", c.manifest.Application.Title, err).WithHint("%s", c.installed.advice())
+	}
+	return nil
+}
+
+// titles names the open windows. One of them is often a question that holds the application up.
+func (c *Computer) titles() (titles []string) {
+	conn, err := x11.Open(c.box.Display())
+	if err != nil {
+		return nil
+	}
+	defer conn.Close()
+	windows, _ := conn.Windows()
+	for _, w := range windows {
+		titles = append(titles, w.Title+" ("+w.Class+")")
+	}
+	return titles
+}
+
+// stop ends everything that runs in the computer, and lets go of what an agent holds down.
+func (c *Computer) stop() error {
+	if err := c.box.Clear(); err != nil {
+		return err
+	}
+	return c.driver.Reset()
+}
