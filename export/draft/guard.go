@@ -26,7 +26,11 @@ func (w *writer) guard() check.Check {
 	for _, edit := range w.file.Edits {
 		node := edit.Trail.Last().Node()
 		switch {
-		case edit.Goal || edit.Trail.IgnoredBy(c.Ignore):
+		case edit.Goal:
+			if place, ok := renumbered(edit); ok {
+				c.Except = except(c.Except, place)
+			}
+		case edit.Trail.IgnoredBy(c.Ignore):
 		case edit.Kind == change.Moved:
 			c.AnyOrder = c.AnyOrder || node.Is(content.Ordered)
 		case node.Is(content.Formatting):
@@ -104,6 +108,22 @@ func (w *writer) exception(edit change.Edit, widespread bool) check.Place {
 		place.Fields = []string{trail.Below(record)}
 	}
 	return place
+}
+
+// renumbered spares the numbers of an added or removed record's siblings, since some ways of doing it close the gap.
+func renumbered(edit change.Edit) (check.Place, bool) {
+	number, family := edit.Numbering()
+	if number == nil {
+		return check.Place{}, false
+	}
+	place := check.Place{At: edit.Trail.Path(), Fields: []string{number.Trail.Below(edit.Trail)}}
+	for _, field := range family {
+		if place.Where == nil {
+			place.Where = map[string]check.Text{}
+		}
+		place.Where[field.Trail.Below(edit.Trail)] = check.Text{Value: field.Trail.Last().Node().Text}
+	}
+	return place, true
 }
 
 // strayRecord spares a new record that is no part of the task, by those of its fields that another run would repeat.

@@ -63,13 +63,16 @@ func (j *judge) move(trail Trail) Judgement {
 	if own, ok := j.bookkeeping(trail); ok {
 		return own
 	}
-	if !trail.Last().New.Is(content.Ordered) && !j.prompt.Any("move", "order", "reorder", "sort", "swap", "front", "back") {
-		return Judgement{Own, "the order of storage"}
-	}
-	if !trail.Last().New.Is(content.Ordered) {
+	asked := j.prompt.Any("move", "order", "reorder", "sort", "swap", "front", "back", "put", "place", "rearrange")
+	switch ordered := trail.Last().New.Is(content.Ordered); {
+	case ordered && asked:
+		return Judgement{Asked, "the prompt asks for a move"}
+	case ordered:
+		return Judgement{Standing: Plain}
+	case asked:
 		return Judgement{Incidental, "the order of storage"}
 	}
-	return Judgement{Standing: Plain}
+	return Judgement{Own, "the order of storage"}
 }
 
 // record weighs an added or removed thing by the best of its fields.

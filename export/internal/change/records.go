@@ -72,3 +72,19 @@ func (a *Analysis) Rank(field Trail, class Class) Rank {
 func (a *Analysis) Insists(file string, trail Trail) bool {
 	return a.reading.insisted[file+":"+trail.Path()]
 }
+
+// Numbering returns, for an added or removed record that is numbered among its
+// siblings, the field that numbers it and the fields that say whose siblings they are.
+func (e Edit) Numbering() (number *Edit, family []Edit) {
+	for i, field := range e.Fields {
+		node := field.Trail.Last().Node()
+		switch words := nameWords(node.Name); {
+		case len(field.Trail) != len(e.Trail)+1:
+		case numeric.MatchString(node.Text) && orderNames.Any(words...):
+			number = &e.Fields[i]
+		case parentNames.Any(words...):
+			family = append(family, field)
+		}
+	}
+	return number, family
+}

@@ -49,6 +49,9 @@ var (
 
 	// sizeNames change as a result of an edit, as a box grows with its label.
 	sizeNames = NewVocabulary("x y w h width height pos position bb bbox corner left top right bottom offset size length len unit")
+	// orderNames number a record among those that share its parentNames.
+	orderNames  = NewVocabulary("seq sequence order sort rank index position")
+	parentNames = NewVocabulary("parent father folder list group category playlist")
 	// counterNames count edits or things.
 	counterNames = NewVocabulary("max count counter next seq sequence version serial total checksum hash crc usn order sort rank index dirty")
 )
