@@ -1,22 +1,48 @@
 package export
 
 import (
-	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
 
 	"rea/export/bundle"
-	"rea/export/check"
-	"rea/internal/fault"
+	"rea/export/draft"
+	"rea/internal/action"
 )
 
-// Draft writes a task's checks from its states.
-func Draft(_ *bundle.Bundle, task *bundle.Task) error {
-	return fault.Unavailable("task %q has no checks, and this build cannot draft them", task.Name).WithHint("pass --task FILE")
+// DraftInput gives a task's demonstration as the drafter takes it. A near miss counts as a rejected example.
+func DraftInput(b *bundle.Bundle, task *bundle.Task) draft.Input {
+	in := draft.Input{
+		Name: task.Name, Prompt: task.Prompt, Typed: action.Typed(task.Input),
+		Seed: b.Seed, End: task.End, Idle: task.Idle, Replay: task.Replay,
+		Right: inOrder(task.Right), Wrong: inOrder(task.Wrong),
+	}
+	if task.Near != nil {
+		in.Wrong = append(in.Wrong, task.Near)
+	}
+	return in
 }
 
-func attack(_ context.Context, _ *bundle.Bundle, task *bundle.Task, _ check.Options, strict bool) error {
-	if strict {
-		return fault.Unavailable("this build cannot audit checks")
+func inOrder(examples map[string]fs.FS) []fs.FS {
+	var states []fs.FS
+	for _, name := range slices.Sorted(maps.Keys(examples)) {
+		states = append(states, examples[name])
 	}
-	task.Warnings = append(task.Warnings, "the checks were not audited")
+	return states
+}
+
+// Draft gives a task checks that are written from its states, and the draft's notes as its warnings.
+func Draft(b *bundle.Bundle, task *bundle.Task) error {
+	d, err := draft.Write(DraftInput(b, task))
+	if err != nil {
+		return fmt.Errorf("task %q: %w", task.Name, err)
+	}
+	task.Checks, task.Readers, task.Drafted, task.Warnings = d.Task.Checks, nil, true, nil
+	for _, note := range d.Notes {
+		if note.Code != "replay_fails" { // Prove says that of any task.
+			warn(task, "%s", note.Message)
+		}
+	}
 	return nil
 }

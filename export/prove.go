@@ -10,6 +10,7 @@ import (
 
 	"rea/export/bundle"
 	"rea/export/check"
+	"rea/export/draft"
 	"rea/internal/fault"
 )
 
@@ -36,6 +37,9 @@ func Prove(ctx context.Context, b *bundle.Bundle, task *bundle.Task, strict bool
 	task.FailingOnSeed = failing(grader.Seed())
 	if !task.Drafted { // A draft's warnings are its notes, which Draft renews.
 		task.Warnings = nil
+		for _, note := range draft.Unexplained(task.Task, b.Seed) {
+			warn(task, "%s", note.Message)
+		}
 	}
 	p := proof{grader, task}
 	for _, step := range []func(context.Context) error{p.idle, p.near, p.replay, p.examples} {
@@ -48,13 +52,15 @@ func Prove(ctx context.Context, b *bundle.Bundle, task *bundle.Task, strict bool
 
 func readsOwnedFiles(m *bundle.Manifest, task check.Task) error {
 	for _, c := range task.Checks {
-		switch {
-		case m.Withholds(c.File):
-			return fault.Invalid("task %q: check %q reads %q, which is withheld and so never reaches the grader", task.Name, c.ID, c.File).
-				WithHint("check another file, or do not withhold this one")
-		case c.File != "" && !m.Owns(c.File):
-			return fault.Invalid("task %q: check %q reads %q, which is not under an owned path", task.Name, c.ID, c.File).
-				WithHint("the owned paths are %q; export's --state-path owns another", m.Paths)
+		for _, file := range []string{c.File, c.From} {
+			switch {
+			case m.Withholds(file):
+				return fault.Invalid("task %q: check %q reads %q, which is withheld and so never reaches the grader", task.Name, c.ID, file).
+					WithHint("check another file, or do not withhold this one")
+			case file != "" && !m.Owns(file):
+				return fault.Invalid("task %q: check %q reads %q, which is not under an owned path", task.Name, c.ID, file).
+					WithHint("the owned paths are %q; export's --state-path owns another", m.Paths)
+			}
 		}
 	}
 	return nil

@@ -44,9 +44,10 @@ type wording struct {
 // check leaves the words of the check language alone: root's home is /root, and so is an XML pointer's start.
 func (w *wording) check(given check.Check) check.Check {
 	c := given
-	c.ID, c.Kind, c.File, c.Reader, c.Pointer = "", "", "", "", nil
+	c.ID, c.Kind, c.File, c.From, c.Reader, c.Pointer = "", "", "", "", "", nil
 	c = reword(w, c)
-	c.ID, c.Kind, c.File, c.Reader = given.ID, given.Kind, w.respeller.Path(given.File), given.Reader
+	c.ID, c.Kind, c.Reader = given.ID, given.Kind, given.Reader
+	c.File, c.From = w.respeller.Path(given.File), w.respeller.Path(given.From)
 	if given.Pointer != nil {
 		c.Pointer = new(selectorValue.ReplaceAllStringFunc(*given.Pointer, func(value string) string {
 			text := fromPointer.Replace(value[1:])
