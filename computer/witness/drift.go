@@ -11,13 +11,14 @@ import (
 	"rea/evidence/view"
 	"rea/export/bundle"
 	"rea/export/check"
+	"rea/export/draft"
 	"rea/export/runs"
 	"rea/internal/memfs"
 )
 
 // How much of a difference is told.
 const (
-	driftItems = 3
+	driftItems = 4
 	driftRunes = 80
 )
 
@@ -28,21 +29,43 @@ func drift(b *bundle.Bundle, task *bundle.Task, verdict check.Verdict, got fs.FS
 	if captured := b.Manifest.Application; on.Version != "" && on.Version != captured.Version {
 		lines = append(lines, fmt.Sprintf("%s is now version %s; the demonstration was made in %s", on.Package, on.Version, captured.Version))
 	}
+	changes, _ := draft.Changes(task.End, got) // Without them, the files' views are compared.
+	content := map[string][]string{}
+	for _, change := range changes {
+		content[change.File] = append(content[change.File], "departs from the demonstration's: "+change.String())
+	}
 	for i, result := range verdict.Results {
-		if !result.Result {
-			files = append(files, task.Checks[i].File)
+		if result.Result {
+			continue
+		}
+		// A check may be about a whole folder.
+		checked := task.Checks[i].File
+		if info, err := fs.Stat(task.End, checked); err != nil || !info.IsDir() {
+			files = append(files, checked)
+		}
+		for name := range content {
+			if memfs.Under(name, checked) {
+				files = append(files, name)
+			}
 		}
 	}
 	slices.Sort(files)
 	for _, name := range slices.Compact(files) {
-		for _, line := range fileDrift(name, b.Seed, task.End, got, b.Manifest.ViewPolicy) {
+		for _, line := range few(fileDrift(name, b.Seed, task.End, got, b.Manifest.ViewPolicy, content[name])) {
 			lines = append(lines, name+" "+line)
 		}
 	}
 	return lines
 }
 
-func fileDrift(name string, seed, end, got fs.FS, policy view.Policy) []string {
+func few(lines []string) []string {
+	if len(lines) <= driftItems+1 {
+		return lines
+	}
+	return append(lines[:driftItems:driftItems], "differs from the demonstration's in further places")
+}
+
+func fileDrift(name string, seed, end, got fs.FS, policy view.Policy, content []string) []string {
 	same := func(a, b fs.FS) bool {
 		x, errX := fs.ReadFile(a, name)
 		y, errY := fs.ReadFile(b, name)
@@ -65,8 +88,10 @@ func fileDrift(name string, seed, end, got fs.FS, policy view.Policy) []string {
 		return []string{"can no longer be read: " + now.Error}
 	case was.Format != now.Format:
 		return []string{fmt.Sprintf("is now saved as %s; the demonstration saved %s", now.Format, was.Format)}
+	case content != nil:
+		return content
 	}
-	return differences(view.Diff(&was, &now))
+	return append([]string{"has the demonstration's content, stored in another way"}, differences(view.Diff(&was, &now))...)
 }
 
 // elsewhere names new files that the demonstration did not make, where the work may have gone.
@@ -93,9 +118,6 @@ func differences(change view.Change) []string {
 	}
 	for _, item := range change.Added {
 		lines = append(lines, fmt.Sprintf("has %s at %s, which the demonstration did not save", brief(item.After), item.Pointer))
-	}
-	if total := change.ChangedCount + change.RemovedCount + change.AddedCount; total > driftItems {
-		return append(lines[:driftItems], fmt.Sprintf("differs from the demonstration's in %d more places", total-driftItems))
 	}
 	return lines
 }

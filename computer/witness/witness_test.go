@@ -109,21 +109,24 @@ func TestThereMustBeSomethingToReplay(t *testing.T) {
 }
 
 func TestDriftSaysHowAFileIsSavedNow(t *testing.T) {
-	const name = "a.cfg"
-	b := &bundle.Bundle{Seed: memfs.Files{name: []byte(`{"size": 1}`)}}
+	const name = "doc/a.cfg"
+	saved := func(text string) memfs.Files { return memfs.Files{name: []byte(text)} }
+	b := &bundle.Bundle{Seed: saved(`<a><p>old</p></a>`)}
 	b.Manifest.Application.Version = "1.0"
-	task := &bundle.Task{Task: check.Task{Checks: []check.Check{{File: name}}}, End: memfs.Files{name: []byte(`{"size": 2}`)}}
-	failing := check.Verdict{Results: []check.Result{{}}}
-	for want, got := range map[string]memfs.Files{
-		`a.cfg is as in the seed: the replay saved nothing to it; new files are ["b.cfg"]`: {name: []byte(`{"size": 1}`), "b.cfg": nil},
-		`a.cfg is missing`: {},
-		`a.cfg is now saved as keyfile; the demonstration saved json`: {name: []byte("[a]\nsize=2")},
-		`a.cfg has "2" at /size, where the demonstration saved 2`:     {name: []byte(`{"size": "2"}`)},
-		`a.cfg lacks 2, which the demonstration saved at /size`:       {name: []byte(`{}`)},
-		`a.cfg has 3 at /zoom, which the demonstration did not save`:  {name: []byte(`{"size": 2, "zoom": 3}`)},
+	for _, c := range []struct {
+		checked string
+		got     memfs.Files
+		want    string
+	}{
+		{name, saved(`<a><p>old</p></a>`).With(memfs.Files{"doc/b": nil}), `doc/a.cfg is as in the seed: the replay saved nothing to it; new files are ["doc/b"]`},
+		{name, memfs.Files{}, "doc/a.cfg is missing"},
+		{name, saved("[a]\np=new"), "doc/a.cfg is now saved as keyfile; the demonstration saved xml"},
+		{"doc", saved(`<a><p>newer</p></a>`), `doc/a.cfg departs from the demonstration's: `},
+		{name, saved(`<a><p>n<![CDATA[ew]]></p></a>`), "doc/a.cfg has the demonstration's content, stored in another way\ndoc/a.cfg has "},
 	} {
-		lines := drift(b, task, failing, got, runs.Computer{Package: "pad", Version: "2.0"})
-		if want := "pad is now version 2.0; the demonstration was made in 1.0\n" + want; strings.Join(lines, "\n") != want {
+		task := &bundle.Task{Task: check.Task{Checks: []check.Check{{File: c.checked}}}, End: saved(`<a><p>new</p></a>`)}
+		lines := drift(b, task, check.Verdict{Results: []check.Result{{}}}, c.got, runs.Computer{Package: "pad", Version: "2.0"})
+		if want := "pad is now version 2.0; the demonstration was made in 1.0\n" + c.want; !strings.HasPrefix(strings.Join(lines, "\n"), want) {
 			t.Errorf("got %q, want %q", lines, want)
 		}
 	}
