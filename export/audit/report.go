@@ -1,0 +1,56 @@
+package audit
+
+import (
+	"io/fs"
+	"slices"
+)
+
+// A Report is the outcome of an audit. The same input gives the same report.
+type Report struct {
+	Trials []Trial `json:"trials"`
+	// NotMade lists each kind of state that could not be made, as "kind: why".
+	NotMade []string `json:"not_made"`
+}
+
+// A Trial is one state, and how the checks graded it.
+type Trial struct {
+	// Kind is the way in which the state was made; docs/audit.md lists them.
+	Kind string `json:"kind"`
+	// Description says what was done to the end state.
+	Description string `json:"description"`
+	// File is the file that was changed, if it is a single one.
+	File string `json:"file,omitempty"`
+	// Right is what the state is, and Passed what the checks said.
+	Right  bool `json:"right"`
+	Passed bool `json:"passed"`
+	// Checks holds the ids of the checks that failed. For a wrong state that
+	// passed, it holds those that read the file and so could have caught it.
+	Checks []string `json:"checks"`
+	// Advice says, of a misgraded state, what the checks lack or wrongly want.
+	Advice string `json:"advice,omitempty"`
+
+	make func() (fs.FS, error)
+}
+
+// Misgraded reports whether a wrong state passed, or a right one failed.
+func (t Trial) Misgraded() bool { return t.Right != t.Passed }
+
+// State makes the trial's home again: a report keeps no files, which may be large.
+func (t Trial) State() (fs.FS, error) { return t.make() }
+
+// Misgraded lists the trials that were graded wrongly.
+func (r *Report) Misgraded() []Trial {
+	return slices.DeleteFunc(slices.Clone(r.Trials), func(t Trial) bool { return !t.Misgraded() })
+}
+
+// Count returns how many right, or wrong, states were tried, and how many of those were misgraded.
+func (r *Report) Count(right bool) (tried, misgraded int) {
+	for _, trial := range r.Trials {
+		if trial.Right == right {
+			if tried++; trial.Misgraded() {
+				misgraded++
+			}
+		}
+	}
+	return tried, misgraded
+}
