@@ -21,7 +21,7 @@ func register(verb func() *cli.Command) bool {
 
 // workOrder lists the verbs as a user meets them, for --help.
 var workOrder = []string{
-	"demo", "doctor", "capture", "inspect", "describe", "export", "verify", "audit", "witness",
+	"demo", "doctor", "capture", "play", "inspect", "describe", "export", "verify", "audit", "witness",
 	"review", "serve", "measure", "task", "check", "publish", "mcp", "completion",
 }
 

@@ -1,0 +1,49 @@
+# Each target installs what it lacks, and says so first.
+
+COMPUTER := bubblewrap xvfb xserver-xephyr xkb-data openbox dbus dconf-service dconf-gsettings-backend ffmpeg fonts-dejavu-core
+TESTED := abiword osmo lyx dia libreoffice-writer libreoffice-calc libreoffice-impress libreoffice-gtk3 mousepad xterm
+TEST_TOOLS := xdotool x11-utils x11-xkb-utils dconf-cli sqlite3 chromium gnupg dpkg-dev apt-utils gcc libc6-dev python3-venv
+BENCH_TOOLS := restic imagemagick
+
+GOLANGCI := .tools/golangci-lint
+GOLANGCI_VERSION := v2.15.0
+VENV := .venv/installed
+
+.PHONY: build demo test test-needs lint bench
+
+build:
+	CGO_ENABLED=0 go build -o bin/rea ./cmd/rea
+
+demo: build
+	@scripts/need $(COMPUTER) abiword
+	bin/rea demo
+
+test-needs:
+	@scripts/need $(COMPUTER) $(TESTED) $(TEST_TOOLS)
+	@$(MAKE) --no-print-directory $(VENV)
+
+# e2e runs after the rest, since its demonstrations wait by the clock and need the machine to themselves.
+test: test-needs
+	go test -race $$(go list ./... | grep -v '^rea/e2e$$')
+	go test -timeout 30m ./e2e
+
+lint: $(GOLANGCI) test-needs
+	go vet ./...
+	$(GOLANGCI) run
+	.venv/bin/ruff check
+	.venv/bin/ruff format --check
+	.venv/bin/mypy
+
+bench: test-needs
+	@scripts/need $(BENCH_TOOLS)
+	go test ./bench -run '^$$' -bench . -benchtime 1x -timeout 60m
+
+$(VENV): requirements-test.txt
+	@echo "Installing the tests' Python packages into .venv"
+	python3 -m venv .venv
+	.venv/bin/pip install --quiet --disable-pip-version-check -r $<
+	@touch $@
+
+$(GOLANGCI):
+	@echo "Building golangci-lint $(GOLANGCI_VERSION) into .tools"
+	GOBIN=$(CURDIR)/.tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)

@@ -1,0 +1,139 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"rea/evidence"
+	"rea/export"
+	"rea/export/check"
+	"rea/export/draft"
+	"rea/internal/atomicfs"
+	"rea/internal/fault"
+	"rea/internal/spell"
+)
+
+var _ = register(describeVerb)
+
+func describeVerb() *cli.Command {
+	return &cli.Command{
+		Name:      "describe-desktop-application-task",
+		Aliases:   []string{"describe"},
+		Usage:     "show what a demonstration changed, and draft its task",
+		ArgsUsage: "CAPTURE",
+		Description: `The prompt helps to tell the task from its side effects, so give it if you have it.
+Examples:
+  rea describe cap
+  rea describe cap --prompt "Move the meeting to 2:30 PM and save." --output task.json`,
+		Flags: append([]cli.Flag{
+			&cli.StringFlag{Name: "prompt", Usage: "draft the task for this `TEXT`"},
+			&cli.StringFlag{Name: "task-name", Usage: "the drafted task's `NAME`", Value: defaultTaskName},
+			&cli.StringFlag{Name: "output", Usage: "write the task to this new `FILE`, to edit and export"},
+		}, selectionFlags()...),
+		Action: runDescribe,
+	}
+}
+
+func runDescribe(c *cli.Context) error {
+	args, err := arguments(c)
+	if err != nil {
+		return err
+	}
+	chosen, err := selection(c)
+	if err != nil {
+		return err
+	}
+	capture, err := evidence.Open(args[0])
+	if err != nil {
+		return err
+	}
+	described, err := export.Describe(c.Context, capture, chosen, check.Task{Name: c.String("task-name"), Prompt: c.String("prompt")})
+	if err != nil {
+		return err
+	}
+	if c.IsSet("output") {
+		if err := writeTask(c.String("output"), described); err != nil {
+			return err
+		}
+	}
+	return emit(c, described, func(w io.Writer) {
+		printDescription(w, described)
+		if c.IsSet("output") {
+			fmt.Fprintf(w, "\nWrote %s. Edit it, then: rea export %s BUNDLE --task %[1]s\n", c.String("output"), args[0])
+		} else if len(described.Task.Checks) > 0 {
+			fmt.Fprintf(w, "\nNext: rea export %s BUNDLE --prompt TEXT, or add --output FILE to edit these checks.\n", args[0])
+		}
+	})
+}
+
+func writeTask(name string, described *export.Description) error {
+	if len(described.Task.Checks) == 0 {
+		return fault.Invalid("there is no task to write: %s", described.Notes[len(described.Notes)-1].Message)
+	}
+	if _, err := os.Lstat(name); err == nil {
+		return fault.Invalid("%s already exists, and may hold your edits", name).At("--output").WithHint("name a new file")
+	}
+	data, err := described.Task.Format()
+	if err != nil {
+		return err
+	}
+	return atomicfs.WriteFile(name, data, 0o644)
+}
+
+func printDescription(w io.Writer, d *export.Description) {
+	fmt.Fprintf(w, "From %s to %s, in %s:\n", d.Checkpoints.Baseline, d.Checkpoints.Final, spell.Terminal(d.Application.Title))
+	printChanges(w, d.Changes)
+	guards := map[string]bool{}
+	for _, guard := range d.Guards {
+		guards[guard.ID] = true
+	}
+	if len(d.Task.Checks) > 0 {
+		fmt.Fprintf(w, "\nDrafted checks for %s:\n", d.Task.Name)
+	}
+	for _, drafted := range d.Task.Checks {
+		label := "goal "
+		if guards[drafted.ID] {
+			label = "guard"
+		}
+		fmt.Fprintf(w, "  %s  %s\n", label, spell.Terminal(drafted.Describe()))
+	}
+	for _, note := range d.Notes {
+		fmt.Fprintf(w, "\nnote: %s\n", spell.Terminal(note.Message))
+	}
+}
+
+// printChanges lists a task's changes by file, then counts the others by the reason that they are not graded.
+func printChanges(w io.Writer, changes []draft.Change) {
+	const mostChanges = 40
+	var reasons []string
+	ungraded, shown, file := map[string]int{}, 0, ""
+	for _, change := range changes {
+		if change.Note != "" {
+			reason := spell.Terminal(change.File + ": " + change.Note)
+			if ungraded[reason]++; ungraded[reason] == 1 {
+				reasons = append(reasons, reason)
+			}
+			continue
+		}
+		if shown++; shown > mostChanges {
+			continue
+		}
+		if change.File != file {
+			file = change.File
+			fmt.Fprintf(w, "  %s\n", spell.Terminal(file))
+		}
+		fmt.Fprintf(w, "    %s\n", spell.Terminal(change.String()))
+	}
+	if shown > mostChanges {
+		fmt.Fprintf(w, "    and %d more\n", shown-mostChanges)
+	}
+	if len(reasons) > 0 {
+		fmt.Fprintln(w, "\nAlso changed, and not graded:")
+	}
+	for _, reason := range reasons[:min(len(reasons), mostChanges)] {
+		fmt.Fprintf(w, "  %s (%d)\n", reason, ungraded[reason])
+	}
+}

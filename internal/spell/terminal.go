@@ -1,0 +1,29 @@
+package spell
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Terminal keeps a stranger's text from sending control codes to the terminal.
+func Terminal(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if unicode.IsGraphic(r) || r == '\t' {
+			out.WriteRune(r)
+		} else {
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return out.String()
+}
+
+// Command spells a command line that a person can paste into a shell.
+func Command(argv ...string) string {
+	words := make([]string, len(argv))
+	for i, word := range argv {
+		words[i] = Shell(word)
+	}
+	return strings.Join(words, " ")
+}
