@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -65,7 +66,7 @@ func (r *Recorder) start(display string, keep func(x11.Window) bool) error {
 }
 
 func (r *Recorder) look(windows []x11.Window) (done bool) {
-	windows = append(windows[:len(windows):len(windows)], r.conn.Popups()...)
+	windows = append(slices.Clip(windows), r.conn.Popups()...)
 	r.observer.scenes.add(scene{time.Since(r.started), windows})
 	return false
 }

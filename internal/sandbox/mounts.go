@@ -109,13 +109,13 @@ var etcMasks = sync.OnceValue(func() []string { return masks("/etc") })
 
 func masks(root string) []string {
 	var args []string
-	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.Type()&fs.ModeSymlink != 0 {
-			return nil //nolint:nilerr // What we cannot read, the sandbox cannot.
+	// What we cannot read, the sandbox cannot, so errors need no mask.
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, _ error) error {
+		if entry == nil || entry.Type()&fs.ModeSymlink != 0 {
+			return nil
 		}
-		info, err := entry.Info()
-		switch {
-		case err != nil || info.Mode()&0o004 != 0:
+		switch info, _ := entry.Info(); {
+		case info == nil || info.Mode()&0o004 != 0:
 		case entry.IsDir():
 			args = append(args, "--tmpfs", path)
 			return fs.SkipDir

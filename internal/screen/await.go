@@ -45,7 +45,7 @@ func (r *replay) awaitWindow(ctx context.Context, a action.Action) (action.Actio
 		}
 		switch {
 		case found && r.misshapen(a, w) && idle < titlePatience+time.Second:
-			r.driver.conn.Place(w, r.room(w, *a.Window))
+			r.driver.conn.Place(w, r.room(w, a))
 		case found && r.receives(w, moved, windows):
 			r.accept(*a.Window, w)
 			return moved, nil
@@ -130,11 +130,16 @@ func (r *replay) misshapen(a action.Action, w x11.Window) bool {
 	return offScreen || !w.Fixed && w.Bounds.Size() != image.Pt(a.Window.Width, a.Window.Height)
 }
 
-// room is where a window fits best at its recorded size.
-func (r *replay) room(w x11.Window, want action.Window) image.Rectangle {
-	screen, border := r.driver.conn.Bounds(), w.Bounds.Min.Sub(w.Frame.Min)
+// room is where a window fits best at its recorded size. One from a larger screen hangs over the edge,
+// as far as it must for the action's points to show.
+func (r *replay) room(w x11.Window, a action.Action) image.Rectangle {
+	const margin = 40
+	want, screen, border := *a.Window, r.driver.conn.Bounds(), w.Bounds.Min.Sub(w.Frame.Min)
 	x := max(border.X, min(want.X, screen.Dx()-want.Width))
 	y := max(border.Y, min(want.Y, screen.Dy()-want.Height))
+	for _, p := range a.Points {
+		x, y = min(x, screen.Dx()-margin-(p.X-want.X)), min(y, screen.Dy()-margin-(p.Y-want.Y))
+	}
 	return image.Rect(x, y, x+want.Width, y+want.Height)
 }
 

@@ -67,11 +67,13 @@ func (d *Driver) Reset() error {
 
 // Do performs an action at once, whatever window it names, and returns when the X server has taken it.
 func (d *Driver) Do(ctx context.Context, a action.Action) error {
-	return d.do(ctx, a, 0)
+	if a.Kind == action.Key {
+		return d.do(ctx, a, pace{pause: keyPause})
+	}
+	return d.do(ctx, a, pace{})
 }
 
-// do is Do with a pause after each keystroke and each notch of a scroll.
-func (d *Driver) do(ctx context.Context, a action.Action, pace time.Duration) error {
+func (d *Driver) do(ctx context.Context, a action.Action, pace pace) error {
 	if err := a.Validate(); err != nil {
 		return &ToolError{Code: InvalidArgument, Err: err}
 	}
@@ -91,7 +93,7 @@ func (d *Driver) do(ctx context.Context, a action.Action, pace time.Duration) er
 	return errors.Join(d.perform(ctx, a, pace), d.conn.Sync())
 }
 
-func (d *Driver) perform(ctx context.Context, a action.Action, pace time.Duration) error {
+func (d *Driver) perform(ctx context.Context, a action.Action, pace pace) error {
 	k := &d.keyboard
 	switch {
 	case a.Kind == action.Gap:

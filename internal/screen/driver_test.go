@@ -3,6 +3,8 @@ package screen_test
 import (
 	"context"
 	"errors"
+	"fmt"
+	"image"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -83,6 +85,18 @@ func TestTypingUnderEachLayout(t *testing.T) {
 	}
 }
 
+func TestTypingIntoAFieldThatTheFirstKeyOpens(t *testing.T) {
+	d := newDesk(t)
+	if err := os.WriteFile(filepath.Join(d.box.Home(), "other.txt"), []byte("x"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	d.edit()
+	script := parse("key Control+o\ndialog \"Open\"\ntype \"~/other.txt\"\nkey Enter\nwindow \"other.txt\"\nkey End")
+	if err := screen.Replay(t.Context(), d.driver, script, screen.ReplayOptions{Busy: d.box.Busy}); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestAClientGetsEachButtonAndModifier(t *testing.T) {
 	d := newDesk(t)
 	sandboxtest.Open(t, d.box, "sh", "-c", "exec xev -event button -geometry 900x600+0+0 > events")
@@ -149,15 +163,17 @@ func TestReplayNamesTheStepThatFailed(t *testing.T) {
 func TestReplayCarriesPointsOverFromAnotherDesktop(t *testing.T) {
 	d := newDesk(t)
 	_, before := sandboxtest.Open(t, d.box, "xev", "-geometry", "600x400")
-	script := parse("window \"Event Tester\" at 1500,900 800x500\nclick 2200,1350")
-	if err := screen.Replay(t.Context(), d.driver, script, screen.ReplayOptions{Busy: d.box.Busy}); err != nil {
-		t.Fatal(err)
-	}
 	conn := testenv.Must(x11.Open(d.box.Display()))
 	defer conn.Close()
-	w, _ := conn.Window(before.ID)
-	if at := testenv.Must(d.driver.Pointer()).Sub(w.Bounds.Min); w.Bounds.Dx() != 800 || at.X != 700 || at.Y != 450 {
-		t.Errorf("clicked %v in %v", at, w.Bounds)
+	for _, inside := range []image.Point{{1800, 950}, {10, 10}} {
+		script := parse(fmt.Sprintf("window \"Event Tester\" at 1920,30 1900x1000\nclick %d,%d", 1920+inside.X, 30+inside.Y))
+		if err := screen.Replay(t.Context(), d.driver, script, screen.ReplayOptions{Busy: d.box.Busy}); err != nil {
+			t.Fatal(err)
+		}
+		w, _ := conn.Window(before.ID)
+		if at := testenv.Must(d.driver.Pointer()).Sub(w.Bounds.Min); w.Bounds.Dx() != 1900 || at != inside {
+			t.Errorf("clicked %v in %v, want %v", at, w.Bounds, inside)
+		}
 	}
 }
 

@@ -27,7 +27,7 @@ type keyboard struct {
 	keymap   *x11.Keymap
 	state    uint16 // the locked modifiers and the layout's group
 	capsLock bool
-	pace     time.Duration
+	pace     pace
 	answers  bool // whether the application has answered every ping so far
 }
 
@@ -36,7 +36,7 @@ type heldKey struct {
 	codes []byte
 }
 
-func (k *keyboard) begin(pace time.Duration) (err error) {
+func (k *keyboard) begin(pace pace) (err error) {
 	const numLockAndGroup = xproto.ModMask2 | 3<<13
 	conn := k.driver.conn
 	pointer, err := xproto.QueryPointer(conn.X, conn.Root).Reply()
@@ -47,58 +47,6 @@ func (k *keyboard) begin(pace time.Duration) (err error) {
 	k.pace, k.answers = pace, true
 	k.keymap, err = conn.Keymap()
 	return err
-}
-
-// end gives back the borrowed keys that are not being held.
-//
-// An application looks a key up when it reads the event, so it must have read them all first.
-func (k *keyboard) end(ctx context.Context) {
-	if len(k.lent) == 0 {
-		return
-	}
-	ctx = context.WithoutCancel(ctx)
-	if !k.driver.catchUp(ctx, slowReader) {
-		_ = k.driver.WaitQuiet(ctx, Quiet{For: 200 * time.Millisecond, Limit: time.Second}) // The next best sign.
-	}
-	for keysym, code := range k.lent {
-		if !k.isHeld(code) {
-			k.bind(code, 0)
-			delete(k.lent, keysym)
-		}
-	}
-}
-
-func (k *keyboard) bind(code byte, keysym x11.Keysym) {
-	// On both levels, or X would take a lone capital for the shifted half of a letter key.
-	both := []xproto.Keysym{xproto.Keysym(keysym), xproto.Keysym(keysym)}
-	xproto.ChangeKeyboardMapping(k.driver.conn.X, 1, xproto.Keycode(code), 2, both)
-}
-
-func (k *keyboard) borrow(ctx context.Context, keysym x11.Keysym) (byte, error) {
-	if code, ok := k.lent[keysym]; ok {
-		return code, nil
-	}
-	if len(k.free()) == 0 {
-		k.end(ctx)
-	}
-	free := k.free()
-	if len(free) == 0 {
-		return 0, refuse(Unsupported, "the keyboard layout lacks the key %#x and has no spare key to put it on", keysym)
-	}
-	if k.lent == nil {
-		k.lent = map[x11.Keysym]byte{}
-	}
-	k.lent[keysym] = free[0]
-	k.bind(free[0], keysym)
-	return free[0], nil
-}
-
-func (k *keyboard) free() []byte {
-	codes := k.keymap.Unused()
-	for _, lent := range k.lent {
-		codes = slices.DeleteFunc(codes, func(code byte) bool { return code == lent })
-	}
-	return codes
 }
 
 // codes returns the keys to press, in order, for a character or a named key.
@@ -181,13 +129,13 @@ func (k *keyboard) tap(ctx context.Context, names ...string) error {
 	return k.with(ctx, names, func() error { return nil })
 }
 
-// stroke taps a chord and lets the application read it: completion lists and input methods lose keys that queue up.
+// stroke taps a chord and lets the application read it.
 func (k *keyboard) stroke(ctx context.Context, names ...string) error {
 	if err := k.tap(ctx, names...); err != nil {
 		return err
 	}
 	k.answers = k.answers && k.driver.catchUp(ctx, slowReader)
-	return sleep(ctx, k.pace)
+	return k.pace.wait(ctx)
 }
 
 func (k *keyboard) repeat(ctx context.Context, chord []string, times int) error {
@@ -204,7 +152,13 @@ func (k *keyboard) typeText(ctx context.Context, text string) error {
 		_ = k.tap(ctx, "CapsLock") // It is on, so the layout has it.
 		defer func() { _ = k.tap(ctx, "CapsLock") }()
 	}
-	for _, r := range text {
+	for i, r := range []rune(text) {
+		// The first key may open a field, which loses what is typed before it is drawn.
+		if i == 1 {
+			if err := k.driver.WaitQuiet(ctx, Quiet{For: 60 * time.Millisecond, Limit: time.Second}); err != nil {
+				return err
+			}
+		}
 		if err := k.stroke(ctx, string(r)); err != nil {
 			return err
 		}
@@ -240,7 +194,7 @@ func (k *keyboard) letGo(names []string) error {
 
 func (k *keyboard) reset() error {
 	ctx := context.Background()
-	if err := k.begin(0); err != nil {
+	if err := k.begin(pace{}); err != nil {
 		return err
 	}
 	_ = k.letGo(nil) // It only says when there was nothing to do.

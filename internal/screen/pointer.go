@@ -23,9 +23,12 @@ func (d *Driver) Pointer() (image.Point, error) {
 	return image.Pt(int(reply.RootX), int(reply.RootY)), nil
 }
 
-func (d *Driver) point(ctx context.Context, a action.Action, pace time.Duration) error {
+func (d *Driver) point(ctx context.Context, a action.Action, pace pace) error {
 	if len(a.Points) > 0 {
 		d.move(image.Point(a.Points[0]))
+	}
+	if a.Kind != action.Move {
+		defer d.thaw(ctx)
 	}
 	button := action.ButtonNumber(cmp.Or(a.Direction, a.Button), a.Kind == action.Scroll)
 	switch a.Kind {
@@ -40,12 +43,23 @@ func (d *Driver) point(ctx context.Context, a action.Action, pace time.Duration)
 	case action.Scroll:
 		for range a.Times() {
 			d.click(button)
-			if err := sleep(ctx, pace); err != nil {
+			if err := pace.wait(ctx); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// thaw waits until the window manager has passed a press on. It freezes the pointer while it decides
+// whether to raise the window, and input sent meanwhile changes the place and modifiers of what is queued.
+func (d *Driver) thaw(ctx context.Context) {
+	if !d.conn.ManagerSupports("_NET_REQUEST_FRAME_EXTENTS") {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	_ = d.conn.WaitManager(ctx) // A manager that has died freezes nothing.
 }
 
 func (d *Driver) move(to image.Point) { d.fake(xproto.MotionNotify, 0, to) }
@@ -72,6 +86,7 @@ func (d *Driver) drag(ctx context.Context, button byte, path []action.Point, dur
 	steps := max(leastSteps, int(duration/stepTime)/legs)
 	d.setButton(button, true)
 	defer d.setButton(button, false)
+	d.thaw(ctx)
 	for leg := range legs {
 		from, to := image.Point(path[leg]), image.Point(path[leg+1])
 		for step := 1; step <= steps; step++ {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"time"
+	"unicode/utf8"
 
 	"rea/internal/action"
 )
@@ -37,13 +38,8 @@ type StepError struct {
 func (e *StepError) Error() string { return fmt.Sprintf("step %d (%s): %v", e.Step, e.Action, e.Err) }
 func (e *StepError) Unwrap() error { return e.Err }
 
-const (
-	// keyPace is a fast typist's. Applications do work between keys, such as completing a name, that they
-	// skip or do in another order if the next key is already there.
-	keyPace = 15 * time.Millisecond
-	// doubleClick is longer than any toolkit's, so that two clicks stay two.
-	doubleClick = 600 * time.Millisecond
-)
+// doubleClick is longer than any toolkit's, so that two clicks stay two.
+const doubleClick = 600 * time.Millisecond
 
 // Replay performs a script. Before each step it waits for the step's window and for a quiet screen,
 // so it is as fast as the application allows and as slow as the machine requires. A failure is a *StepError.
@@ -109,10 +105,27 @@ func (r *replay) perform(ctx context.Context, a action.Action) error {
 		}
 		defer func() { r.lastClick = time.Now() }()
 	}
-	if r.driver != nil {
-		return r.driver.do(ctx, a, keyPace)
+	// The first key may open a field. A driver allows for that only briefly, or not at all.
+	if _, size := utf8.DecodeRuneInString(a.Text); size < len(a.Text) {
+		if err := r.do(ctx, action.Action{Kind: action.Type, Text: a.Text[:size]}); err != nil {
+			return err
+		}
+		if err := r.rest(ctx, 100*time.Millisecond); err != nil {
+			return err
+		}
+		a.Text = a.Text[size:]
 	}
-	return r.target.Do(ctx, a)
+	return r.do(ctx, a)
+}
+
+func (r *replay) do(ctx context.Context, a action.Action) error {
+	switch {
+	case r.driver == nil:
+		return r.target.Do(ctx, a)
+	case r.restless:
+		return r.driver.do(ctx, a, pace{pause: keyPause})
+	}
+	return r.driver.do(ctx, a, pace{keyPause, r.options.Busy})
 }
 
 // approach puts the pointer in place before a press, as a hand does: a menu item or a tool

@@ -112,9 +112,9 @@ func (c *Conn) viewable(id uint32) bool {
 	return err == nil && a.MapState == xproto.MapStateViewable
 }
 
-// WaitManager returns once a window manager is answering requests.
+// WaitManager returns once a window manager has answered a request, and so has dealt with all before it.
 //
-// A manager announces itself before it listens, and can lose a window that is mapped in between.
+// At its start, a manager announces itself before it listens, and can lose a window that is mapped in between.
 func (c *Conn) WaitManager(ctx context.Context) error {
 	probe, err := c.probeWindow()
 	if err != nil {
@@ -124,7 +124,7 @@ func (c *Conn) WaitManager(ctx context.Context) error {
 	for len(c.property(probe, "_NET_FRAME_EXTENTS").bytes()) == 0 {
 		c.send(c.Root, toManager, uint32(probe), "_NET_REQUEST_FRAME_EXTENTS")
 		select {
-		case <-time.After(3 * time.Millisecond):
+		case <-time.After(2 * time.Millisecond):
 		case <-c.closed:
 			return ErrClosed
 		case <-ctx.Done():

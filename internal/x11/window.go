@@ -41,8 +41,11 @@ var windowTypes = []string{
 }
 
 // HasManager reports whether a window manager that lists its windows is running.
-func (c *Conn) HasManager() bool {
-	return slices.Contains(c.property(c.Root, "_NET_SUPPORTED").numbers(), uint32(c.atom("_NET_CLIENT_LIST")))
+func (c *Conn) HasManager() bool { return c.ManagerSupports("_NET_CLIENT_LIST") }
+
+// ManagerSupports reports whether the window manager claims an EWMH feature.
+func (c *Conn) ManagerSupports(feature string) bool {
+	return slices.Contains(c.property(c.Root, "_NET_SUPPORTED").numbers(), uint32(c.atom(feature)))
 }
 
 // Windows returns the managed windows, from the bottom of the stack to the top.
