@@ -83,7 +83,7 @@ func medianSeconds(rounds int, once func() time.Duration) float64 {
 	for range rounds {
 		times = append(times, once())
 	}
-	return middle(times) / float64(time.Second)
+	return middle(times) / 1000
 }
 
 func (h *largeHome) find() float64 {
