@@ -114,3 +114,17 @@ func TestAnObjectCannotExpandPastItsLimit(t *testing.T) {
 		t.Errorf("err = %v", err)
 	}
 }
+
+func TestANamedTempLeavesOnlyTheObject(t *testing.T) {
+	folder, w, r := newStore(t)
+	sum := sha256.Sum256([]byte("x"))
+	for range 2 {
+		named := testenv.Must(newNamedTemp(w.fd))
+		if err := w.publish(named, sum, "", streamed([]byte("x"))(named)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if files := testenv.Must(os.ReadDir(folder)); len(files) != 1 || string(testenv.Must(r.Read(sum, 1))) != "x" {
+		t.Errorf("files = %v", files)
+	}
+}

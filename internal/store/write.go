@@ -8,9 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
 	"sync"
-	"sync/atomic"
 
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/sys/unix"
@@ -29,9 +27,8 @@ var ErrWrite = errors.New("cannot write the capture")
 
 // Writer adds objects to a new store. It is safe for concurrent use.
 type Writer struct {
-	dir   *os.File
-	fd    int
-	temps atomic.Int64
+	dir *os.File
+	fd  int
 
 	mu       sync.Mutex
 	held     map[Sum]struct{}
@@ -75,7 +72,7 @@ func (w *Writer) Put(data []byte) (Sum, error) {
 			data, suffix = packed, compressed
 		}
 	}
-	t, err := w.newTemp()
+	t, err := newTemp(w.fd)
 	if err != nil {
 		return sum, err
 	}
@@ -85,7 +82,7 @@ func (w *Writer) Put(data []byte) (Sum, error) {
 
 // PutFunc stores what fill writes, without holding it in memory. If fill fails, nothing is stored.
 func (w *Writer) PutFunc(fill func(io.Writer) error) (Sum, error) {
-	t, err := w.newTemp()
+	t, err := newTemp(w.fd)
 	if err != nil {
 		return Sum{}, err
 	}
@@ -118,43 +115,15 @@ func (w *Writer) holds(sum Sum) bool {
 	return ok
 }
 
-// temp is an object being written. It is a bare descriptor, since an os.File
-// costs more system calls than a small object does.
-type temp struct {
-	fd   int
-	name string
-}
-
-func (w *Writer) newTemp() (temp, error) {
-	name := ".tmp-" + strconv.FormatInt(w.temps.Add(1), 10)
-	fd, err := unix.Openat(w.fd, name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL|unix.O_CLOEXEC, 0o600)
-	return temp{fd, name}, writeError(err)
-}
-
-func (t temp) Write(p []byte) (int, error) {
-	for done := 0; done < len(p); {
-		n, err := unix.Write(t.fd, p[done:])
-		if err != nil && !errors.Is(err, unix.EINTR) {
-			return done, writeError(err)
-		}
-		done += max(n, 0)
-	}
-	return len(p), nil
-}
-
 // publish gives a complete object its name, so that a name never stands for half of one.
 func (w *Writer) publish(t temp, sum Sum, suffix string, err error) error {
-	if closeErr := unix.Close(t.fd); err == nil {
-		err = writeError(closeErr)
-	}
+	defer t.discard()
 	if err != nil || w.holds(sum) {
-		_ = unix.Unlinkat(w.fd, t.name, 0)
 		return err
 	}
 	name := hex.EncodeToString(sum[:]) + suffix
-	if err := unix.Renameat(w.fd, t.name, w.fd, name); err != nil {
-		_ = unix.Unlinkat(w.fd, t.name, 0)
-		return writeError(err)
+	if err := t.link(name); err != nil {
+		return err
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
