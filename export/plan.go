@@ -33,7 +33,7 @@ type Plan struct {
 	unseeded map[string]string
 
 	seed      memfs.Files
-	respelled map[string]respelled
+	respelled map[string]*respelled
 }
 
 // NewPlan decides what the bundle owns, and reads its seed.
@@ -46,7 +46,7 @@ func NewPlan(c *evidence.Capture, selection Selection) (*Plan, error) {
 		files:     role.Of(c),
 		withheld:  map[string]bool{},
 		unseeded:  map[string]string{},
-		respelled: map[string]respelled{},
+		respelled: map[string]*respelled{},
 		Bundle: &bundle.Bundle{Manifest: bundle.Manifest{
 			Name:        cmp.Or(selection.Name, environmentName(c.Application)),
 			EvidenceID:  c.Record.ID,

@@ -3,7 +3,10 @@ package export_test
 import (
 	"archive/zip"
 	"bytes"
+	"database/sql"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -12,6 +15,7 @@ import (
 	"rea/export/bundle"
 	"rea/export/check"
 	"rea/internal/dconf"
+	"rea/internal/memfs"
 	"rea/internal/testenv"
 )
 
@@ -91,6 +95,31 @@ func TestHostAndHomeAreRespelledOrListed(t *testing.T) {
 	equal(t, "the unscrubbed files", result.UnscrubbedFiles, []string{".config/pad/blob"})
 	contains(t, string(onDisk(b)["README.md"]), "`.config/pad/blob`: holds the home")
 	nowhere(t, b, "lovelace")
+}
+
+func TestADatabaseTravelsWithItsLogFoldedIn(t *testing.T) {
+	const name = ".config/pad/notes.db"
+	file := filepath.Join(t.TempDir(), "db")
+	db := testenv.Must(sql.Open("sqlite", file))
+	defer db.Close()
+	after := func(statements string) memfs.Files {
+		testenv.Must(db.Exec(statements))
+		home := memfs.Files{}
+		for _, suffix := range []string{"", "-wal", "-shm"} {
+			home[name+suffix] = testenv.Must(os.ReadFile(file + suffix))
+		}
+		return home
+	}
+	s := editing()
+	s.Steps[1].Home = s.Steps[1].Home.With(after("PRAGMA journal_mode = WAL; CREATE TABLE notes (text); INSERT INTO notes VALUES ('/home/ada/a')"))
+	s.Steps[2].Home = s.Steps[2].Home.With(after("INSERT INTO notes VALUES ('new')"))
+	row := func(id, text string) string {
+		return `{"id": "` + id + `", "kind": "row_present", "file": "` + name + `", "table": "notes", "where": {"text": "` + text + `"}}`
+	}
+	b, result := exported(t, s, export.Options{Tasks: []check.Task{task("note", row("new", "new")+","+row("old", "/home/user/a"))}})
+	equal(t, "the seed", seedOf(b).Names(), []string{name, ".config/pad/padrc", memo})
+	equal(t, "the failing checks", result.Tasks[0].FailingOnSeed, []string{"new"})
+	nowhere(t, b, "/home/ada")
 }
 
 func TestOnlyTheApplicationsDconfGroupsTravel(t *testing.T) {

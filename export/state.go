@@ -4,8 +4,11 @@ import (
 	"io/fs"
 	"maps"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"rea/evidence"
 	"rea/export/bundle"
@@ -32,8 +35,12 @@ func (p *Plan) readState(c *evidence.Capture, checkpoint, folder string) (memfs.
 	if err != nil {
 		return nil, err
 	}
+	parts, err := p.readParts(state)
+	if err != nil {
+		return nil, err
+	}
 	home := memfs.Files{}
-	add := func(part respelled, err error) error {
+	for _, part := range parts {
 		for _, report := range part.reports {
 			if folder == "" || !sameFile(p.seed, part.files, report.File) {
 				p.report(path.Join(folder, report.File), report)
@@ -41,23 +48,38 @@ func (p *Plan) readState(c *evidence.Capture, checkpoint, folder string) (memfs.
 		}
 		for name, data := range part.files {
 			if _, taken := home[name]; taken {
-				return fault.Invalid("--redact gives two files the name %q", name).At("--redact")
+				return nil, fault.Invalid("--redact gives two files the name %q", name).At("--redact")
 			}
 			home[name] = data
 		}
-		return err
-	}
-	for _, name := range state.Names() {
-		if p.holds(name) && !isCompanion(state, name) {
-			if err := add(p.readFile(state, name)); err != nil {
-				return nil, err
-			}
-		}
-	}
-	if p.manifest().Owns(bundle.DconfFile) {
-		return home, add(p.readDconf(state))
 	}
 	return home, nil
+}
+
+// readParts respells each version of a file once, however many states hold it.
+func (p *Plan) readParts(state *evidence.State) ([]*respelled, error) {
+	var parts []*respelled
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, name := range state.Names() {
+		if !p.holds(name) || isCompanion(state, name) {
+			continue
+		}
+		names, version := p.withCompanions(state, name)
+		part := p.respelled[version]
+		if part == nil {
+			part = new(respelled)
+			p.respelled[version] = part
+			group.Go(func() error { return p.readFile(state, names, part) })
+		}
+		parts = append(parts, part)
+	}
+	if p.manifest().Owns(bundle.DconfFile) {
+		part := new(respelled)
+		parts = append(parts, part)
+		group.Go(func() error { return p.readDconf(state, part) })
+	}
+	return parts, group.Wait()
 }
 
 // holds reports whether the bundle's states hold the file wherever the capture does.
@@ -73,43 +95,41 @@ func isCompanion(state *evidence.State, name string) bool {
 	})
 }
 
-// readFile respells each version of a file once, however many states hold it.
-func (p *Plan) readFile(state *evidence.State, name string) (respelled, error) {
-	var names []string
-	version := name
+// withCompanions returns a file and those that are read with it, and a key for their bytes.
+func (p *Plan) withCompanions(state *evidence.State, name string) (names []string, version string) {
 	for _, suffix := range slices.Concat([]string{""}, companions) {
-		if kept, ok := state.Kept(name + suffix); ok {
-			names, version = append(names, name+suffix), version+"\x00"+suffix+kept.SHA256.String()
+		if kept, ok := state.Kept(name + suffix); ok && p.holds(name+suffix) {
+			names, version = append(names, name+suffix), version+name+suffix+"\x00"+kept.SHA256.String()
 		}
 	}
-	if known, ok := p.respelled[version]; ok {
-		return known, nil
-	}
+	return names, version
+}
+
+func (p *Plan) readFile(state *evidence.State, names []string, into *respelled) (err error) {
 	raw := memfs.Files{}
 	for _, name := range names {
 		data, err := state.ReadFile(name)
 		if err != nil {
-			return respelled{}, err
+			return err
 		}
 		raw[name] = recovery.Without(name, data)
 	}
-	files, reports, err := p.respeller.Tree(raw)
-	p.respelled[version] = respelled{files, reports}
-	return p.respelled[version], err
+	into.files, into.reports, err = p.respeller.Tree(raw)
+	return err
 }
 
-func (p *Plan) readDconf(state fs.FS) (respelled, error) {
+func (p *Plan) readDconf(state fs.FS, into *respelled) error {
 	keys, err := p.ownedKeys(state)
 	if err != nil {
-		return respelled{}, err
+		return err
 	}
 	maps.DeleteFunc(keys, func(key, _ string) bool { return slices.Contains(p.withheldKeys, key) })
 	database, err := dconf.Write(keys)
 	if err != nil {
-		return respelled{}, err
+		return err
 	}
-	files, reports, err := p.respeller.Tree(memfs.Files{bundle.DconfFile: database})
-	return respelled{files, reports}, err
+	into.files, into.reports, err = p.respeller.Tree(memfs.Files{bundle.DconfFile: database})
+	return err
 }
 
 func (p *Plan) ownedKeys(state fs.FS) (dconf.Keys, error) {

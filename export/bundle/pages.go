@@ -47,10 +47,11 @@ func namingHome(files memfs.Files) []string {
 func (p *envPage) Module() string { return strings.ReplaceAll(p.Name, "-", "_") + "_app.py" }
 
 func (p *envPage) Class() string {
-	var class string
-	for word := range strings.SplitSeq(p.Name, "-") {
-		class += strings.ToUpper(word[:1]) + word[1:]
+	words := strings.Split(p.Name, "-")
+	for i, word := range words {
+		words[i] = strings.ToUpper(word[:1]) + word[1:]
 	}
+	class := strings.Join(words, "")
 	if class[0] <= '9' {
 		return "App" + class
 	}
@@ -126,7 +127,8 @@ func newVerifierPage(ctx context.Context, env *envPage, task *Task) (*verifierPa
 		return nil, err
 	}
 	written, _ := end.Since(env.seed)
-	page.NamesHome = slices.ContainsFunc(slices.Concat(env.NamingHome, namingHome(written)), task.grades)
+	maps.DeleteFunc(written, func(name string, _ []byte) bool { return !task.grades(name) })
+	page.NamesHome = slices.ContainsFunc(env.NamingHome, task.grades) || len(namingHome(written)) > 0
 	return page, nil
 }
 

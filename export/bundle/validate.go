@@ -27,7 +27,7 @@ var (
 
 // validate refuses a rea.json whose names could reach outside the bundle or the home.
 func (idx *index) validate() error {
-	if err := idx.Manifest.Validate(); err != nil {
+	if err := idx.Validate(); err != nil {
 		return err
 	}
 	seen := map[string]bool{}
