@@ -92,7 +92,7 @@ func (e *editor) leave(at nested.Place, kind Kind, reason string) {
 }
 
 func (e *editor) Label(_ nested.Place, label string) string {
-	edits := e.rules.without(KindHost).find(label)
+	edits := e.rules.withoutHost().find(label)
 	e.count(edits)
 	return apply(label, edits)
 }

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -41,12 +42,7 @@ func (rs rules) private() rules {
 }
 
 func endsLongerPath(text, home string) bool {
-	for _, after := range strings.Split(text, home)[1:] {
-		if endsName(after) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(strings.Split(text, home)[1:], endsName)
 }
 
 // squeeze drops tags and white space.
@@ -70,7 +66,7 @@ func (e *editor) Binary(at nested.Place, data []byte) {
 		for _, left := range e.rules.find(text) {
 			e.leave(at, left.kind, reason)
 		}
-		for _, r := range e.rules.private().without(KindHost).in(text) {
+		for _, r := range e.rules.private().withoutHost().in(text) {
 			if !strings.Contains(r.new, r.old) {
 				e.leave(at, r.kind, reason)
 			}
@@ -93,12 +89,7 @@ func (e *editor) Residue(at nested.Place, pages []byte) {
 }
 
 func (e *editor) hasLeft(kind Kind) bool {
-	for _, left := range e.report.Leftovers {
-		if left.Kind == kind {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(e.report.Leftovers, func(l Leftover) bool { return l.Kind == kind })
 }
 
 // Mentions counts what looks like a private value in data, wherever it stands.

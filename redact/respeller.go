@@ -105,5 +105,5 @@ func (r *Respeller) Text(s string) string {
 // Path respells a home-relative file name. The bare host name stays, since a
 // folder named like the host is more likely the application's own.
 func (r *Respeller) Path(name string) string {
-	return apply(name, r.rules.without(KindHost).find(name))
+	return apply(name, r.rules.withoutHost().find(name))
 }

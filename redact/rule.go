@@ -82,8 +82,8 @@ func (rs rules) where(keep func(rule) bool) rules {
 	return kept
 }
 
-func (rs rules) without(kind Kind) rules {
-	return rs.where(func(r rule) bool { return r.kind != kind })
+func (rs rules) withoutHost() rules {
+	return rs.where(func(r rule) bool { return r.kind != KindHost })
 }
 
 // in returns the rules whose text occurs in s at all.

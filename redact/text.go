@@ -26,7 +26,7 @@ func (e *editor) Text(at nested.Place, text string) string {
 // to be the host's name.
 func (rs rules) findInPassages(source string, read passage.Reader) []edit {
 	var edits []edit
-	inKeys := rs.without(KindHost)
+	inKeys := rs.withoutHost()
 	shortest := len(slices.MinFunc(rs, func(a, b rule) int { return len(a.old) - len(b.old) }).old)
 	read(source, func(p *passage.Passage) {
 		text, applicable := p.String(), rs

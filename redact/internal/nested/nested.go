@@ -6,6 +6,7 @@ package nested
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"strings"
 
 	"rea/internal/limit"
@@ -27,7 +28,7 @@ type Place struct {
 func (p Place) String() string { return strings.Join(p.Inside, " > ") }
 
 func (p Place) into(step string) Place {
-	return Place{Inside: append(p.Inside[:len(p.Inside):len(p.Inside)], step)}
+	return Place{Inside: append(slices.Clip(p.Inside), step)}
 }
 
 // An Editor sees every part of a file once.
