@@ -28,7 +28,10 @@ type Identity struct {
 func Local() Identity {
 	var id Identity
 	id.Host, _ = os.Hostname()
-	id.Home, _ = os.UserHomeDir()
+	// Root's home tells nothing of anyone, and many an XML path starts with "/root".
+	if home, _ := os.UserHomeDir(); home != "/root" {
+		id.Home = home
+	}
 	if current, err := user.Current(); err == nil {
 		id.User, id.FullName = current.Username, current.Name
 	}

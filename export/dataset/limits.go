@@ -76,7 +76,7 @@ func (e *entry) checkLimits(l *limits) {
 		l.add(len(a.NotMade) > 0, id, "The audit could not make these states: %s.", spell.Prose(strings.Join(a.NotMade, "; ")))
 	}
 	for _, warning := range e.Warnings {
-		l.add(true, id, "%s", spell.Prose(warning))
+		l.add(true, id, "Export warned: %s.", spell.Prose(strings.TrimSuffix(warning, ".")))
 	}
 }
 
