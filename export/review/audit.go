@@ -1,0 +1,78 @@
+package review
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"rea/export/audit"
+	"rea/internal/spell"
+)
+
+type auditView struct {
+	Problem string
+	Kinds   []*auditKind
+	NotMade []string
+}
+
+// An auditKind gathers the states that were made in one way.
+type auditKind struct {
+	Name      string
+	Right     bool
+	Misgraded int
+	Trials    []trial
+}
+
+type trial struct {
+	Description, Advice string
+	Passed, Misgraded   bool
+}
+
+func (t *taskView) audit(ctx context.Context) {
+	report, err := audit.Run(ctx, audit.Input{
+		Task: t.task.Task, Seed: t.Bundle.Seed, End: t.task.End, Right: t.task.Right, Wrong: t.task.Wrong,
+		Grading: t.Bundle.grading(),
+	})
+	if err != nil {
+		t.Audit.Problem = t.Bundle.mask(err.Error())
+		t.AuditBadge = badge{warning, "Not audited", "no states were tried"}
+		t.needsAttention("audit", "audit", "The checks could not be audited: %v.", err)
+		return
+	}
+	t.Audit.NotMade = report.NotMade
+	for _, tried := range report.Trials {
+		kind := t.Audit.kind(tried.Kind, tried.Right)
+		kind.Trials = append(kind.Trials, trial{t.Bundle.mask(tried.Description), t.plainWords(tried.Advice), tried.Passed, tried.Misgraded()})
+		if tried.Misgraded() {
+			kind.Misgraded++
+		}
+	}
+	_, wrongPassed := report.Count(false)
+	_, rightFailed := report.Count(true)
+	total := len(report.Trials)
+	t.AuditBadge = badge{good, "Clean", spell.Count(total, "state") + " graded rightly"}
+	if wrongPassed+rightFailed > 0 {
+		t.AuditBadge = badge{bad, "Fooled", fmt.Sprintf("by %d of %s", wrongPassed+rightFailed, spell.Count(total, "state"))}
+		t.needsAttention("audit", "audit", "The checks %s.", misgradings(wrongPassed, rightFailed))
+	}
+}
+
+func misgradings(wrongPassed, rightFailed int) string {
+	var parts []string
+	if wrongPassed > 0 {
+		parts = append(parts, "pass "+spell.Count(wrongPassed, "wrong state"))
+	}
+	if rightFailed > 0 {
+		parts = append(parts, "fail "+spell.Count(rightFailed, "right state"))
+	}
+	return strings.Join(parts, " and ")
+}
+
+func (a *auditView) kind(name string, right bool) *auditKind {
+	i := slices.IndexFunc(a.Kinds, func(k *auditKind) bool { return k.Name == name && k.Right == right })
+	if i < 0 {
+		i, a.Kinds = len(a.Kinds), append(a.Kinds, &auditKind{Name: name, Right: right})
+	}
+	return a.Kinds[i]
+}

@@ -1,0 +1,141 @@
+package review
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"rea/export/bundle"
+	"rea/export/check"
+	"rea/export/draft"
+	"rea/export/internal/sample"
+	"rea/export/runs"
+	"rea/internal/memfs"
+	"rea/internal/testenv"
+	"rea/redact"
+)
+
+// sound returns the sample with checks that the audit cannot fool.
+func sound() *bundle.Bundle {
+	b := sample.Bundle()
+	task := b.Tasks[0]
+	task.Task = testenv.Must(draft.Write(draft.Input{Name: task.Name, Prompt: task.Prompt, Seed: b.Seed, End: task.End})).Task
+	return b
+}
+
+func witnessed(t *testing.T, b *bundle.Bundle, days ...string) *bundle.Bundle {
+	b = sample.Written(t, b)
+	sample.Witness(t, b, sample.Media())
+	sample.Measure(t, b, days...)
+	return b
+}
+
+func reviewed(t *testing.T, bundles ...*bundle.Bundle) (string, Verdict) {
+	t.Helper()
+	html, verdict, err := Page(t.Context(), bundles, Options{Identity: redact.Identity{Home: "/home/ada"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(html), verdict
+}
+
+func TestASoundBundleIsReady(t *testing.T) {
+	b := witnessed(t, sound(), "Monday", "Sunday")
+	html, verdict := reviewed(t, b)
+	if !verdict.Ready {
+		t.Errorf("needs attention: %+v", verdict.Attention)
+	}
+	for _, part := range []string{
+		"Move the delivery to Monday.", "<del>Friday</del><ins>Monday</ins>", "<del>Friday</del><ins>Sunday</ins>", "1 of 2 runs passed",
+		"scripted, no model", "not counted", "data:video/mp4", "data:image/png", "key Control", "Office notice", "bo@corp.net", "~/Documents",
+	} {
+		if !strings.Contains(html, part) {
+			t.Errorf("the page lacks %q", part)
+		}
+	}
+	if again, _ := reviewed(t, b); again != html || strings.Contains(html, b.Dir) {
+		t.Error("the page changes from run to run, or names the user's folder")
+	}
+}
+
+func TestWhatNeedsAttention(t *testing.T) {
+	for want, spoil := range map[string]func(*bundle.Bundle, runs.Folder){
+		"has not been replayed":  func(_ *bundle.Bundle, f runs.Folder) { testenv.Must(0, os.Remove(f.Path("witness.json"))) },
+		"witness cannot be read": func(_ *bundle.Bundle, f runs.Folder) { testenv.Must(0, os.Truncate(f.Path("witness.json"), 9)) },
+		"runs cannot be read":    func(_ *bundle.Bundle, f runs.Folder) { testenv.Must(0, os.Truncate(f.Path("results.json"), 9)) },
+		"witness is stale":       func(b *bundle.Bundle, _ runs.Folder) { b.Tasks[0].Prompt += " Now." },
+		"runs are stale":         func(b *bundle.Bundle, _ runs.Folder) { b.Tasks[0].Prompt += " Now." },
+		"could do nothing":       func(b *bundle.Bundle, _ runs.Folder) { b.Seed = b.Tasks[0].End },
+		"does not pass its own":  func(b *bundle.Bundle, _ runs.Folder) { b.Tasks[0].End = sample.Notice("Sunday") },
+		"has no task":            func(b *bundle.Bundle, _ runs.Folder) { b.Tasks = nil },
+		"private name may be left": func(b *bundle.Bundle, _ runs.Folder) {
+			b.Manifest.Privacy.Unscrubbed = []bundle.Omission{{File: "a.bin"}}
+		},
+		"wrong state": func(b *bundle.Bundle, _ runs.Folder) {
+			b.Tasks[0].Checks = []check.Check{sample.Bundle().Tasks[0].Checks[0]}
+		},
+		"witness failed: no /home/user/x": func(_ *bundle.Bundle, f runs.Folder) {
+			testenv.Must(0, f.WriteWitness(&runs.Witness{Verdict: runs.Failed, FailedStage: runs.StageReplay, Reason: "no /home/ada/x"}, runs.Media{}))
+		},
+	} {
+		t.Run(want, func(t *testing.T) {
+			b := witnessed(t, sound(), "Monday")
+			spoil(b, runs.Of(b, b.Tasks[0]))
+			html, verdict := reviewed(t, b)
+			i := slices.IndexFunc(verdict.Attention, func(c Concern) bool { return strings.Contains(c.Message, want) })
+			if verdict.Ready || i < 0 || !strings.Contains(html, `id="`+verdict.Attention[i].Anchor+`"`) {
+				t.Errorf("verdict %+v", verdict)
+			}
+		})
+	}
+}
+
+func TestNoSecretIsShown(t *testing.T) {
+	inSeed, inRun := sample.Token(), sample.Token()
+	b := witnessed(t, sample.Bundle(), inRun)
+	b.Seed = sample.Notice(inSeed).With(memfs.Files{"Documents/" + inSeed: nil})
+	html, verdict := reviewed(t, b)
+	if strings.Contains(html, inSeed[4:]) || strings.Contains(html, inRun[4:]) || !strings.Contains(html, "github-pat") {
+		t.Error("the page shows a secret's value, or not its kind")
+	}
+	isSecret := func(c Concern) bool { return strings.Contains(c.Message, "1 secret") }
+	if !slices.ContainsFunc(verdict.Attention, isSecret) {
+		t.Errorf("verdict %+v", verdict)
+	}
+
+	found := testenv.Must(redact.NewScanner(redact.Identity{}).Scan("", []byte(inSeed)))
+	b.Manifest.Privacy.Secrets = []bundle.Finding{{ID: found[0].ID, Kind: found[0].Kind, Allowed: true}}
+	html, verdict = reviewed(t, b)
+	if slices.ContainsFunc(verdict.Attention, isSecret) || !slices.ContainsFunc(verdict.Notes, isSecret) || strings.Contains(html, inSeed[4:]) {
+		t.Errorf("an allowed secret is shown, or gives %+v", verdict)
+	}
+}
+
+func TestWordDiffHoldsBothTexts(t *testing.T) {
+	text := rapid.StringOfN(rapid.RuneFrom([]rune("ab1 :.\né日")), 0, 60, -1)
+	rapid.Check(t, func(t *rapid.T) {
+		before, after := text.Draw(t, "before"), text.Draw(t, "after")
+		var old, now string
+		for _, w := range diffWords(before, after) {
+			if !w.Inserted {
+				old += w.Text
+			}
+			if !w.Deleted {
+				now += w.Text
+			}
+		}
+		if old != before || now != after {
+			t.Fatalf("the diff reads %q and %q", old, now)
+		}
+	})
+}
+
+func TestAChangeAtTheEndOfALongTextIsShown(t *testing.T) {
+	long := strings.Repeat("word ", longestSide)
+	if got := diffWords(long+"old", long+"new"); len(got) != 3 || got[1].Text != "old" || got[2].Text != "new" {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -1,0 +1,184 @@
+package review
+
+import (
+	"fmt"
+	"strings"
+
+	"rea/export/runs"
+	"rea/internal/spell"
+)
+
+// mostSteps bounds the steps that are listed beside one video.
+const mostSteps = 500
+
+// A recording is a video with the steps that it shows.
+type recording struct {
+	Video, Screenshot *medium
+	Steps             []runs.Step
+	MoreSteps         int
+	FailedStep        int
+}
+
+type witnessView struct {
+	Recording        recording
+	Stale            bool
+	Reason, Computer string
+	Date             string
+	FromScript       bool
+	Stages           []badge
+	Drift            []string
+}
+
+type runsView struct {
+	Stale           bool
+	Agent, Computer string
+	Passed, Counted int
+	Interval        [2]float64
+	Runs            []runView
+}
+
+type runView struct {
+	Recording recording
+	Number    int
+	Badge     badge
+	Facts     []string
+	Failures  []string
+	Diff      *diff
+}
+
+func (t *taskView) recording(video, screenshot string, steps []runs.Step) recording {
+	r := recording{
+		Video:      t.Bundle.page.embedKept(t.folder, video, "Recording of the screen"),
+		Screenshot: t.Bundle.page.embedKept(t.folder, screenshot, "The screen when it stopped"),
+		MoreSteps:  max(len(steps)-mostSteps, 0),
+	}
+	for _, step := range steps[:len(steps)-r.MoreSteps] {
+		step.Action = clip(t.Bundle.mask(step.Action), 2*contextLength)
+		r.Steps = append(r.Steps, step)
+	}
+	return r
+}
+
+// reason prepares an error's text for the page.
+func (t *taskView) reason(text string) string {
+	return clip(t.Bundle.page.respeller.Text(t.Bundle.mask(text)), longestSide)
+}
+
+func (t *taskView) witness() {
+	w, err := t.folder.Witness()
+	if w == nil {
+		t.WitnessBadge = badge{warning, "Not run", "no replay yet"}
+		message := "The demonstration has not been replayed in a fresh computer."
+		if err != nil {
+			t.WitnessBadge, message = badge{warning, "Unreadable", "its record is damaged"}, "The witness cannot be read: "+t.reason(err.Error())
+		}
+		t.needsAttention("witness", "witness", "%s", message)
+		return
+	}
+	view := &witnessView{
+		Recording: t.recording(w.Video, w.Screenshot, w.Steps),
+		Stale:     w.Task.Stale(t.task.Hash()), Reason: t.reason(w.Reason), Computer: w.Computer.String(),
+		Date: w.StartedAt.UTC().Format("2 January 2006"), FromScript: w.Scripted,
+	}
+	if w.FailedStep != nil {
+		view.Recording.FailedStep = w.FailedStep.Number
+	}
+	for _, stage := range w.Stages {
+		view.Stages = append(view.Stages, stageBadge(stage, w.FailedStage))
+	}
+	for _, line := range w.Drift {
+		view.Drift = append(view.Drift, t.Bundle.mask(line))
+	}
+	t.Witness, t.WitnessBadge = view, badge{good, "Held", spell.Count(len(w.Steps), "step") + " replayed"}
+	switch {
+	case view.Stale:
+		t.WitnessBadge = badge{warning, "Stale", "the task has changed since"}
+		t.needsAttention("witness", "witness", "The witness is stale: the task has changed since it ran.")
+	case w.Verdict != runs.Held:
+		t.WitnessBadge = badge{bad, "Failed", "at " + stageName(w.FailedStage)}
+		t.needsAttention("witness", "witness", "The witness failed: %s", view.Reason)
+	}
+}
+
+func stageName(stage string) string { return strings.ReplaceAll(stage, "_", " ") }
+
+func stageBadge(stage runs.Stage, failedStage string) badge {
+	b := badge{good, stageName(stage.Name), "checks fail"}
+	if stage.Passed {
+		b.Detail = "checks pass"
+	}
+	if stage.Name == failedStage {
+		b.Tone = bad
+	}
+	return b
+}
+
+func (t *taskView) measured() {
+	results, err := t.folder.Results()
+	if results == nil {
+		t.RunsBadge = badge{neutral, "Not measured", "no agent has tried it"}
+		if err != nil {
+			t.RunsBadge = badge{warning, "Unreadable", "their record is damaged"}
+			t.needsAttention("runs", "", "The measured runs cannot be read: %s", t.reason(err.Error()))
+		}
+		return
+	}
+	t.Runs = &runsView{
+		Stale: results.Task.Stale(t.task.Hash()) || results.Prompt != t.task.Prompt,
+		Agent: t.Bundle.mask(results.Agent.String()), Computer: results.Computer.String(),
+		Passed: results.Passed, Counted: results.Counted, Interval: results.Interval,
+	}
+	for _, run := range results.Runs {
+		run.Stale = run.Stale || t.Runs.Stale
+		t.Runs.Runs = append(t.Runs.Runs, t.run(run))
+	}
+	t.RunsBadge = badge{neutral, fmt.Sprintf("%d of %d passed", results.Passed, results.Counted), t.Runs.Agent}
+	if t.Runs.Stale {
+		t.RunsBadge = badge{warning, "Stale", "the task has changed since"}
+		t.needsAttention("runs", "", "The measured runs are stale: the task has changed since they ran.")
+	}
+}
+
+func (t *taskView) run(run runs.Run) runView {
+	screenshot := run.Screenshot
+	if run.Video != "" {
+		screenshot = ""
+	}
+	view := runView{Recording: t.recording(run.Video, screenshot, run.Steps), Number: run.Number, Facts: runFacts(run)}
+	view.Badge = badge{warning, stageName(run.Outcome), t.reason(run.Reason)}
+	switch {
+	case run.Stale:
+		view.Badge.Text = "stale, " + view.Badge.Text
+	case run.Outcome == runs.Passed:
+		view.Badge.Tone = good
+	case run.Outcome == runs.NotPassed:
+		view.Badge.Tone = bad
+	}
+	for _, result := range run.Checks {
+		if !result.Result {
+			view.Failures = append(view.Failures, t.plainWords(result.Description))
+		}
+	}
+	if run.Files == "" {
+		return view
+	}
+	view.Diff = &diff{Problem: "Its files cannot be read."}
+	if files, err := t.folder.EndFiles(run); err == nil {
+		*view.Diff = t.diff(files)
+	}
+	return view
+}
+
+func runFacts(run runs.Run) []string {
+	facts := []string{spell.Count(len(run.Steps), "step"), clock(run.DurationMS)}
+	if run.Turns != nil {
+		facts = append(facts, spell.Count(*run.Turns, "turn"))
+	}
+	if run.CostUSD != nil {
+		facts = append(facts, fmt.Sprintf("$%.2f", *run.CostUSD))
+	}
+	if !run.Counts() {
+		return append(facts, "not counted")
+	}
+	return append(facts, "score "+spell.Percent(run.Score))
+}

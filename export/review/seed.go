@@ -1,0 +1,98 @@
+package review
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"rea/internal/content"
+	"rea/internal/memfs"
+	"rea/internal/spell"
+)
+
+// Bounds on the seed's previews. Every file is listed.
+const (
+	mostPreviews   = 300
+	longestPreview = 4 << 10
+	largestPicture = 1 << 20
+)
+
+type seedFile struct {
+	Name string
+	Size int
+	// Open is set for the documents that the application opens at launch.
+	Open    bool
+	Picture *medium
+	Text    string
+	// Note says why there is neither a picture nor text.
+	Note string
+}
+
+func (b *bundleView) previewSeed() error {
+	seed, err := memfs.Load(b.Seed)
+	if err != nil {
+		return err
+	}
+	names := seed.Names()
+	// A user's documents matter more than an application's settings.
+	hidden := func(name string) int { return strings.Count(name[:1], ".") }
+	slices.SortStableFunc(names, func(x, y string) int { return hidden(x) - hidden(y) })
+	for i, name := range names {
+		file := seedFile{Name: b.mask(name), Size: len(seed[name]), Open: slices.Contains(b.Manifest.Launch.Documents, name)}
+		switch {
+		case file.Size == 0:
+			file.Note = "Empty."
+		case i >= mostPreviews:
+			file.Note = "Only the first " + spell.Count(mostPreviews, "file") + " have a preview."
+		default:
+			b.preview(&file, seed, name)
+		}
+		b.Files = append(b.Files, file)
+	}
+	return nil
+}
+
+func (b *bundleView) preview(file *seedFile, seed memfs.Files, name string) {
+	if data := seed[name]; len(data) <= largestPicture && strings.HasPrefix(http.DetectContentType(data), "image/") {
+		file.Picture = b.page.embed(data, file.Name)
+	}
+	file.Note = "No text to show."
+	read, err := content.Read(seed, name, content.Options{Policy: b.Manifest.ViewPolicy})
+	if err != nil {
+		file.Note = "Cannot be read: " + b.mask(err.Error())
+		return
+	}
+	o := outline{mask: b.mask}
+	o.write(read.Root, "")
+	file.Text = clip(strings.TrimSpace(o.String()), longestPreview)
+}
+
+// An outline is a file's content as indented lines.
+type outline struct {
+	strings.Builder
+	mask func(string) string
+}
+
+func (o *outline) write(node *content.Node, indent string) {
+	if o.Len() > longestPreview || node.Is(content.Opaque) {
+		return
+	}
+	// Running text reads best bare, and without the attributes of its markup.
+	if slices.Contains([]string{"line", "paragraph", "heading", "p"}, node.Name) && node.Text != "" {
+		o.WriteString(indent + o.mask(node.Text) + "\n")
+		return
+	}
+	label := node.Name
+	if node.Text != "" {
+		label += ": " + node.Text
+	} else if node.Key != "" {
+		label += " " + node.Key
+	}
+	if label != "" && !node.Empty() {
+		o.WriteString(indent + o.mask(label) + "\n")
+		indent += "  "
+	}
+	for _, child := range node.Children {
+		o.write(child, indent)
+	}
+}
