@@ -67,7 +67,9 @@ func (d *Driver) Reset() error {
 
 // Do performs an action at once, whatever window it names, and returns when the X server has taken it.
 func (d *Driver) Do(ctx context.Context, a action.Action) error {
-	if a.Kind == action.Key {
+	// A long text goes to an editor, not to a field that reacts to each key, and pauses would add up to minutes.
+	const longText = 200
+	if a.Kind == action.Key || a.Kind == action.Type && len(a.Text) <= longText {
 		return d.do(ctx, a, pace{pause: keyPause})
 	}
 	return d.do(ctx, a, pace{})

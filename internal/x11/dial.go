@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -118,7 +119,7 @@ func greet(conn net.Conn, greeting []byte) error {
 }
 
 func unreachable(display string, err error) error {
-	return fault.Unavailable("cannot open the X display %q: %w", display, err).
+	return fault.Unavailable("cannot open the X display %q: %s", display, strings.TrimSpace(err.Error())).
 		WithHint("check DISPLAY and XAUTHORITY; `rea capture --private --drive CMD` needs no display")
 }
 
