@@ -48,7 +48,7 @@ func Boot(ctx context.Context, b *bundle.Bundle, options Options) (*Computer, er
 	if options.Warn == nil {
 		options.Warn = func(string) {}
 	}
-	c := &Computer{manifest: &b.Manifest, views: newStateViews(b)}
+	c := &Computer{manifest: &b.Manifest, installed: newInstallation(&b.Manifest), views: newStateViews(b)}
 	if err := c.boot(ctx, b, options); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
@@ -56,12 +56,10 @@ func Boot(ctx context.Context, b *bundle.Bundle, options Options) (*Computer, er
 }
 
 func (c *Computer) boot(ctx context.Context, b *bundle.Bundle, options Options) (err error) {
-	if c.installed, err = findInstallation(c.manifest); err != nil {
+	if err := c.installed.require(); err != nil {
 		return err
 	}
-	if warning := c.installed.warning(); warning != "" {
-		options.Warn(warning)
-	}
+	go c.installed.describe() // Reading dpkg's database takes a while, and so does the X server.
 	binds, err := c.binds(b.Dir)
 	if err != nil {
 		return err
@@ -71,6 +69,9 @@ func (c *Computer) boot(ctx context.Context, b *bundle.Bundle, options Options) 
 	}
 	if c.home, err = home.New(c.box.Home(), b, os.LookupEnv); err != nil {
 		return err
+	}
+	if warning := c.installed.warning(); warning != "" {
+		options.Warn(warning)
 	}
 	for _, w := range c.home.Lacking() {
 		options.Warn(fmt.Sprintf("%s is not set, so the application starts without the withheld file ~/%s", w.Variable, w.File))
@@ -179,7 +180,7 @@ func (c *Computer) Err() error {
 }
 
 // Describe names the system and the application's version.
-func (c *Computer) Describe() runs.Computer { return c.installed.Computer }
+func (c *Computer) Describe() runs.Computer { return c.installed.describe() }
 
 // Close ends the computer and removes its home.
 func (c *Computer) Close() error {

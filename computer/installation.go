@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"rea/export/bundle"
 	"rea/export/runs"
@@ -16,23 +17,28 @@ import (
 
 // An installation is the bundle's application as this machine has it.
 type installation struct {
-	runs.Computer
 	manifest *bundle.Manifest
+	describe func() runs.Computer
 }
 
-// findInstallation refuses a machine that lacks the application, with the line that installs it.
-func findInstallation(m *bundle.Manifest) (installation, error) {
-	version, installed := dpkg.Version(m.Application.Package)
-	found := installation{runs.Computer{Kind: runs.Local, System: dpkg.System(), Package: m.Application.Package, Version: version}, m}
-	program := m.Launch.Argv[0]
-	if memfs.Under(program, bundle.Home) || installed && !filepath.IsAbs(program) {
-		return found, nil // The seed has it, or the sandbox's PATH, which is not ours.
+func newInstallation(m *bundle.Manifest) installation {
+	return installation{m, sync.OnceValue(func() runs.Computer {
+		version, _ := dpkg.Version(m.Application.Package)
+		return runs.Computer{Kind: runs.Local, System: dpkg.System(), Package: m.Application.Package, Version: version}
+	})}
+}
+
+// require refuses a machine that lacks the application, with the line that installs it.
+func (i installation) require() error {
+	program := i.manifest.Launch.Argv[0]
+	if _, err := exec.LookPath(program); err == nil || memfs.Under(program, bundle.Home) {
+		return nil
 	}
-	if _, err := exec.LookPath(program); err != nil {
-		return found, fault.Unavailable("%s is not installed: this machine has no %s", m.Application.Title, program).
-			WithHint("%s", found.installLine())
+	if !filepath.IsAbs(program) && i.describe().Version != "" {
+		return nil // The sandbox's PATH may have what ours lacks.
 	}
-	return found, nil
+	return fault.Unavailable("%s is not installed: this machine has no %s", i.manifest.Application.Title, program).
+		WithHint("%s", i.installLine())
 }
 
 func (i installation) installLine() string {
@@ -44,21 +50,21 @@ func (i installation) installLine() string {
 
 // warning says how the application differs from the captured one, or is empty.
 func (i installation) warning() string {
-	captured := i.manifest.Application
+	captured, version := i.manifest.Application, i.describe().Version
 	switch {
-	case captured.Package == "" || i.Version == captured.Version:
+	case captured.Package == "" || version == captured.Version:
 		return ""
-	case i.Version == "":
+	case version == "":
 		return fmt.Sprintf("the package %s is not installed; the checks were validated on its version %s (%s)",
 			captured.Package, captured.Version, i.installLine())
 	}
 	return fmt.Sprintf("this machine has %s %s, but the checks were validated on version %s",
-		captured.Package, i.Version, captured.Version)
+		captured.Package, version, captured.Version)
 }
 
 // advice is the likely fix for an application that does not start.
 func (i installation) advice() string {
-	if i.Version == "" {
+	if i.describe().Version == "" {
 		return i.installLine()
 	}
 	return "it runs with no network, on the bundle's seed, as: " + strings.Join(i.manifest.Launch.Argv, " ")
