@@ -35,10 +35,14 @@ func (s *Session) Drive(ctx context.Context, command string, output io.Writer) e
 		return err
 	}
 	s.step("running the demonstration")
-	if err := s.perform(ctx, true, func() error { return s.runCommand(ctx, command, output) }); err != nil {
-		return err
+	err := s.perform(ctx, true, func() error { return s.runCommand(ctx, command, output) })
+	if err == nil {
+		_, err = s.Checkpoint(ctx, evidence.CheckpointEnd)
 	}
-	_, err := s.Checkpoint(ctx, evidence.CheckpointEnd)
+	if err != nil && s.exitedWell() {
+		s.warn("the demonstration closed the application, so checkpoint exit stands for end")
+		return nil
+	}
 	return err
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -67,6 +68,19 @@ func TestTwoCapturesAtOnce(t *testing.T) {
 			t.Errorf("%s: session = %+v", instance, c.Session)
 		}
 	}
+}
+
+func TestAWindowOfTheSameClassThatTheUserOpensLaterIsLeftAlone(t *testing.T) {
+	b := newBench(t, nil)
+	s := b.open(b.options("exec " + window))
+	theirs := exec.Command("xterm", "-name", "demo", "-T", "theirs", "-e", "cat")
+	must(theirs.Start())
+	defer func() { _, _ = theirs.Process.Kill(), theirs.Wait() }()
+	xdotool(t, "search", "--sync", "--onlyvisible", "--name", "theirs")
+	if c := b.stop(s); len(c.Session.Windows) != 1 || c.Session.Cleanup != cleanupClosed {
+		t.Errorf("session = %+v", c.Session)
+	}
+	xdotool(t, "search", "--onlyvisible", "--name", "theirs")
 }
 
 func TestAFullDiskRefusesACheckpointAndTheNextHasItsChanges(t *testing.T) {

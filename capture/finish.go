@@ -66,9 +66,9 @@ func (s *Session) lastCheckpoints(ctx context.Context, cause error) (reason stri
 	}
 	if name != "" {
 		err = s.takeAndAnnounce(ctx, name)
+		s.stopRecording()
 		s.step("closing the application")
 	}
-	s.stopRecording()
 	cleanup := s.quit(ctx)
 	s.log.edit(func(session *evidence.Session) { session.Cleanup = cleanup })
 	if err == nil {
@@ -79,12 +79,12 @@ func (s *Session) lastCheckpoints(ctx context.Context, cause error) (reason stri
 
 func (s *Session) explainEnd(cause error) {
 	session, _ := s.log.read()
-	switch exit := s.run.Load().exit(); {
+	switch {
 	case errors.Is(cause, errDisplayLost):
 		s.log.addLimitation("the X display closed during the session")
 	case errors.Is(cause, errTimeLimit):
 		s.warn("the capture reached its time limit; --max-duration-seconds sets it")
-	case errors.Is(cause, errExited) && exit != nil && (exit.Code == nil || *exit.Code != 0):
+	case errors.Is(cause, errExited) && !s.exitedWell():
 		s.warn("%s", s.lastWords())
 	}
 	if len(session.Windows) == 0 {
@@ -97,6 +97,12 @@ func (s *Session) explainEnd(cause error) {
 	if s.opts.RecordInput && !s.history.Has(evidence.CheckpointSeed) {
 		s.limit("no input is recorded, since there is no checkpoint named seed")
 	}
+}
+
+// exitedWell reports whether the application has ended the session by exiting with status 0.
+func (s *Session) exitedWell() bool {
+	exit := s.run.Load().exit()
+	return errors.Is(context.Cause(s.life), errExited) && exit != nil && exit.Code != nil && *exit.Code == 0
 }
 
 // lastWords says how the application ended, with the end of what it printed.

@@ -117,9 +117,9 @@ func (j *journal) replace(result evidence.Result) (evidence.Record, error) {
 func withEmptyLists(v reflect.Value) {
 	switch {
 	case v.Kind() == reflect.Struct:
-		for i := range v.NumField() {
-			if v.Field(i).CanSet() {
-				withEmptyLists(v.Field(i))
+		for _, field := range v.Fields() {
+			if field.CanSet() {
+				withEmptyLists(field)
 			}
 		}
 	case v.Kind() != reflect.Slice:

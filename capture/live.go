@@ -131,5 +131,5 @@ func (d *liveDesktop) launch(app evidence.Application) (_ launched, err error) {
 	if err != nil {
 		return nil, fault.Failed("cannot launch the application: %w", err)
 	}
-	return &liveRun{d, family, time.Now()}, nil
+	return &liveRun{desktop: d, family: family, began: time.Now()}, nil
 }

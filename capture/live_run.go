@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -20,6 +21,8 @@ type liveRun struct {
 	desktop *liveDesktop
 	family  *procs.Family
 	began   time.Time
+	// namesItsProcess is set once a window has been ours by its process.
+	namesItsProcess atomic.Bool
 }
 
 func (r *liveRun) pid() int            { return r.family.Root() }
@@ -27,10 +30,14 @@ func (r *liveRun) pids() []int         { return r.family.Pids() }
 func (r *liveRun) hasPID(pid int) bool { return slices.Contains(r.pids(), pid) }
 func (r *liveRun) busy() bool          { return r.family.Busy() }
 
-// owns goes by the window's process, and else by its class: a window need not name
-// a process, and a bus service may have started the application in our launcher's place.
+// owns goes by the window's process. The class decides for a window that names none,
+// and while no window has named ours: a bus service may have started the application in our launcher's place.
 func (r *liveRun) owns(w x11.Window) bool {
-	return r.hasPID(w.Pid) || r.desktop.hasClass(w) && !procs.IsCaptured(w.Pid)
+	if r.hasPID(w.Pid) {
+		r.namesItsProcess.Store(true)
+		return true
+	}
+	return r.desktop.hasClass(w) && (w.Pid == 0 || !r.namesItsProcess.Load() && !procs.IsCaptured(w.Pid))
 }
 
 func (r *liveRun) windows() []x11.Window {
@@ -40,7 +47,7 @@ func (r *liveRun) windows() []x11.Window {
 
 func (r *liveRun) gone() bool {
 	const handOver = 2 * time.Second
-	return time.Since(r.began) > handOver && r.hasLeft()
+	return (r.namesItsProcess.Load() || time.Since(r.began) > handOver) && r.hasLeft()
 }
 
 func (r *liveRun) hasLeft() bool {

@@ -19,7 +19,7 @@ import (
 // the application on the seed and leaves it alone, and it replays the input.
 // Each run that finishes is saved in dir; the capture is whole without them.
 //
-// It does nothing for a capture without a seed and a later checkpoint. env is Options.Env.
+// env is as in Options.
 func MeasureNoise(ctx context.Context, dir string, env ...string) error {
 	c, err := evidence.Open(dir)
 	if err != nil {
@@ -27,7 +27,7 @@ func MeasureNoise(ctx context.Context, dir string, env ...string) error {
 	}
 	steps := stepsAfterSeed(c)
 	if !c.Host.Private || len(steps) == 0 {
-		return nil
+		return errors.New("noise is measured only for a private capture with a seed and a checkpoint after it, such as end")
 	}
 	var runs sync.WaitGroup
 	var idleErr error

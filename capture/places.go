@@ -59,7 +59,7 @@ func (p places) isNamedAfter(entry string) bool {
 	const shortest = 3
 	return slices.ContainsFunc(p.names, func(name string) bool {
 		rest, ok := strings.CutPrefix(strings.ToLower(entry), strings.ToLower(name))
-		return ok && len(name) >= shortest && (rest == "rc" || len(rest) > 1 && strings.Contains("-._", rest[:1]))
+		return ok && len(name) >= shortest && (rest == "rc" || len(rest) > 1 && strings.IndexAny(rest, "-._") == 0)
 	})
 }
 

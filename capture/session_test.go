@@ -146,6 +146,20 @@ func TestAPrivateCaptureRestartsAtTheSeedAndWaitsForALateSave(t *testing.T) {
 	}
 }
 
+func TestADemonstrationMayEndByClosingTheApplication(t *testing.T) {
+	b := newBench(t, nil)
+	opts := b.options(`exec xterm -geometry 100x30 -e sh -c 'head -n 1 >saved'`)
+	opts.RecordInput = true
+	s := b.start(t.Context(), opts)
+	must(s.Drive(t.Context(), "xdotool type done; xdotool key Return", io.Discard))
+	c := b.stop(s)
+	b.wantEnd(c, evidence.EndApplicationExited, "baseline seed exit")
+	b.wantFile(c, c.End(), "saved", "done\n")
+	if actions := testenv.Must(c.Input(c.Seed(), c.End())); len(actions) == 0 {
+		t.Error("the input is lost")
+	}
+}
+
 func TestTheTimeLimitAndCtrlCStillWriteTheCapture(t *testing.T) {
 	b := newBench(t, nil)
 	opts := b.options("exec sleep 600")

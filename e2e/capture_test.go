@@ -166,6 +166,25 @@ func TestAPlainCaptureExportsABundleThatNamesNothingOfTheMachine(t *testing.T) {
 	}
 }
 
+// At the seed Writer holds a lock on the document and lists it for recovery. A
+// dialog about either would keep the replay from the document.
+func TestASeedTakenWithTheDocumentOpenBootsCleanly(t *testing.T) {
+	t.Parallel()
+	app := application("writer")
+	d := newPlainDesktop(t, app.Files("start"))
+	demo := string(testenv.Must(os.ReadFile(app.Path("demo.sh"))))
+	if got := execute(d.command(binary, "capture", "--desktop-entry", app.DesktopEntry, "--argument", "~/Documents/notice.odt",
+		"--record-input", "--drive", demo, "--output", "cap")); got.code != 0 {
+		t.Fatal(got)
+	}
+	dir, capture := filepath.Join(workDir, "open-bundle"), filepath.Join(d.dir, "cap")
+	if _, locked := testenv.Must(testenv.Must(evidence.Open(capture)).State("seed")).Kept("Documents/.~lock.notice.odt#"); !locked {
+		t.Error("the document was not open at the seed")
+	}
+	rea(t, 0, "export", capture, dir, "--task", app.Path("checks.json"))
+	rea(t, 0, "witness", dir)
+}
+
 // unpacked adds the entries of each zip file.
 func unpacked(files memfs.Files) memfs.Files {
 	entries := memfs.Files{}

@@ -60,8 +60,10 @@ func (w *writeWatch) collect() {
 				return
 			}
 			w.note(event)
-		case <-w.watcher.Errors:
-			w.distrust()
+		case err := <-w.watcher.Errors:
+			if err != nil {
+				w.distrust()
+			}
 		}
 	}
 }
