@@ -1,5 +1,11 @@
 package bundle
 
+import (
+	"slices"
+
+	"rea/internal/memfs"
+)
+
 // Privacy records what export did about private data. It holds no secret's
 // value and no spelling that was replaced.
 //
@@ -69,4 +75,14 @@ type Consent struct {
 	Words      string `json:"words"`
 	RecordedAt string `json:"recorded_at"`
 	Source     string `json:"source"`
+}
+
+// Forget drops what was noted of a task's own files.
+func (p *Privacy) Forget(task string) {
+	its := func(file string) bool { return memfs.Under(file, witnessFolder(task)) }
+	finding := func(f Finding) bool { return its(f.File) }
+	p.Respelled = slices.DeleteFunc(p.Respelled, func(r Respelling) bool { return its(r.File) })
+	p.Unscrubbed = slices.DeleteFunc(p.Unscrubbed, func(o Omission) bool { return its(o.File) })
+	p.Secrets, p.Personal = slices.DeleteFunc(p.Secrets, finding), slices.DeleteFunc(p.Personal, finding)
+	p.Unscanned = slices.DeleteFunc(p.Unscanned, its)
 }

@@ -22,10 +22,7 @@ func (b *Bundle) Write(ctx context.Context, dir string) ([]string, error) {
 		return nil, err
 	}
 	err = atomicfs.CreateDir(dir, func(root *os.Root) error {
-		if err := root.MkdirAll(seedFolder(b.Manifest.Name), 0o755); err != nil {
-			return err
-		}
-		if err := atomicfs.WriteTree(root, ".", files); err != nil {
+		if err := b.fill(root, files); err != nil {
 			return err
 		}
 		return ctx.Err()
@@ -34,6 +31,14 @@ func (b *Bundle) Write(ctx context.Context, dir string) ([]string, error) {
 		return nil, err
 	}
 	return memfs.List(files, ".")
+}
+
+// fill writes rendered files, and the seed's folder even if the seed is empty.
+func (b *Bundle) fill(root *os.Root, files fs.FS) error {
+	if err := root.MkdirAll(seedFolder(b.Manifest.Name), 0o755); err != nil {
+		return err
+	}
+	return atomicfs.WriteTree(root, ".", files)
 }
 
 // Render returns every file of the bundle but those under runs/. The same bundle gives

@@ -18,6 +18,7 @@ type writer struct {
 	census   change.Census
 	places   map[change.Pair]check.Place
 	scopes   map[scopeKey]*scope
+	noisy    map[*content.Node]bool
 }
 
 func (w *writer) goal(kind string, place check.Place) goal {
@@ -27,10 +28,13 @@ func (w *writer) goal(kind string, place check.Place) goal {
 func (w *writer) goals() []goal {
 	var goals []goal
 	var fields, prose []change.Edit
+	twinned := w.twinnedLists()
 	for _, edit := range w.file.Edits {
 		node := edit.Trail.Last().Node()
-		switch {
+		switch listed := w.listed(edit.Trail); {
 		case !edit.Goal:
+		case listed != nil && twinned[w.scope(listed)]:
+			prose = append(prose, change.Edit{Trail: listed})
 		case edit.Kind == change.Moved:
 			goals = append(goals, w.moved(edit.Trail))
 		case w.isPassage(edit.Trail):

@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,33 @@ func (w *writer) isPassage(trail change.Trail) bool {
 	node := trail.Last().Node()
 	keyed := node.Key != "" && w.file.Class != change.Document && !w.census.IsRecord(trail)
 	return change.Prose(node) && !keyed
+}
+
+// listed cuts a trail after the first record on it that has a position, such as a row or a slide, or gives nil.
+func (w *writer) listed(trail change.Trail) change.Trail {
+	for i := 2; i <= len(trail); i++ {
+		node := trail[i-1].Node()
+		if node.Is(content.Ordered) && !node.Is(content.Formatting) && !change.Prose(node) && node.Name != "table" && node.Key == "" {
+			return trail[:i]
+		}
+	}
+	return nil
+}
+
+// twinnedLists finds the lists in which a record of the task has a twin, or moves and yet keeps
+// its number. Neither fields nor numbers tell such a change, so the list is checked as a text is.
+func (w *writer) twinnedLists() map[*scope]bool {
+	twinned := map[*scope]bool{}
+	for _, edit := range w.file.Edits {
+		listed := w.listed(edit.Trail)
+		if !edit.Goal || listed == nil {
+			continue
+		}
+		s := w.scope(listed)
+		sameNumber := edit.Kind == change.Moved && slices.Index(s.sides[0], listed.Last().Old)+1 == w.position(listed)
+		twinned[s] = twinned[s] || sameNumber || w.place(listed).Nth > 0
+	}
+	return twinned
 }
 
 // passages writes a check for each stretch of paragraphs or lines that changed.
@@ -53,7 +81,7 @@ func (w *writer) passage(list change.Trail, t text, a anchoredHunk) goal {
 	place := w.placeWithin(list)
 	old, current := t.old[a.OldStart:a.OldEnd], t.current[a.NewStart:a.NewEnd]
 	g := w.goal("passage_equals", place)
-	g.Check = g.WithWanted(wantedText(strings.Join(old, "\n"), strings.Join(current, "\n")))
+	g.Check = g.WithWanted(w.wantedPassage(strings.Join(old, "\n"), w.scope(list).sides[1][a.NewStart:a.NewEnd]))
 	g.After = t.old[a.OldStart-a.after : a.OldStart]
 	if a.after == 0 {
 		g.After = nil
@@ -64,6 +92,35 @@ func (w *writer) passage(list change.Trail, t text, a anchoredHunk) goal {
 	all := union(slices.Clone(old), current)
 	g.spare[0].Where = map[string]check.Text{".": {AnyOf: all[:min(len(all), maxSpellings)]}}
 	return g
+}
+
+// longestPattern keeps a passage's pattern within what the checks can compile.
+const longestPattern = 800
+
+// wantedPassage asks for some texts as they are, but for the stamps and ids among them.
+func (w *writer) wantedPassage(old string, nodes []*content.Node) check.Text {
+	patterns, stamped := make([]string, len(nodes)), false
+	for i, node := range nodes {
+		patterns[i] = regexp.QuoteMeta(node.Value())
+		if w.noise()[node] && node.Key != "" {
+			patterns[i], stamped = regexp.QuoteMeta(node.Text[:strings.Index(node.Text, node.Key)+len(node.Key)])+".*", true
+		}
+	}
+	if pattern := strings.Join(patterns, `\n`); stamped && len(pattern) <= longestPattern {
+		return check.Text{Matches: pattern}
+	}
+	return wantedText(old, strings.Join(change.Values(nodes), "\n"))
+}
+
+// noise holds the things that were added or edited, and would differ in another run.
+func (w *writer) noise() map[*content.Node]bool {
+	if w.noisy == nil {
+		w.noisy = map[*content.Node]bool{}
+		for _, edit := range w.file.Edits {
+			w.noisy[edit.Trail.Last().New] = edit.Standing == change.Noise
+		}
+	}
+	return w.noisy
 }
 
 // looksOfNewProse asks for the formatting that the prompt names, of a paragraph that is new.

@@ -30,6 +30,9 @@ func (a *Analysis) Ignored(file *File) []string {
 			return !own[label]
 		})
 	}
+	if version := RootOf(file.Old).Child("@version"); version != nil && !slices.ContainsFunc(file.Old.Root.Children, hasVersion) {
+		own[version.Name] = true // the version of the file's format
+	}
 	var patterns []string
 	for _, label := range slices.Sorted(maps.Keys(own)) {
 		if own[label] {
@@ -41,6 +44,10 @@ func (a *Analysis) Ignored(file *File) []string {
 		patterns = append(patterns, SettingViewPatterns...)
 	}
 	return slices.DeleteFunc(patterns, func(pattern string) bool { return a.insistsOn(file, pattern) })
+}
+
+func hasVersion(node *content.Node) bool {
+	return node.Child("@version") != nil || slices.ContainsFunc(node.Children, hasVersion)
 }
 
 func (a *Analysis) insistsOn(file *File, pattern string) bool {

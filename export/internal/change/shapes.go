@@ -122,14 +122,15 @@ func Label(node *content.Node) string {
 // stamped reports whether a field holds a time or an id that the application gives it.
 func stamped(node *content.Node) bool {
 	text := node.Text
-	if text == "" || len(text) > 64 {
+	if text == "" || len(text) > 128 {
 		return false
 	}
 	if stamp.MatchString(text) || random.MatchString(text) {
 		words := nameWords(Label(node))
 		return !chosenTimes.Any(words...) && !slices.ContainsFunc(words, func(w string) bool { return w == "phone" || w == "isbn" })
 	}
-	return ownIDs[strings.ToLower(strings.TrimLeft(node.Name, "@_"))] && content.Serial(text)
+	name := strings.ToLower(strings.TrimLeft(Label(node), "@_"))
+	return ownIDs[name] && (content.Serial(text) || strings.HasSuffix(name, "uid"))
 }
 
 // countsIDs reports whether a field keeps the highest or the next id, which any retyping raises.

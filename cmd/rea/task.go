@@ -1,0 +1,133 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"text/tabwriter"
+
+	"github.com/urfave/cli/v2"
+
+	"rea/export/bundle"
+	"rea/export/runs"
+	"rea/internal/spell"
+)
+
+var _ = register(taskVerb)
+
+func taskVerb() *cli.Command {
+	return &cli.Command{
+		Name:  "task",
+		Usage: "list, add, correct and remove a bundle's tasks, in place",
+		Description: `An edit is all or nothing, and needs no capture but that of a task being added.
+Example:
+  rea task show bundle --task move-delivery > task.json
+  rea task update bundle task.json`,
+		Subcommands: []*cli.Command{
+			{
+				Name: "list", Usage: "show each task and how it stands", ArgsUsage: "BUNDLE", Action: runTaskList,
+				Description: "Example:\n  rea task list bundle",
+			},
+			{
+				Name: "show", Usage: "print a task as a file that update takes", ArgsUsage: "BUNDLE", Action: runTaskShow,
+				Description: "Example:\n  rea task show bundle --task move-delivery > task.json",
+				Flags:       []cli.Flag{taskFlag()},
+			},
+			taskAddVerb(), taskUpdateVerb(), taskRemoveVerb(), taskTeachVerb("accept", true), taskTeachVerb("reject", false),
+		},
+	}
+}
+
+// A taskStatus is how one task of a bundle stands.
+type taskStatus struct {
+	Name     string        `json:"name"`
+	Prompt   string        `json:"prompt"`
+	Checks   int           `json:"checks"`
+	Drafted  bool          `json:"drafted"`
+	Accepted int           `json:"accepted"`
+	Rejected int           `json:"rejected"`
+	Audit    *bundle.Audit `json:"audit"`
+	// Witness is held, failed, stale or none.
+	Witness  string   `json:"witness"`
+	Runs     int      `json:"runs"`
+	Passes   int      `json:"passes"`
+	Warnings []string `json:"warnings"`
+}
+
+func statusOf(b *bundle.Bundle, task *bundle.Task) (taskStatus, error) {
+	status := taskStatus{
+		Name: task.Name, Prompt: task.Prompt, Checks: len(task.Checks), Drafted: task.Drafted, Witness: "none",
+		Accepted: len(task.Right), Rejected: len(task.Wrong), Audit: task.Audit, Warnings: append([]string{}, task.Warnings...),
+	}
+	witness, err := runs.Of(b, task).Witness()
+	switch {
+	case err != nil:
+		return status, err
+	case witness != nil && witness.Task.Stale(task.Hash()):
+		status.Witness = "stale"
+	case witness != nil:
+		status.Witness = witness.Verdict
+	}
+	results, err := runs.Of(b, task).Results()
+	if results != nil {
+		for _, run := range results.Runs {
+			if run.Counts() {
+				status.Runs++
+			}
+			if run.Counts() && run.Outcome == runs.Passed {
+				status.Passes++
+			}
+		}
+	}
+	return status, err
+}
+
+func runTaskList(c *cli.Context) error {
+	args, err := arguments(c)
+	if err != nil {
+		return err
+	}
+	b, err := bundle.Open(args[0])
+	if err != nil {
+		return err
+	}
+	statuses := make([]taskStatus, len(b.Tasks))
+	for i, task := range b.Tasks {
+		if statuses[i], err = statusOf(b, task); err != nil {
+			return err
+		}
+	}
+	return emit(c, map[string]any{"tasks": statuses}, func(w io.Writer) { printStatuses(w, statuses...) })
+}
+
+func printStatuses(w io.Writer, statuses ...taskStatus) {
+	const longestPrompt = 60
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "TASK\tCHECKS\tEXAMPLES\tAUDIT\tWITNESS\tRUNS\tPROMPT")
+	for _, s := range statuses {
+		source, audit, prompt := "by hand", "none", []rune(spell.Line(s.Prompt))
+		if s.Drafted {
+			source = "drafted"
+		}
+		if a := s.Audit; a != nil {
+			audit = fmt.Sprintf("%d/%d", a.Wrong+a.Right-a.WrongPassed-a.RightFailed, a.Wrong+a.Right)
+		}
+		if len(prompt) > longestPrompt {
+			prompt = append(prompt[:longestPrompt-1], '…')
+		}
+		fmt.Fprintf(table, "%s\t%d %s\t%d right, %d wrong\t%s\t%s\t%d/%d\t%s\n",
+			s.Name, s.Checks, source, s.Accepted, s.Rejected, audit, spell.Terminal(s.Witness), s.Passes, s.Runs, spell.Terminal(string(prompt)))
+	}
+	_ = table.Flush()
+}
+
+func runTaskShow(c *cli.Context) error {
+	_, task, err := openTask(c)
+	if err != nil {
+		return err
+	}
+	file, err := task.Format()
+	if err != nil {
+		return err
+	}
+	return emit(c, task.Task, func(w io.Writer) { _, _ = w.Write(file) })
+}

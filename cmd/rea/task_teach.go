@@ -1,0 +1,65 @@
+package main
+
+import (
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"rea/export/bundle"
+	"rea/export/runs"
+	"rea/export/suite"
+	"rea/internal/fault"
+)
+
+func taskTeachVerb(name string, right bool) *cli.Command {
+	verdict := map[bool]string{true: "right", false: "wrong"}[right]
+	return &cli.Command{
+		Name: name, Usage: "keep a real end state as a " + verdict + " example", ArgsUsage: "BUNDLE",
+		Description: fmt.Sprintf(`Drafted checks are drafted again to obey all examples. Hand-written ones must obey them already.
+Examples:
+  rea task %[1]s bundle --task move-delivery --home ./state
+  rea task %[1]s bundle --task move-delivery --run 2`, name),
+		Flags: editFlags(taskFlag(),
+			&cli.StringFlag{Name: "home", Usage: "a `DIR` that stands for the whole home"},
+			&cli.IntFlag{Name: "run", Usage: "take the files that the measured run `N` left", DefaultText: "none"},
+			&cli.StringFlag{Name: "name", Usage: "the example's `NAME`", DefaultText: "example-N"}),
+		Action: func(c *cli.Context) error {
+			return editTasks(c, func(e *suite.Editor, _ []string, p *progress) (*bundle.Task, string, error) {
+				task, err := e.Bundle.Task(c.String("task"))
+				if err != nil {
+					return nil, "", err
+				}
+				home, err := exampleHome(c, e.Bundle, task, p)
+				if err != nil {
+					return nil, "", err
+				}
+				p.step("Proving and auditing " + task.Name)
+				kept, err := e.Teach(c.Context, task, suite.Example{Name: c.String("name"), Right: right, Home: home})
+				return task, fmt.Sprintf("Kept %s as %s.", kept, verdict), err
+			})
+		},
+	}
+}
+
+func exampleHome(c *cli.Context, b *bundle.Bundle, task *bundle.Task, p *progress) (fs.FS, error) {
+	if c.IsSet("home") == c.IsSet("run") {
+		return nil, fault.Invalid("give exactly one of --home and --run").At("--home").WithHint("%s", seeHelp(c))
+	}
+	if c.IsSet("home") {
+		return ownedUnder(c.String("home"), b, p)
+	}
+	folder := runs.Of(b, task)
+	results, err := folder.Results()
+	if err != nil {
+		return nil, err
+	}
+	if results != nil {
+		if at := slices.IndexFunc(results.Runs, func(run runs.Run) bool { return run.Number == c.Int("run") && run.Files != "" }); at >= 0 {
+			return folder.EndFiles(results.Runs[at])
+		}
+	}
+	return nil, fault.Invalid("task %q has no run %d whose files were kept", task.Name, c.Int("run")).At("--run").
+		WithHint("`rea review` shows the runs, and `rea measure` makes them")
+}
