@@ -19,11 +19,14 @@ var errNotReady = errors.New("no main window opened")
 // launch starts the application and waits for its main window.
 func (c *Computer) launch(ctx context.Context) (err error) {
 	launch := c.manifest.Launch
-	ctx, cancel := context.WithTimeoutCause(ctx, readyLimit, errNotReady)
+	limited, cancel := context.WithTimeoutCause(ctx, readyLimit, errNotReady)
 	defer cancel()
 	c.painted = new(sync.Once)
 	if c.app, err = c.box.Launch(launch.Argv); err == nil {
-		_, err = c.app.WaitReady(ctx, func(w x11.Window) bool { return w.Class == launch.Window.Class })
+		_, err = c.app.WaitReady(limited, func(w x11.Window) bool { return w.Class == launch.Window.Class })
+	}
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
 	}
 	if errors.Is(err, errNotReady) {
 		err = fmt.Errorf("no window of class %q opened in %s; the screen shows %q", launch.Window.Class, readyLimit, c.titles())

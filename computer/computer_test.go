@@ -149,7 +149,7 @@ func TestASaveThatLandsLateIsGraded(t *testing.T) {
 	t.Parallel()
 	b := terminal.Bundle(t)
 	pc, _ := boot(t, b)
-	remote := testenv.Must(Dial(t.Context(), serve(t, pc, ServeOptions{}).URL, b))
+	remote := testenv.Must(Dial(t.Context(), serve(t, pc).URL, b))
 	defer remote.Close()
 	must(t, remote.Replay(t.Context(), terminal.Enter("sleep 1.5; "+terminal.Solution), nil))
 

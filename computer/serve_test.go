@@ -17,11 +17,11 @@ import (
 	"rea/internal/testenv"
 )
 
-func serve(t *testing.T, pc *Computer, options ServeOptions) Addresses {
+func serve(t *testing.T, pc *Computer) Addresses {
 	listener := testenv.Must(net.Listen("tcp", "127.0.0.1:0"))
 	ctx, stop := context.WithCancel(t.Context())
 	ended := make(chan error)
-	go func() { ended <- pc.Serve(ctx, listener, options) }()
+	go func() { ended <- pc.Serve(ctx, listener, ServeOptions{}) }()
 	t.Cleanup(func() {
 		stop()
 		must(t, <-ended)
@@ -48,7 +48,7 @@ func written(t *testing.T, b *bundle.Bundle) string {
 func TestAgentenvsConformanceProbePasses(t *testing.T) {
 	t.Parallel()
 	pc, _ := boot(t, terminal.Bundle(t))
-	output := python(t, "-m", "agentenv_protocol.computer.conformance", "--level", "basic", serve(t, pc, ServeOptions{}).URL)
+	output := python(t, "-m", "agentenv_protocol.computer.conformance", "--level", "basic", serve(t, pc).URL)
 	if strings.Count(output, "PASS ") < 15 {
 		t.Errorf("the probe checked too little:\n%s", output)
 	}
@@ -63,7 +63,7 @@ func TestTheRealPythonClients(t *testing.T) {
 	task.Settle.HoldMS = 0
 	verifier := written(t, b)
 	pc, _ := boot(t, b)
-	python(t, filepath.Join("testdata", "clients.py"), serve(t, pc, ServeOptions{}).URL, verifier)
+	python(t, filepath.Join("testdata", "clients.py"), serve(t, pc).URL, verifier)
 }
 
 func TestTheTrainersLoopInTheDocs(t *testing.T) {
@@ -77,7 +77,7 @@ func TestTheTrainersLoopInTheDocs(t *testing.T) {
 	b := terminal.Bundle(t)
 	verifier := written(t, b)
 	pc, _ := boot(t, b)
-	if got := python(t, loop, serve(t, pc, ServeOptions{}).URL, verifier, calls); got != "reward 1.0\nreward 0.0\n" {
+	if got := python(t, loop, serve(t, pc).URL, verifier, calls); got != "reward 1.0\nreward 0.0\n" {
 		t.Errorf("the loop printed:\n%s", got)
 	}
 }

@@ -38,7 +38,10 @@ def file_part(path: str, data: bytes) -> Any:
 
 
 async def use_every_tool(url: str, card: dict[str, Any]) -> None:
-    async with streamable_http_client(url + client.mcp_path(card)) as streams, ClientSession(*streams[:2]) as session:
+    async with (
+        streamable_http_client(url + client.mcp_path(card)) as streams,
+        ClientSession(*streams[:2]) as session,
+    ):
         await session.initialize()
         listed = {tool.name for tool in (await session.list_tools()).tools}
         assert listed == {f"computer_{name}" for name in CALLS}, listed

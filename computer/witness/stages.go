@@ -95,7 +95,8 @@ func (t *trial) replay(ctx context.Context) error {
 		t.say("step %d of %d: %s", step.Number, len(t.actions), step.Action)
 	})
 	failed, ok := errors.AsType[*screen.StepError](err)
-	if !ok {
+	// With no screen to show, it is the computer that broke, and that says nothing of the task.
+	if !ok || failed.Screenshot == nil {
 		return err
 	}
 	step := &runs.Step{Number: failed.Step, Action: failed.Action.String(), AtMS: t.film.Elapsed().Milliseconds()}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"time"
 
 	"rea/computer"
@@ -38,6 +39,9 @@ func Run(ctx context.Context, b *bundle.Bundle, task *bundle.Task, options Optio
 	var err error
 	if t.actions, err = input(task, options.Script); err != nil {
 		return nil, err
+	}
+	if options.Warn != nil && slices.ContainsFunc(t.actions, func(a action.Action) bool { return a.Kind == action.Gap }) {
+		options.Warn("the input has gaps, where it went to another application; the replay passes over them")
 	}
 	if t.grader, err = check.NewGrader(ctx, task.Task, b.Seed, computer.Grading(b)); err != nil {
 		return nil, err
