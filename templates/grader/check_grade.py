@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar, cast
 
-from .limits import Policy
+from .limits import Policy, cannot_grade
 
 Check = Mapping[str, Any]
 Kept = TypeVar("Kept")
@@ -52,6 +52,12 @@ def no_file(passed: bool) -> Outcome:
 
 def undecided(reason: str) -> Outcome:
     return Outcome(False, reason, undecided=True)
+
+
+def unreadable(error: str) -> Outcome:
+    """A file past a limit is undecided, and a damaged one fails."""
+    reason = error.partition(": ")[2]
+    return undecided(reason) if cannot_grade(error) else Outcome(False, f"a damaged file ({reason})")
 
 
 def grade(

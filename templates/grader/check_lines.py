@@ -2,18 +2,10 @@
 
 from collections.abc import Callable
 
+from .check_count import count_holds, describe_count
 from .check_fold import fold
 from .check_grade import KINDS, Check, Kind, Outcome
-from .check_view import (
-    CUT_SHORT,
-    Evaluate,
-    FileView,
-    count_holds,
-    describe_count,
-    on_view,
-    source_of,
-    wrong_format,
-)
+from .check_view import CUT_SHORT, Evaluate, FileView, on_view, source_of, wrong_format
 from .check_words import any_case, listed, plural, quote
 
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from .check_grade import Check, Outcome
-from .check_selector import XML_BLANKS, field_of, select_members, whole_text
-from .check_view import CUT_SHORT, Evaluate, FileView, on_view, source_of, unreadable, wrong_format
+from .check_grade import Check, Outcome, unreadable
+from .check_selector import field_of, select_members
+from .check_view import CUT_SHORT, Evaluate, FileView, on_view, source_of, wrong_format
 from .check_words import quote, show
+from .xmltree import XML_BLANKS, whole_text
 
 LIST_INDEX = re.compile(r"0|[1-9][0-9]{0,17}")
 FIELD_ROLES = {

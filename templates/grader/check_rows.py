@@ -2,17 +2,9 @@
 
 from collections.abc import Callable
 
+from .check_count import count_holds, describe_count
 from .check_grade import KINDS, Check, Kind, Outcome
-from .check_view import (
-    CUT_SHORT,
-    Evaluate,
-    FileView,
-    count_holds,
-    describe_count,
-    on_view,
-    same_json,
-    wrong_format,
-)
+from .check_view import CUT_SHORT, Evaluate, FileView, on_view, same_json, wrong_format
 from .check_words import listed, plural, quote, show
 
 

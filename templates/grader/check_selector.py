@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-XML_BLANKS = " \t\r\n"
-XML_BLANK_RUN = re.compile(f"[{XML_BLANKS}]+")
+from .xmltree import XML_BLANKS, collapse
+
 TIMESTAMP = re.compile(
     r"\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d([.,]\d+)?)?(Z|[+-]\d\d(:?\d\d)?)?"
     r"|\d{8}T\d{6}([.,]\d+)?(Z|[+-]\d\d(\d\d)?)?"
@@ -32,14 +32,6 @@ def descendants(root: Any) -> Iterator[Any]:
         yield node
         if isinstance(node, dict):
             pending.extend(reversed(node["children"]))
-
-
-def whole_text(root: Any) -> str:
-    return "".join(node for node in descendants(root) if isinstance(node, str))
-
-
-def collapse(text: str) -> str:
-    return XML_BLANK_RUN.sub(" ", text).strip(" ")
 
 
 def label_of(element: Any) -> str:

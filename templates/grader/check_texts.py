@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from .check_grade import KINDS, Check, Kind, Outcome
 from .check_pointer import Place, describe_place, on_pointer
-from .check_selector import attribute_of, collapse, descendants, whole_text
+from .check_selector import attribute_of, descendants
 from .check_view import CUT_SHORT
 from .check_wanted import Wanted, read_wanted
+from .xmltree import collapse, whole_text
 
 
 def wanted_text(check: Check) -> Wanted:

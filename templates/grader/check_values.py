@@ -3,12 +3,14 @@
 import math
 import re
 
+from .check_count import count_holds, describe_count
 from .check_grade import KINDS, Check, Kind, Outcome
 from .check_pointer import Place, describe_place, on_pointer
-from .check_selector import XML_BLANKS, select_members, whole_text
-from .check_view import CUT_SHORT, count_holds, describe_count, is_number, same_json
+from .check_selector import select_members
+from .check_view import CUT_SHORT, is_number, same_json
 from .check_wanted import answers_of, read_wanted
 from .check_words import any_case, plural, show
+from .xmltree import XML_BLANKS, whole_text
 
 DECIMAL_TEXT = re.compile(r"[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
 

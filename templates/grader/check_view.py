@@ -3,9 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from .check_grade import Check, Grading, Outcome, no_file, undecided
-from .check_words import plural
-from .views import cannot_grade, read_view
+from .check_grade import Check, Grading, Outcome, no_file, undecided, unreadable
+from .views import read_view
 
 FileView = Mapping[str, Any]
 Evaluate = Callable[[Grading, Check], Outcome]
@@ -31,32 +30,12 @@ def on_view(if_absent: Callable[[Check], bool], judge: Callable[[Check, FileView
     return evaluate
 
 
-def unreadable(error: str) -> Outcome:
-    """A file past a limit is undecided, and a damaged one fails."""
-    reason = error.partition(": ")[2]
-    return undecided(reason) if cannot_grade(error) else Outcome(False, f"a damaged file ({reason})")
-
-
 def wrong_format(file: FileView, wanted: str) -> Outcome:
     return Outcome(False, f"a file that reads as {file['format']}, not as {wanted}")
 
 
 def source_of(check: Check) -> str:
     return f"{check['file']} as read by {check['reader']}" if "reader" in check else str(check["file"])
-
-
-def describe_count(check: Check, noun: str) -> str:
-    if "at_least" in check:
-        return f"at least {plural(check['at_least'], noun)}"
-    if "at_most" in check:
-        return f"at most {plural(check['at_most'], noun)}"
-    return f"exactly {plural(check['equals'], noun)}"
-
-
-def count_holds(check: Check, count: int) -> bool:
-    least: int = check.get("equals", check.get("at_least", 0))
-    most: int = check.get("equals", check.get("at_most", count))
-    return least <= count <= most
 
 
 def same_json(found: Any, wanted: Any) -> bool:

@@ -48,6 +48,11 @@ class Damaged(ViewError):
         super().__init__(f"damaged: {what}")
 
 
+def cannot_grade(view_error: str) -> bool:
+    """Tell a file or zip entry that is past a limit from one that is damaged."""
+    return view_error.startswith("cannot grade")
+
+
 def within_file_limit(data: bytes, policy: Policy = DEFAULT_POLICY) -> bytes:
     """Return the bytes of a file, unless there are too many."""
     if len(data) > policy.file_bytes:

@@ -21,11 +21,6 @@ from .textfile import split_lines
 from .xmltree import Element
 
 
-def cannot_grade(view_error: str) -> bool:
-    """Tell a file or zip entry that is past a limit from one that is damaged."""
-    return view_error.startswith("cannot grade")
-
-
 def read_view(files: Mapping[str, bytes], name: str, policy: Policy = DEFAULT_POLICY) -> dict[str, Any]:
     """Return {format, view, truncated}, with compression and error if they apply."""
     file: dict[str, Any] = {"format": "binary", "view": None, "truncated": False}

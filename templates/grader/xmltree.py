@@ -7,6 +7,8 @@ from xml.parsers import expat
 
 from .limits import MAX_PARTS, MAX_XML_DEPTH, CannotGrade
 
+XML_BLANKS = " \t\r\n"
+XML_BLANK_RUN = re.compile(f"[{XML_BLANKS}]+")
 _XML_DECLARATION = re.compile(
     r"""<\?xml
     [ \t\r\n]+ version [ \t\r\n]*=[ \t\r\n]* ("[\w.-]+"|'[\w.-]+')
@@ -49,6 +51,18 @@ def parse_xml(text: str) -> dict[str, Any]:
         if collecting:
             gc.enable()
     return {**builder.prolog, "root": builder.children[0]}
+
+
+def whole_text(node: Element | str) -> str:
+    """Join all the text within a node."""
+    if isinstance(node, str):
+        return node
+    children = node["children"]
+    return whole_text(children[0]) if len(children) == 1 else "".join(map(whole_text, children))
+
+
+def collapse(text: str) -> str:
+    return XML_BLANK_RUN.sub(" ", text).strip(" ")
 
 
 def _xml_parts(text: str) -> int:
