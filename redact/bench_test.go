@@ -2,6 +2,7 @@ package redact
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 )
@@ -30,5 +31,24 @@ func BenchmarkRespellSheet(b *testing.B) {
 	data, r := sheet(), New(ada)
 	for b.Loop() {
 		respell(b, r, data)
+	}
+}
+
+func BenchmarkScanDatabase(b *testing.B) {
+	data, s := database(b, `CREATE TABLE t(a, b); WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 50000)
+		INSERT INTO t SELECT 'Ask for the key to room ' || i, 'https://example.com/page/' || i FROM n`), NewScanner(ada)
+	for b.Loop() {
+		scan(s, data)
+	}
+}
+
+func BenchmarkScanBinary(b *testing.B) {
+	data, s := make([]byte, 16<<20), NewScanner(ada)
+	must(rand.NewChaCha8([32]byte{}).Read(data))
+	b.SetBytes(int64(len(data)))
+	for b.Loop() {
+		if found := scan(s, data); found != nil {
+			b.Fatal(found)
+		}
 	}
 }

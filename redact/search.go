@@ -110,9 +110,9 @@ func (s *search) Residue(at nested.Place, pages []byte) {
 	}
 	s.findBuildSecrets(at, string(pages))
 	text := printable(string(pages))
-	for _, m := range leaks.Find(s.nameAt(at), text) {
+	for _, m := range leaks.FindSpecific(s.nameAt(at), text) {
 		// Cells lie end to end, so a value seen before may come with a part of the next.
-		if !m.Generic && !s.overlapsSecret(m.Secret) {
+		if !s.overlapsSecret(m.Secret) {
 			s.addSecret(at.String(), ClassSecret, m.Rule, m.Secret)
 		}
 	}

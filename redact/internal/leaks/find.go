@@ -55,12 +55,17 @@ type window struct{ start, end int }
 
 // Find returns the secrets in text, which is from a file called name. Those of
 // specific rules come first.
-func Find(name, text string) []Match {
+func Find(name, text string) []Match { return find(name, text, true) }
+
+// FindSpecific is Find without the generic rules, which take most of its time.
+func FindSpecific(name, text string) []Match { return find(name, text, false) }
+
+func find(name, text string, withGeneric bool) []Match {
 	set := rules()
 	var windows map[int][]window
 	set.keywords.each(text, func(index, at int) {
 		seen := windows[index]
-		if n := len(seen); n > 0 && seen[n-1].end >= at+longestToken {
+		if n := len(seen); n > 0 && seen[n-1].end >= at+longestToken || !withGeneric && set.Rules[index].generic() {
 			return
 		}
 		if w, ok := set.Rules[index].window(text, at); ok {
@@ -109,6 +114,9 @@ func (r *rule) window(text string, at int) (window, bool) {
 	w.start += strings.LastIndexByte(text[w.start:at], '\n') + 1
 	if i := strings.IndexByte(text[at:w.end], '\n'); i >= 0 {
 		w.end = at + i
+	}
+	if r.Needs != "" && !strings.Contains(text[w.start:w.end], r.Needs) {
+		return w, false
 	}
 	if r.assignment && !strings.ContainsAny(text[at:min(at+longestName, w.end)], "=>:|,") {
 		return w, false

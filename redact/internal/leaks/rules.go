@@ -24,6 +24,7 @@ const ownRules = `
 id = "password-in-url"
 regex = '''\w://[^\s/:@"'<>]+:([^\s/@"'<>]{3,})@[\w\[]'''
 keywords = ["://"]
+needs = "@"
 [[rules.allowlists]]
 regexes = ['''(?i)^(pass(word|wd)?|pwd|secret|token|\[.*\]|\{.*\})$''']
 
@@ -40,6 +41,8 @@ type rule struct {
 	Entropy     float64
 	Keywords    []string
 	Allowlists  []allowlist
+	// Needs is our own key: text that must be near a keyword that is too common alone.
+	Needs string
 
 	spansLines bool
 	assignment bool // the secret is a value given to a name that holds the keyword
