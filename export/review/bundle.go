@@ -42,7 +42,7 @@ func (p *page) bundle(ctx context.Context, b *bundle.Bundle, id string) (*bundle
 		view.Tasks = append(view.Tasks, t)
 	}
 	view.privacyConcerns()
-	return view, view.previewSeed()
+	return view, cmp.Or(view.noteEditedCode(ctx), view.previewSeed())
 }
 
 func (b *bundleView) grading() check.Options {

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"rea/export/bundle"
 	"rea/export/runs"
@@ -31,6 +32,11 @@ func (b *bundleView) scan() error {
 	if err != nil {
 		return err
 	}
+	inLaunch, err := b.page.scanner.Scan("rea.json", []byte(strings.Join(b.Manifest.Launch.Argv, " ")))
+	if err != nil {
+		return err
+	}
+	found = append(found, inLaunch...)
 	var inRuns []redact.Finding
 	for _, task := range b.Bundle.Tasks {
 		more, err := b.scanTask(task, seed)

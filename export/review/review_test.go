@@ -114,6 +114,19 @@ func TestNoSecretIsShown(t *testing.T) {
 	}
 }
 
+func TestAnEditedVerifierIsPointedOut(t *testing.T) {
+	b := sample.Written(t, sample.Bundle())
+	const verifier = "artifacts/move-delivery-check/verify.py"
+	for _, edited := range []bool{false, true} {
+		if edited {
+			testenv.Must(0, os.WriteFile(b.Dir+"/"+verifier, []byte("print()"), 0o644))
+		}
+		if html, _ := reviewed(t, b); strings.Contains(html, verifier) != edited {
+			t.Errorf("edited: %v, but the page says otherwise", edited)
+		}
+	}
+}
+
 func TestWordDiffHoldsBothTexts(t *testing.T) {
 	text := rapid.StringOfN(rapid.RuneFrom([]rune("ab1 :.\né日")), 0, 60, -1)
 	rapid.Check(t, func(t *rapid.T) {

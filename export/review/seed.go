@@ -62,34 +62,44 @@ func (b *bundleView) preview(file *seedFile, seed memfs.Files, name string) {
 		file.Note = "Cannot be read: " + b.mask(err.Error())
 		return
 	}
-	o := outline{mask: b.mask}
-	o.write(read.Root, "")
-	file.Text = clip(strings.TrimSpace(o.String()), longestPreview)
+	// What a person wrote is mostly in elements' text, and drowns among attributes.
+	for _, withAttributes := range []bool{read.Format != content.XML, true} {
+		o := outline{mask: b.mask, withAttributes: withAttributes}
+		o.write(read.Root, "")
+		if file.Text = clip(strings.TrimSpace(o.String()), longestPreview); file.Text != "" {
+			return
+		}
+	}
 }
 
-// An outline is a file's content as indented lines.
+// An outline is a file's texts as lines, each indented under what holds it.
 type outline struct {
 	strings.Builder
-	mask func(string) string
+	mask           func(string) string
+	withAttributes bool
 }
 
+func (o *outline) hides(node *content.Node) bool {
+	return node.Is(content.Opaque) || !o.withAttributes && strings.HasPrefix(node.Name, "@")
+}
+
+func (o *outline) hasText(node *content.Node) bool { return node.Text != "" && !o.hides(node) }
+
 func (o *outline) write(node *content.Node, indent string) {
-	if o.Len() > longestPreview || node.Is(content.Opaque) {
+	if o.Len() > longestPreview || o.hides(node) {
 		return
 	}
-	// Running text reads best bare, and without the attributes of its markup.
-	if slices.Contains([]string{"line", "paragraph", "heading", "p"}, node.Name) && node.Text != "" {
-		o.WriteString(indent + o.mask(node.Text) + "\n")
-		return
+	line := ""
+	switch {
+	case slices.Contains([]string{"line", "paragraph", "p"}, node.Name) && node.Text != "":
+		line = node.Text
+	case node.Text != "":
+		line = node.Name + ": " + node.Text
+	case node.Key != "" && o.withAttributes, slices.ContainsFunc(node.Children, o.hasText):
+		line = strings.TrimSpace(node.Name + " " + node.Key)
 	}
-	label := node.Name
-	if node.Text != "" {
-		label += ": " + node.Text
-	} else if node.Key != "" {
-		label += " " + node.Key
-	}
-	if label != "" && !node.Empty() {
-		o.WriteString(indent + o.mask(label) + "\n")
+	if line != "" {
+		o.WriteString(indent + o.mask(line) + "\n")
 		indent += "  "
 	}
 	for _, child := range node.Children {
