@@ -179,6 +179,7 @@ func (l *logbook) addDconf(key string) {
 	l.edit(func(s *evidence.Session) {
 		if len(s.DconfChanges) < maxListed {
 			s.DconfChanges = append(s.DconfChanges, evidence.DconfChange{AtMS: l.now(), Key: key})
+			s.DconfDefaults = withDefaultsNear(s.DconfDefaults, key)
 		}
 	})
 }

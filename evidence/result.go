@@ -83,6 +83,8 @@ type Session struct {
 	OpenedFiles  []OpenedFile  `json:"opened_files"`
 	BusNames     []string      `json:"bus_names"`
 	DconfChanges []DconfChange `json:"dconf_changes"`
+	// DconfDefaults holds, for the keys near those that were written, the value that each has while unset.
+	DconfDefaults map[string]string `json:"dconf_defaults,omitempty"`
 	// Stderr is the end of the application's standard error.
 	Stderr string `json:"stderr"`
 	// Cleanup is how the application was ended: none, closed, terminated, killed or incomplete.

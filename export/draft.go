@@ -15,7 +15,7 @@ import (
 func DraftInput(b *bundle.Bundle, task *bundle.Task) draft.Input {
 	in := draft.Input{
 		Name: task.Name, Prompt: task.Prompt, Typed: action.Typed(task.Input),
-		Seed: b.Seed, End: task.End, Idle: task.Idle, Replay: task.Replay,
+		Seed: b.Seed, End: task.End, Idle: task.Idle, Replay: task.Replay, DconfDefaults: b.Manifest.DconfDefaults,
 		Right: inOrder(task.Right), Wrong: inOrder(task.Wrong),
 	}
 	if task.Near != nil {

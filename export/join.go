@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 
 	"rea/evidence"
@@ -61,6 +62,10 @@ func planOn(b *bundle.Bundle, c *evidence.Capture, selection Selection) (*Plan, 
 	if err := sameStart(b, own, plan.seed); err != nil {
 		return nil, fault.Invalid("the capture starts from another seed than the bundle's: %w", err).
 			WithHint("capture the task with `rea capture --from %s`", b.Dir)
+	}
+	if own.DconfDefaults != nil {
+		maps.Copy(own.DconfDefaults, m.DconfDefaults)
+		m.DconfDefaults = own.DconfDefaults
 	}
 	m.Paths, m.DconfGroups, plan.Bundle = own.Paths, own.DconfGroups, b
 	if b.Seed, err = m.Owned(b.Seed); err != nil { // A first dconf group brings an empty database.

@@ -3,6 +3,7 @@ package export
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -108,6 +109,10 @@ func (p *Plan) own() error {
 	}
 	if !covers(p.omitted, bundle.DconfFile) {
 		m.DconfGroups = role.DconfGroups(&withKeys, groups...)
+		m.DconfDefaults = maps.Clone(p.capture.Session.DconfDefaults)
+		maps.DeleteFunc(m.DconfDefaults, func(key, _ string) bool {
+			return !slices.ContainsFunc(m.DconfGroups, func(group string) bool { return strings.HasPrefix(key, group) })
+		})
 	}
 	return nil
 }

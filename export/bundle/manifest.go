@@ -26,6 +26,8 @@ type Manifest struct {
 	Paths []string `json:"paths"`
 	// DconfGroups are the owned dconf folders, such as "/org/example/editor/".
 	DconfGroups []string `json:"dconf_groups,omitempty"`
+	// DconfDefaults holds the value that keys of those groups have while unset, where their schemas say.
+	DconfDefaults map[string]string `json:"dconf_defaults,omitempty"`
 	// PartialCredit makes the reward the score, not the pass.
 	PartialCredit bool `json:"partial_credit,omitempty"`
 	// ViewPolicy holds the limits that grading keeps to, where they are not the defaults.

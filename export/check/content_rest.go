@@ -19,6 +19,13 @@ func (g *grading) rest(c Check, pair keptFile, root *content.Node) *content.Node
 			}
 		}
 	}
+	for path, text := range c.Defaults {
+		for _, node := range s.at(root, path) {
+			if node.Value() == text {
+				pruning.Cuts[node] |= content.CutWhole
+			}
+		}
+	}
 	for _, goal := range g.task.Checks {
 		if goal.File == pair.file && g.isGoal(goal) {
 			s.cutNamed(pruning.Cuts, goal)

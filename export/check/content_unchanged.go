@@ -17,7 +17,7 @@ import (
 
 func init() {
 	kinds["unchanged"] = kind{
-		fields:   []string{"from", "at", "except", "ignore", "formatting", "any_order"},
+		fields:   []string{"from", "at", "except", "ignore", "defaults", "formatting", "any_order"},
 		python:   "content_unchanged",
 		uncapped: true,
 		validate: validateUnchanged,
@@ -38,7 +38,7 @@ func validateUnchanged(c Check) error {
 			return under("from", err)
 		}
 	}
-	return validatePaths("at", c.At)
+	return firstOf(validatePaths("at", c.At), validatePaths("defaults", sortedKeys(c.Defaults)...))
 }
 
 func describeUnchanged(c Check) string {

@@ -60,11 +60,12 @@ type Check struct {
 	Position int             `json:"position,omitempty"`
 	Only     *[]string       `json:"only,omitempty"`
 
-	From       string   `json:"from,omitempty"`
-	Except     []Place  `json:"except,omitempty"`
-	Ignore     []string `json:"ignore,omitempty"`
-	Formatting bool     `json:"formatting,omitempty"`
-	AnyOrder   bool     `json:"any_order,omitempty"`
+	From       string            `json:"from,omitempty"`
+	Except     []Place           `json:"except,omitempty"`
+	Ignore     []string          `json:"ignore,omitempty"`
+	Defaults   map[string]string `json:"defaults,omitempty"`
+	Formatting bool              `json:"formatting,omitempty"`
+	AnyOrder   bool              `json:"any_order,omitempty"`
 }
 
 // A Reader is a program that prints what a file holds, for a format that only

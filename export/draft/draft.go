@@ -24,6 +24,8 @@ type Input struct {
 	Typed []string
 	// Idle is the home after a boot with no input, and Replay after the demonstration was played again.
 	Idle, Replay fs.FS
+	// DconfDefaults holds the value that each dconf key has while unset, where it is known.
+	DconfDefaults map[string]string
 	// Right and Wrong are further end states that the checks must pass, and must fail.
 	Right, Wrong []fs.FS
 }

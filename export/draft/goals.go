@@ -118,7 +118,7 @@ func (w *writer) fieldGoal(holder change.Trail, edits []change.Edit) goal {
 		}
 	}
 	g.spare[0].Fields = slices.Sorted(maps.Keys(fields))
-	if holder.Last().New == nil && len(holder) > 1 {
+	if holder.Last().New == nil && len(holder) > 1 && fields["."].AnyOf == nil {
 		return w.goal("content_absent", w.place(holder))
 	}
 	if own, ok := fields["."]; ok {

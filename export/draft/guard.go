@@ -2,6 +2,7 @@ package draft
 
 import (
 	"cmp"
+	"maps"
 	"reflect"
 	"regexp"
 	"slices"
@@ -17,6 +18,7 @@ import (
 func (w *writer) guard() check.Check {
 	c := check.Check{Kind: "unchanged", File: w.file.Name, From: w.file.From, Formatting: w.file.Formatted()}
 	c.Ignore = w.analysis.Ignored(w.file)
+	c.Defaults = w.defaults(c.Ignore)
 	alike := map[string]int{} // how many edits that are no goals have a path
 	for _, edit := range w.file.Edits {
 		if !edit.Goal {
@@ -30,7 +32,7 @@ func (w *writer) guard() check.Check {
 			if place, ok := renumbered(edit); ok {
 				c.Except = except(c.Except, place)
 			}
-		case edit.Trail.IgnoredBy(c.Ignore):
+		case edit.Trail.IgnoredBy(c.Ignore) || w.file.SpellsDefault(edit.Trail):
 		case edit.Kind == change.Moved:
 			c.AnyOrder = c.AnyOrder || node.Is(content.Ordered)
 		case node.Is(content.Formatting):
@@ -47,6 +49,20 @@ func (w *writer) guard() check.Check {
 		}
 	}
 	return c
+}
+
+// defaults lists the settings that a guard reads and the seed leaves unset. One
+// that is ticked and unticked is written out, and yet is as it was.
+func (w *writer) defaults(ignored []string) map[string]string {
+	var finder content.Finder
+	defaults := maps.Clone(w.file.Defaults)
+	maps.DeleteFunc(defaults, func(path, text string) bool {
+		steps, _ := content.ParsePath(path)
+		set := finder.Find(change.RootOf(w.file.Old), steps)
+		return len(set) > 0 && set[0].Text != text ||
+			slices.ContainsFunc(strings.Split(path, "/"), func(step string) bool { return change.Ignores(ignored, step) })
+	})
+	return defaults
 }
 
 // touches reports whether the demonstration edited a path, which is then a goal or has its own exception.

@@ -1,6 +1,7 @@
 package draft_test
 
 import (
+	"encoding/json"
 	"os"
 	"slices"
 	"testing"
@@ -13,8 +14,7 @@ import (
 
 // knownFalseFails are the right states that drafts fail, which docs/drafting.md counts and explains.
 var knownFalseFails = map[string]bool{
-	"gnumeric/right-copied-formula":      true,
-	"pluma/right-other-setting-put-back": true,
+	"gnumeric/right-copied-formula": true,
 }
 
 // seedOf is the home that an application's labelled states start from.
@@ -32,6 +32,9 @@ func TestLabelledStates(t *testing.T) {
 	for _, app := range slices.Concat(testenv.Apps("apps"), testenv.Apps("field")) {
 		seed := seedOf(app)
 		in := draft.Input{Name: app.Task.Name, Prompt: app.Task.Prompt, Seed: seed, End: app.State(seed, "end")}
+		if recorded, err := os.ReadFile(app.Path("dconf-defaults.json")); err == nil && json.Unmarshal(recorded, &in.DconfDefaults) != nil {
+			t.Fatal("dconf-defaults.json is not an object of texts")
+		}
 		t.Run(app.Name, func(t *testing.T) { gradeAsLabelled(t, app, in) })
 		if _, measured := app.Labels["replay"]; measured {
 			in.Idle, in.Replay = app.State(seed, "idle"), app.State(seed, "replay")

@@ -29,6 +29,7 @@ type goal struct {
 func newPlan(in Input, end fs.FS, insisted map[string]bool) (*plan, error) {
 	analysis, err := change.Analyze(change.Input{
 		Seed: in.Seed, End: end, Idle: in.Idle, Replay: in.Replay, Prompt: in.Prompt, Typed: in.Typed, Insisted: insisted,
+		DconfDefaults: in.DconfDefaults,
 	})
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,6 +28,9 @@ func (w *writer) wanted(trail change.Trail) check.Text {
 	isFormula := len(trail) > 1 && trail[len(trail)-2].Node().Is(content.Computed) && trail.Last().Node().Name == "formula"
 	if isFormula && current != "" && !w.insistsOn(trail) {
 		return w.wantedFormula(current)
+	}
+	if fallback, known := w.file.Defaults[trail.Path()]; known && cmp.Or(current, fallback) == fallback {
+		return check.Text{AnyOf: []string{fallback, ""}}
 	}
 	return wantedText(old, current)
 }

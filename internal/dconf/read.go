@@ -80,8 +80,12 @@ func rootItems(gvdb []byte) ([]byte, bool) {
 	if len(gvdb) < headerSize || !bytes.HasPrefix(gvdb, []byte(signature)) {
 		return nil, false
 	}
-	table, ok := pointed(gvdb, gvdb[16:])
-	if !ok || len(table) < 8 {
+	table, _ := pointed(gvdb, gvdb[16:])
+	return tableItems(table)
+}
+
+func tableItems(table []byte) ([]byte, bool) {
+	if len(table) < 8 {
 		return nil, false
 	}
 	bloomWords, buckets := u32(table, 0)&(1<<27-1), u32(table, 4)

@@ -23,6 +23,8 @@ type Input struct {
 	Idle, Replay fs.FS
 	Prompt       string
 	Typed        []string
+	// DconfDefaults holds the value that each dconf key has while unset.
+	DconfDefaults map[string]string
 	// Insisted holds places, as FILE:PATH, that count whatever they look like. FILE: is a whole file.
 	Insisted map[string]bool
 }
@@ -56,11 +58,23 @@ type File struct {
 	Goal bool
 	// Varying lists the paths that were measured to vary, whether or not the demonstration changed them.
 	Varying []string
+	// Defaults holds, by path, the text that a setting has while the file lacks it.
+	Defaults map[string]string
 }
 
 // written reports whether all of a file's content is what a person writes, so that no name in it is the application's.
 func (f *File) written() bool {
 	return slices.Contains([]content.Format{content.Document, content.Sheets, content.Slides, content.CSV, content.Text}, f.Format)
+}
+
+// SpellsDefault reports whether an edit only wrote out, or left out, a setting's default.
+func (f *File) SpellsDefault(trail Trail) bool {
+	if len(f.Defaults) == 0 {
+		return false
+	}
+	old, current := trail.Last().Texts()
+	fallback, known := f.Defaults[trail.Path()]
+	return known && cmp.Or(old, fallback) == cmp.Or(current, fallback)
 }
 
 // Readable reports whether the file's change can be told as content.
@@ -91,6 +105,9 @@ func Analyze(in Input) (*Analysis, error) {
 	}
 	a.findOrigins()
 	for _, file := range a.Files {
+		if file.Format == content.Dconf {
+			file.Defaults = byPath(in.DconfDefaults)
+		}
 		if file.New != nil && file.Readable() {
 			file.Edits = diff(file.Format, RootOf(file.Old), file.New.Root)
 			r.judge(file, a).weighAll()
@@ -98,6 +115,14 @@ func Analyze(in Input) (*Analysis, error) {
 	}
 	a.chooseGoals()
 	return a, nil
+}
+
+func byPath(keys map[string]string) map[string]string {
+	paths := map[string]string{}
+	for key, text := range keys {
+		paths[strings.TrimPrefix(key, "/")] = text
+	}
+	return paths
 }
 
 // promptWords leaves out the paths of files, whose words a list of recent files has too.

@@ -113,6 +113,8 @@ func (j *judge) text(trail Trail) Judgement {
 		return Judgement{Asked, "a rejected example differs in it"}
 	}
 	switch {
+	case j.file.SpellsDefault(trail):
+		return Judgement{Noise, "it only spells out its default"}
 	case node.Is(content.Formatting):
 		return j.look(node)
 	case j.file.written() && j.file.Class == Document:
