@@ -128,8 +128,14 @@ func TestASignInIsWithheld(t *testing.T) {
 	refused(t, signingIn(), options, "withheld")
 }
 
-func TestWithholdingHasLimits(t *testing.T) {
+func TestWithholdingTakesFoldersAndHasLimits(t *testing.T) {
 	options := moving()
+	options.WithholdPaths = []string{"Documents/my-journal"}
+	_, result := exported(t, editing("Documents/my-journal/a/day", "x", "Documents/my-journal/b/day", "y"), options)
+	equal(t, "the variables", result.WithheldVariables, map[string]string{
+		"Documents/my-journal/a/day": "REA_PAD_DAY", "Documents/my-journal/b/day": "REA_PAD_DAY_2",
+	})
+
 	options.WithholdPaths = []string{"Documents/large"}
 	refused(t, editing("Documents/large", strings.Repeat("x", 48<<10+1)), options, "too large to withhold", "--omit-path")
 

@@ -11,6 +11,7 @@ import (
 	"rea/evidence/role"
 	"rea/export/bundle"
 	"rea/internal/fault"
+	"rea/internal/memfs"
 	"rea/internal/recovery"
 )
 
@@ -72,7 +73,8 @@ func (p *Plan) listUnseeded(entries map[string]evidence.Entry) error {
 				WithHint("capture again with --state-path, which keeps the file from the start")
 		case reason == notCaptured && !changed[name]:
 			// These are the user's other files, and even their names are not ours to publish.
-			untouched[p.owned[slices.IndexFunc(p.owned, func(owned string) bool { return covers([]string{owned}, name) })]]++
+			at := slices.IndexFunc(p.owned, func(owned string) bool { return memfs.Under(name, owned) })
+			untouched[p.owned[at]]++
 		default:
 			seed.Unseeded = append(seed.Unseeded, p.omission(name, reason))
 		}

@@ -58,10 +58,14 @@ func (p *Plan) Time(task *bundle.Task) error {
 func (p *Plan) goalFiles(task *bundle.Task) []string {
 	var names []string
 	for _, file := range p.files {
-		reads := func(c check.Check) bool {
-			return slices.Contains(task.FailingOnSeed, c.ID) && c.File != "" && memfs.Under(databaseOf(p.respeller.Path(file.Name)), c.File)
+		if !file.Changed || file.Name == "" {
+			continue
 		}
-		if file.Changed && file.Name != "" && slices.ContainsFunc(task.Checks, reads) {
+		name := p.respeller.Path(file.Name)
+		reads := func(c check.Check) bool {
+			return slices.Contains(task.FailingOnSeed, c.ID) && (memfs.Under(name, c.File) || databaseOf(name) == c.File)
+		}
+		if slices.ContainsFunc(task.Checks, reads) {
 			names = append(names, file.Name)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"rea/export/bundle"
 	"rea/internal/atomicfs"
 	"rea/internal/fault"
+	"rea/internal/memfs"
 )
 
 const (
@@ -72,7 +73,8 @@ func (p *Plan) toWithhold() ([]string, error) {
 		return nil, err
 	}
 	for _, name := range paths {
-		if name == bundle.DconfFile || !covers(p.owned, name) && !slices.ContainsFunc(p.owned, func(o string) bool { return covers([]string{name}, o) }) {
+		holdsOwned := slices.ContainsFunc(p.owned, func(owned string) bool { return memfs.Under(owned, name) })
+		if name == bundle.DconfFile || !covers(p.owned, name) && !holdsOwned {
 			return nil, fault.Invalid("--withhold-path %q is not an owned file", name).At("--withhold-path").
 				WithHint("only owned files are seeded; --omit-path %s leaves out the dconf keys", bundle.DconfFile)
 		}
@@ -89,12 +91,13 @@ func (p *Plan) toWithhold() ([]string, error) {
 		}
 	}
 	// A database and its log are one file to whoever reads them.
-	for i := range paths {
-		paths[i] = databaseOf(paths[i])
+	databases := map[string]bool{}
+	for _, name := range paths {
+		databases[databaseOf(name)] = true
 	}
 	var names []string
 	for _, file := range p.files {
-		if p.holds(file.Name) && (covers(paths, file.Name) || covers(paths, databaseOf(file.Name))) {
+		if p.holds(file.Name) && (covers(paths, file.Name) || databases[databaseOf(file.Name)]) {
 			names = append(names, file.Name)
 		}
 	}
