@@ -20,25 +20,35 @@ func TestBundlesAgainstAgentenv(t *testing.T) {
 		env := agentenvtest.Load(t, b.Dir)
 		agentenvAccepts(t, b, env.Inspect())
 
-		task, seed := b.Tasks[0], testenv.Must(memfs.Load(b.Seed))
-		env.Serve()
-		data := env.Get()
-		if !slices.Equal(data.Files.Names(), seed.Names()) || data.State[task.Checks[0].File]["view"] == nil {
-			t.Errorf("data/get gives %q, with views of %d", data.Files.Names(), len(data.State))
-		}
-		if grade := env.Verify(task.Name); grade.Score != 0 {
-			t.Errorf("on the seed: %+v", grade)
-		}
-		written, _ := testenv.Must(memfs.Load(task.End)).Since(seed)
-		env.Add(written)
-		if grade := env.RunStep(task.Name); grade.Score != 1 {
-			t.Errorf("after data/add of the end state: %+v", grade)
-		}
-		env.Reset()
-		if grade := env.Verify(task.Name); grade.Score != 0 {
-			t.Errorf("after data/reset: %+v", grade)
-		}
+		gradesOverTheWire(t, b, env)
 	})
+}
+
+func TestADraftedBundleAgainstAgentenv(t *testing.T) {
+	t.Parallel()
+	b := testenv.Must(bundle.Open(drafted(t, application("writer"))))
+	gradesOverTheWire(t, b, agentenvtest.Load(t, b.Dir))
+}
+
+func gradesOverTheWire(t *testing.T, b *bundle.Bundle, env *agentenvtest.Bundle) {
+	task, seed := b.Tasks[0], testenv.Must(memfs.Load(b.Seed))
+	env.Serve()
+	data := env.Get()
+	if !slices.Equal(data.Files.Names(), seed.Names()) || data.State[task.Checks[0].File]["view"] == nil {
+		t.Errorf("data/get gives %q, with views of %d", data.Files.Names(), len(data.State))
+	}
+	if grade := env.Verify(task.Name); grade.Score != 0 {
+		t.Errorf("on the seed: %+v", grade)
+	}
+	written, _ := testenv.Must(memfs.Load(task.End)).Since(seed)
+	env.Add(written)
+	if grade := env.RunStep(task.Name); grade.Score != 1 {
+		t.Errorf("after data/add of the end state: %+v", grade)
+	}
+	env.Reset()
+	if grade := env.Verify(task.Name); grade.Score != 0 {
+		t.Errorf("after data/reset: %+v", grade)
+	}
 }
 
 func agentenvAccepts(t *testing.T, b *bundle.Bundle, got agentenvtest.Inspection) {
@@ -71,7 +81,7 @@ func agentenvAccepts(t *testing.T, b *bundle.Bundle, got agentenvtest.Inspection
 func TestGeneratedPythonPassesRuffAndMypy(t *testing.T) {
 	var dirs []string
 	for _, app := range testenv.Apps("apps") {
-		dirs = append(dirs, published(t, app))
+		dirs = append(dirs, published(t, app), drafted(t, app))
 	}
 	agentenvtest.Lint(t, dirs...)
 }

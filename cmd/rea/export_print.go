@@ -36,7 +36,7 @@ func printExport(w io.Writer, dir string, r *export.Result) {
 	for _, f := range r.PersonalData {
 		row("personal", strings.Join(strings.Fields(fmt.Sprintf("%s %s in %s", f.Kind, f.Value, f.File)), " "))
 	}
-	row("not scanned", r.UnscannedFiles...)
+	row("unscanned parts", r.UnscannedFiles...)
 	for _, limitation := range r.Limitations {
 		row("note", limitation)
 	}
