@@ -36,7 +36,7 @@ func Settle(ctx context.Context, source Source, rule bundle.Settle) (files fs.FS
 		next, err := load(limited, source)
 		switch {
 		case ctx.Err() != nil:
-			return nil, false, ctx.Err()
+			return nil, false, context.Cause(ctx)
 		case limited.Err() != nil:
 			return last, false, nil
 		case err != nil:

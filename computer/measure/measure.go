@@ -5,7 +5,6 @@ package measure
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"sync"
@@ -64,7 +63,8 @@ type measurement struct {
 
 	mu      sync.Mutex
 	results *runs.Results
-	last    int // the highest number given to a run
+	last    int  // the highest number given to a run
+	foreign bool // the results on disk are not these
 }
 
 // Run measures until the wanted number of runs have finished, and goes on from the runs that the
@@ -118,33 +118,6 @@ func (m *measurement) validate() error {
 	return nil
 }
 
-// resume takes up the runs on disk if they are this agent's on this prompt, and sets them aside if not.
-func (m *measurement) resume(ctx context.Context) error {
-	agent := runs.Agent{Name: cmp.Or(m.Agent, "agent command"), Model: m.Model, Scripted: m.Scripted}
-	if m.Command != "" {
-		agent.CommandSHA256 = fmt.Sprintf("%x", sha256.Sum256([]byte(m.Command)))
-	}
-	m.results = &runs.Results{Prompt: m.task.Prompt, Agent: agent, Wanted: m.Runs, Runs: []runs.Run{}}
-	earlier, err := runs.Of(m.bundle, m.task).Results()
-	switch {
-	case m.Fresh && err != nil, earlier != nil && (m.Fresh || earlier.Agent != agent || earlier.Prompt != m.task.Prompt):
-		aside, err := m.ledger.SetAside()
-		m.say("the earlier runs are now in %s", runs.Of(m.bundle, m.task).Path(aside))
-		return err
-	case earlier == nil:
-		return err
-	}
-	if m.results, err = m.ledger.Regrade(ctx, computer.Grading(m.bundle)); err != nil {
-		return err
-	}
-	for _, run := range m.results.Runs {
-		m.last = max(m.last, run.Number)
-	}
-	m.results.Wanted = max(m.Runs, m.results.Counted)
-	m.say("%d of %d runs had finished before; --fresh starts over", m.results.Counted, m.results.Wanted)
-	return m.ledger.Write(m.results)
-}
-
 // finishOne runs the agent until a run finishes, or the retries are spent.
 func (m *measurement) finishOne(ctx context.Context) error {
 	runAgent := m.runCommand
@@ -159,52 +132,13 @@ func (m *measurement) finishOne(ctx context.Context) error {
 		a.run.Checks = []check.Result{}
 		m.say("run %d is under way", a.run.Number)
 		if err := runAgent(ctx, a); err != nil || ctx.Err() != nil {
-			return cmp.Or(ctx.Err(), err)
+			return cmp.Or(context.Cause(ctx), err)
 		}
 		if err := m.keep(a); err != nil || a.run.Counts() {
 			return err
 		}
 	}
-	return ctx.Err()
-}
-
-func (m *measurement) nextNumber() int {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.last++
-	return m.last
-}
-
-func (m *measurement) keep(a *attempt) error {
-	if err := m.ledger.Keep(&a.run, a.files, a.media, a.log); err != nil {
-		return err
-	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.results.Computer = a.computer
-	m.results.Runs = append(m.results.Runs, a.run)
-	if err := m.ledger.Write(m.results); err != nil {
-		return err
-	}
-	if m.Finished != nil {
-		m.Finished(a.run)
-	}
-	return nil
-}
-
-func (m *measurement) shortfall() error {
-	if m.results.Counted >= m.Runs {
-		return nil
-	}
-	var last runs.Run
-	for _, run := range m.results.Runs {
-		if !run.Counts() {
-			last = run
-		}
-	}
-	where := runs.Of(m.bundle, m.task).Path(cmp.Or(last.Log, "results.json"))
-	return fault.Failed("only %d of %d runs finished; in run %d, %s", m.results.Counted, m.Runs, last.Number, last.Reason).
-		WithHint("see %s; the same command goes on from here", where)
+	return context.Cause(ctx)
 }
 
 func (m *measurement) say(format string, args ...any) {

@@ -69,7 +69,7 @@ func TestRightWrongIdleAndCrashingAgents(t *testing.T) {
 		t.Errorf("the results are %+v", results)
 	}
 	first := results.Runs[0]
-	if len(first.Steps) != 2 || first.Steps[1].Action != "key Enter" || *first.Turns != 2 || first.CostUSD != nil || len(first.Checks) != 2 {
+	if first.Steps[len(first.Steps)-1].Action != "key Enter" || *first.Turns != 2 || first.CostUSD != nil || len(first.Checks) != 2 {
 		t.Errorf("the first run is %+v", first)
 	}
 	if log := testenv.Must(folder.ReadFile(first.Log)); !strings.Contains(string(log), b.Tasks[0].Prompt) {

@@ -88,7 +88,7 @@ func Run(ctx context.Context, dirs []string, options Options) (*Report, error) {
 		group.Go(func() error {
 			task := job.run(ctx)
 			if ctx.Err() != nil {
-				return ctx.Err()
+				return context.Cause(ctx)
 			}
 			mu.Lock()
 			defer mu.Unlock()

@@ -55,7 +55,7 @@ func (t *trial) judged(ctx context.Context, stages ...func(context.Context) erro
 	for _, stage := range stages {
 		err := stage(ctx)
 		if ctx.Err() != nil {
-			return ctx.Err()
+			return context.Cause(ctx)
 		}
 		if b, ok := errors.AsType[*broken](err); ok {
 			w := t.record
