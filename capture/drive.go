@@ -35,7 +35,13 @@ func (s *Session) Drive(ctx context.Context, command string, output io.Writer) e
 		return err
 	}
 	s.step("running the demonstration")
-	err := s.perform(ctx, true, func() error { return s.runCommand(ctx, command, output) })
+	lifeline, held, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer lifeline.Close()
+	defer held.Close()
+	err = s.perform(ctx, true, func() error { return s.runCommand(ctx, command, output, lifeline) })
 	if err == nil {
 		_, err = s.Checkpoint(ctx, evidence.CheckpointEnd)
 	}
@@ -46,12 +52,15 @@ func (s *Session) Drive(ctx context.Context, command string, output io.Writer) e
 	return err
 }
 
-func (s *Session) runCommand(ctx context.Context, command string, output io.Writer) error {
-	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", command)
+// guarded runs $1, and kills its own process group once descriptor 3 is at its
+// end. So nothing that the command starts outlives us, however we die.
+const guarded = `{ read -r _ <&3; kill -KILL 0; } >/dev/null 2>&1 & exec /bin/sh -c "$1" 3<&-`
+
+func (s *Session) runCommand(ctx context.Context, command string, output io.Writer, lifeline *os.File) error {
+	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", guarded, "sh", command)
 	cmd.Env = append(os.Environ(), s.desktop.env()...)
-	cmd.Stdout, cmd.Stderr = output, output
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = output, output, []*os.File{lifeline}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.WaitDelay = time.Second
 	switch err := cmd.Run(); {
 	case ctx.Err() != nil:

@@ -151,7 +151,12 @@ func TestADemonstrationMayEndByClosingTheApplication(t *testing.T) {
 	opts := b.options(`exec xterm -geometry 100x30 -e sh -c 'head -n 1 >saved'`)
 	opts.RecordInput = true
 	s := b.start(t.Context(), opts)
-	must(s.Drive(t.Context(), "xdotool type done; xdotool key Return", io.Discard))
+	must(s.Drive(t.Context(), `sleep 600 & echo $! >"$HOME/pid"; xdotool type done; xdotool key Return`, io.Discard))
+	stray := "/proc/" + strings.TrimSpace(string(testenv.Must(os.ReadFile(b.home+"/pid")))) + "/exe"
+	b.eventually("what the command left running was ended", func() bool {
+		_, err := os.Stat(stray)
+		return err != nil
+	})
 	c := b.stop(s)
 	b.wantEnd(c, evidence.EndApplicationExited, "baseline seed exit")
 	b.wantFile(c, c.End(), "saved", "done\n")

@@ -83,10 +83,10 @@ func runCapture(c *cli.Context) error {
 	switch {
 	case stopErr != nil:
 		return stopErr
-	case err != nil && c.Context.Err() == nil:
+	case err != nil && c.Err() == nil:
 		return fmt.Errorf("%w\n%s holds the capture up to then", err, opts.Output)
 	}
-	if opts.Private && !c.Bool("skip-noise") && c.Context.Err() == nil {
+	if opts.Private && !c.Bool("skip-noise") && c.Err() == nil {
 		measureNoise(c, report, opts)
 	}
 	report.done()
