@@ -24,8 +24,17 @@ import (
 type Options struct {
 	// Visible shows the screen in a window on the user's desktop.
 	Visible bool
+	// Settings hold withheld files by their variable's name, ahead of the process's environment.
+	Settings map[string]string
 	// Warn, unless nil, is told of what differs from the bundle's capture.
 	Warn func(message string)
+}
+
+func (o Options) setting(variable string) (string, bool) {
+	if value, ok := o.Settings[variable]; ok {
+		return value, true
+	}
+	return os.LookupEnv(variable)
 }
 
 // A Computer is a bundle's application, running on its seed in a sandbox. It is safe for concurrent use.
@@ -67,7 +76,7 @@ func (c *Computer) boot(ctx context.Context, b *bundle.Bundle, options Options) 
 	if c.box, err = sandbox.Start(ctx, sandbox.Options{Visible: options.Visible, Binds: binds}); err != nil {
 		return err
 	}
-	if c.home, err = home.New(c.box.Home(), b, os.LookupEnv); err != nil {
+	if c.home, err = home.New(c.box.Home(), b, options.setting); err != nil {
 		return err
 	}
 	if warning := c.installed.warning(); warning != "" {
