@@ -149,8 +149,13 @@ func (w *writer) added(edit change.Edit) []goal {
 	if trail.Last().New.Is(content.Ordered) && *g.Equals == 1 && (len(w.analysis.Said) == 0 || w.analysis.Said.Any(placing...)) {
 		g.Position = w.position(trail)
 	}
-	goals := []goal{g}
-	for _, field := range repeated {
+	return append([]goal{g}, w.presentWithin(g, trail, repeated)...)
+}
+
+// presentWithin asks for further fields in the thing that a goal finds.
+func (w *writer) presentWithin(g goal, trail change.Trail, fields []change.Edit) []goal {
+	var goals []goal
+	for _, field := range fields {
 		within := check.Place{In: new(g.Place()), At: field.Trail.Below(trail), Where: map[string]check.Text{".": w.wanted(field.Trail)}}
 		goals = append(goals, w.goal("content_present", within))
 	}
@@ -196,17 +201,18 @@ func (w *writer) removed(trail change.Trail) goal {
 	return w.goal("content_absent", place)
 }
 
-// madeUpName reports whether the prompt leaves a new file's name to the application.
-func (w *writer) madeUpName() bool { return len(w.analysis.Said.Lacks(path.Base(w.file.Name))) > 0 }
-
 // namedAtRandom finds a new file by what is in it.
-func (w *writer) namedAtRandom() goal {
+func (w *writer) namedAtRandom() []goal {
 	root := change.Trail{{Old: &content.Node{}, New: w.file.New.Root}}
 	whole := change.Edit{Fields: []change.Edit{}}
 	for _, edit := range w.file.Edits {
 		whole.Fields = append(whole.Fields, slices.DeleteFunc(goalFields(edit), func(field change.Edit) bool { return !field.Goal })...)
 	}
-	g, _ := w.present(check.Place{At: "file"}, root, whole)
-	g.File, g.Named, g.Only, g.spare = path.Dir(w.file.Name), change.Pattern(w.file.Name), nil, nil
-	return g
+	g, repeated := w.present(check.Place{At: "file"}, root, whole)
+	g.Only = nil
+	goals := append([]goal{g}, w.presentWithin(g, root, repeated)...)
+	for i := range goals {
+		goals[i].File, goals[i].Named, goals[i].spare = path.Dir(w.file.Name), w.file.Pattern, nil
+	}
+	return goals
 }

@@ -94,6 +94,8 @@ func (w *writer) passage(list change.Trail, t text, a anchoredHunk) goal {
 	return g
 }
 
+var firstWord = regexp.MustCompile(`^[^\pL\pN]*[\pL_-]*`)
+
 // longestPattern keeps a passage's pattern within what the checks can compile.
 const longestPattern = 800
 
@@ -102,8 +104,8 @@ func (w *writer) wantedPassage(old string, nodes []*content.Node) check.Text {
 	patterns, stamped := make([]string, len(nodes)), false
 	for i, node := range nodes {
 		patterns[i] = regexp.QuoteMeta(node.Value())
-		if w.noise()[node] && node.Key != "" {
-			patterns[i], stamped = regexp.QuoteMeta(node.Text[:strings.Index(node.Text, node.Key)+len(node.Key)])+".*", true
+		if w.noise()[node] {
+			patterns[i], stamped = regexp.QuoteMeta(firstWord.FindString(node.Text))+".*", true
 		}
 	}
 	if pattern := strings.Join(patterns, `\n`); stamped && len(pattern) <= longestPattern {

@@ -56,8 +56,8 @@ func (p *plan) addFile(file *change.File) {
 		return
 	case file.Kind == change.Renamed:
 		p.goals = append(p.goals, goal{Check: check.Check{Kind: "file_absent", File: file.From}})
-	case file.Kind == change.Added && file.From == "" && change.Pattern(file.Name) != "" && file.Readable() && w.madeUpName():
-		p.goals = append(p.goals, w.namedAtRandom())
+	case file.Pattern != "" && file.Readable():
+		p.goals = append(p.goals, w.namedAtRandom()...)
 		return
 	}
 	goals := w.goals()

@@ -58,6 +58,8 @@ type File struct {
 	Goal bool
 	// Varying lists the paths that were measured to vary, whether or not the demonstration changed them.
 	Varying []string
+	// Pattern is a new file's name with a star for the part that the application made up, if it did.
+	Pattern string
 	// Defaults holds, by path, the text that a setting has while the file lacks it.
 	Defaults map[string]string
 }
@@ -105,6 +107,9 @@ func Analyze(in Input) (*Analysis, error) {
 	}
 	a.findOrigins()
 	for _, file := range a.Files {
+		if file.Kind == Added && file.From == "" {
+			file.Pattern = a.pattern(file.Name)
+		}
 		if file.Format == content.Dconf {
 			file.Defaults = byPath(in.DconfDefaults)
 		}
@@ -179,7 +184,7 @@ func (a *Analysis) load(name string) *File {
 	if read := cmp.Or(file.New, file.Old); read != nil {
 		file.Format = read.Format
 	}
-	file.Class = classify(name, file.Format)
+	file.Class = classify(name, cmp.Or(file.New, file.Old))
 	return file
 }
 

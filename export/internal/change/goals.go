@@ -22,10 +22,7 @@ func (a *Analysis) chooseGoals() {
 			file.Goal = !inDocument || slices.ContainsFunc(file.Edits, a.reading.judge(file, a).asksFor) || a.reading.insists(file.Name)
 		}
 	}
-	for _, resort := range []struct {
-		class    Class
-		standing Standing
-	}{{Records, Plain}, {Document, Incidental}, {Settings, Plain}, {Records, Incidental}, {Settings, Incidental}} {
+	for _, resort := range a.resorts() {
 		if len(a.Goals()) > 0 {
 			break
 		}
@@ -36,6 +33,20 @@ func (a *Analysis) chooseGoals() {
 	for _, file := range a.Goals() {
 		file.markGoals()
 	}
+}
+
+// A resort is a kind of change that is taken for the task where no likelier one was made.
+type resort struct {
+	class    Class
+	standing Standing
+}
+
+func (a *Analysis) resorts() []resort {
+	resorts := []resort{{Records, Plain}, {Document, Incidental}, {Settings, Plain}, {Records, Incidental}, {Settings, Incidental}}
+	if a.Said.Any("turn", "switch", "enable", "disable", "preference", "preferences", "setting", "settings", "option", "options", "configure", "default") {
+		return append([]resort{{Settings, Plain}}, resorts...)
+	}
+	return resorts
 }
 
 // Goals lists the files that the task is to change.

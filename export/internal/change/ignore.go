@@ -24,7 +24,7 @@ func (a *Analysis) Ignored(file *File) []string {
 				return !node.Is(content.Formatting)
 			}
 			if _, seen := views[stepOf(node)]; !seen {
-				views[stepOf(node)] = viewWord(node, file.Class) != ""
+				views[stepOf(node)] = viewWord(node, file.Class) != "" || isStyle(node) && !a.reading.asksForLooks() && !file.asksWithin(node)
 			}
 			own[label] = views[stepOf(node)] || stamped(node) || countsIDs(node)
 			return !own[label]
@@ -32,6 +32,11 @@ func (a *Analysis) Ignored(file *File) []string {
 	}
 	if version := RootOf(file.Old).Child("@version"); version != nil && !slices.ContainsFunc(file.Old.Root.Children, hasVersion) {
 		own[version.Name] = true // the version of the file's format
+	}
+	for _, node := range RootOf(file.Old).Children {
+		if file.Class == Records && slices.Contains([]string{"x", "y", "width", "height"}, node.Name) {
+			own[node.Name] = true // the window in which a note was last shown
+		}
 	}
 	var patterns []string
 	for _, label := range slices.Sorted(maps.Keys(own)) {
@@ -44,6 +49,13 @@ func (a *Analysis) Ignored(file *File) []string {
 		patterns = append(patterns, SettingViewPatterns...)
 	}
 	return slices.DeleteFunc(patterns, func(pattern string) bool { return a.insistsOn(file, pattern) })
+}
+
+// asksWithin reports whether a goal lies in a node of this name.
+func (f *File) asksWithin(node *content.Node) bool {
+	return slices.ContainsFunc(f.Edits, func(edit Edit) bool {
+		return edit.Goal && slices.ContainsFunc(edit.Trail, func(pair Pair) bool { return Label(pair.Node()) == Label(node) })
+	})
 }
 
 func hasVersion(node *content.Node) bool {
@@ -92,7 +104,7 @@ func (a *Analysis) Kept() []*File {
 			if file.Old, file.Problem = Read(a.Seed, name); file.Old != nil {
 				file.New, file.Format = file.Old, file.Old.Format
 			}
-			file.Class = classify(name, file.Format)
+			file.Class = classify(name, file.Old)
 			a.reading.judge(file, a)
 		}
 		if file != nil && !file.Goal && file.Kind == Edited && a.keeps(file) {
@@ -104,7 +116,7 @@ func (a *Analysis) Kept() []*File {
 
 // mayKeep spares reading the many files of a profile that are no records of the user's.
 func (a *Analysis) mayKeep(name string) bool {
-	class := classify(name, "")
+	class := classify(name, nil)
 	beside := slices.ContainsFunc(a.Goals(), func(goal *File) bool { return goal.Class == Records && path.Dir(goal.Name) == path.Dir(name) })
 	return class == Document || class == Records && (beside || strings.HasPrefix(name, ".local/share/")) || a.reading.insists(name)
 }

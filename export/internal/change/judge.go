@@ -134,7 +134,9 @@ func (j *judge) text(trail Trail) Judgement {
 		return Judgement{Incidental, "it refers to what was edited"}
 	case j.file.Class != Document && location.MatchString(node.Text) && !j.names(trail):
 		return Judgement{Own, "the place of a file"}
-	case j.spells(old, current) && !measures.MatchString(node.Text):
+	case !j.asksForLooks() && slices.ContainsFunc(trail[1:], func(pair Pair) bool { return isStyle(pair.Node()) }):
+		return Judgement{Incidental, unaskedLook}
+	case j.spells(old, current) && (numeric.MatchString(node.Text) || !measures.MatchString(node.Text)):
 		return Judgement{Asked, "the prompt or the typing has its words"}
 	case j.varies(trail, old):
 		return Judgement{Noise, "it was measured to vary"}
@@ -155,7 +157,7 @@ func byShape(trail Trail, old, current string) Judgement {
 		return Judgement{Incidental, "a size or a position"}
 	case counted && counterNames.Any(words...):
 		return Judgement{Incidental, "a counter"}
-	case node.Is(content.Opaque):
+	case node.Is(content.Opaque) || encoded.MatchString(node.Text):
 		return Judgement{Incidental, "it cannot be read"}
 	}
 	return Judgement{Standing: Plain}
@@ -168,10 +170,16 @@ func (j *judge) written(node *content.Node, old, current string) Judgement {
 		return Judgement{Asked, "the prompt or the typing has its words"}
 	case node.Is(content.Opaque) && !j.prompt.Any("picture", "image", "photo", "logo", "chart", "shape", "arrow", "line", "rectangle"):
 		return Judgement{Incidental, "saving may turn one kind of drawing into another"}
-	case node.Name == "line" && clock.MatchString(old) && sameButDigits(old, current):
+	case node.Name == "line" && (sameButDigits(old, current) || old == "" && j.stampsLine(current)):
 		return Judgement{Noise, "a stamp or an id"}
 	}
 	return Judgement{Standing: Plain}
+}
+
+// stampsLine reports whether a new line holds a time or a day that nobody typed or asked for.
+func (j *judge) stampsLine(line string) bool {
+	day := dated.MatchString(line) && len(j.prompt) > 0 && !j.prompt.speaksOfDays()
+	return (day || clock.MatchString(line)) && !chosenTimes.Any(Words(line)[:1]...)
 }
 
 func sameButDigits(a, b string) bool {
@@ -202,7 +210,19 @@ func (j *judge) look(node *content.Node) Judgement {
 	if asked {
 		return Judgement{Asked, "the prompt asks for this formatting"}
 	}
-	return Judgement{Incidental, "formatting that the prompt does not name"}
+	return Judgement{Incidental, unaskedLook}
+}
+
+const unaskedLook = "formatting that the prompt does not name"
+
+// asksForLooks reports whether the prompt has a word for some formatting. With no prompt, it may.
+func (r *reading) asksForLooks() bool {
+	for property, words := range lookWords {
+		if property != "style" && r.prompt.Any(strings.Fields(words)...) {
+			return true
+		}
+	}
+	return len(r.prompt) == 0 || r.prompt.Any("style", "width", "height", "wider", "border")
 }
 
 // bookkeeping finds a step of the trail that marks it as the application's own, unless the prompt is about that.

@@ -2,6 +2,7 @@ package change
 
 import (
 	"bytes"
+	"path"
 	"slices"
 	"strings"
 
@@ -18,7 +19,7 @@ func (a *Analysis) findOrigins() {
 		gone[file.Name] = file.Kind == Removed
 	}
 	// A file that went is the likelier original, so it is tried first.
-	names := slices.DeleteFunc(a.Seed.Names(), func(name string) bool { return classify(name, "") == Bookkeeping })
+	names := slices.DeleteFunc(a.Seed.Names(), func(name string) bool { return classify(name, nil) == Bookkeeping })
 	slices.SortStableFunc(names, func(x, y string) int { return rank(gone[x]) - rank(gone[y]) })
 	for _, file := range a.Files {
 		if file.Kind != Added || file.Class > Records || len(a.End[file.Name]) == 0 {
@@ -40,7 +41,7 @@ func rank(first bool) int {
 
 func (a *Analysis) findOrigin(file *File, names []string, gone map[string]bool) {
 	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		return !gone[name] && (file.Class != Document || classify(name, "") != Document)
+		return !gone[name] && (file.Class != Document || classify(name, nil) != Document)
 	})
 	if at := slices.IndexFunc(names, func(name string) bool { return bytes.Equal(a.Seed[name], a.End[file.Name]) }); at >= 0 {
 		file.From, file.Old = names[at], file.New
@@ -72,4 +73,26 @@ func textsOf(root *content.Node) map[string]bool {
 		return true
 	})
 	return texts
+}
+
+// pattern stars the part of a new file's name that looks made up, or that the replay spelled otherwise.
+func (a *Analysis) pattern(name string) string {
+	base := path.Base(name)
+	if len(a.Said.Lacks(strings.TrimSuffix(base, path.Ext(base)))) == 0 || strings.ContainsAny(base, `*\`) {
+		return ""
+	}
+	if randomName.MatchString(base) {
+		return randomName.ReplaceAllString(base, "*")
+	}
+	if _, repeated := a.reading.replay[name]; repeated {
+		return ""
+	}
+	pattern := base[:strings.LastIndexAny(strings.TrimSuffix(base, path.Ext(base)), "-_. ")+1] + "*" + path.Ext(base)
+	for other := range a.reading.replay {
+		_, seeded := a.Seed[other]
+		if !seeded && path.Dir(other) == path.Dir(name) && content.ParseGlob(pattern).Matches(path.Base(other)) {
+			return pattern
+		}
+	}
+	return ""
 }

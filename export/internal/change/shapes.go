@@ -25,10 +25,12 @@ var (
 	// measures are coordinates: a list of numbers, or one with a long fraction.
 	measures = regexp.MustCompile(`^[(\[]?-?\d+(?:\.\d+)?(?:(?:[,; ]+-?\d+(?:\.\d+)?)+|\.\d{3,}[a-z]{0,2})[)\]]?$`)
 	numeric  = regexp.MustCompile(`^(?:u?int\d+ )?-?\d+(?:\.\d+)?[a-z]{0,2}$`)
+	encoded  = regexp.MustCompile(`^[A-Za-z0-9+/=\n]{200}`)
+	dated    = regexp.MustCompile(`(?:^|\D)20\d\d(?:\D|$)`)
 	location = regexp.MustCompile(`(?:^|['" =])(?:file://|/home/|/tmp/|~/)`)
 	fileName = regexp.MustCompile(`\.[A-Za-z]\w{0,8}\W*$`)
 	// randomName finds a part of a file's name that a program made up.
-	randomName = regexp.MustCompile(`[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[0-9a-fA-F]{16,}|\d{8}[-_T]?\d{2,}`)
+	randomName = regexp.MustCompile(`[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[0-9a-fA-F]{16,}|\d{8}[-_T]?\d{2,}|\d{4}-\d\d-\d\d[-_T ]\d\d[-:.\d]*\d`)
 )
 
 var (
@@ -39,13 +41,17 @@ var (
 
 	// viewNames are what an application remembers of a window or of its own doings, wherever it keeps it.
 	viewNames = NewVocabulary(`selection selections selected cursor caret scroll zoom viewport recent recents recently mru
-		generator revision expanded collapsed folded ui focus focused modified mtime ctime atime accessed fts`)
+		generator revision expanded collapsed folded ui focus focused modified mtime ctime atime accessed fts
+		created creation updated cdate mdate preview thumbnail`)
 	// documentViewNames mean that only as the name of a group within a document.
-	documentViewNames = NewVocabulary("history meta metadata display view views layout geometry window windows session statistics log undo")
+	documentViewNames = NewVocabulary("history meta metadata display view views layout geometry window windows session statistics log undo namedview")
 	// settingViewNames mean it among settings, where no record of the user's could have such a name.
 	settingViewNames = NewVocabulary(`window windows win geometry maximized maximised fullscreen pane paned panes sash splitter
 		history session state position pos x y width height dialog dock perspective opened previous latest count version
-		search find replace chooser tip tips`)
+		search find replace chooser tip tips current`)
+
+	// styleNames group, in a format that we have no reader for, what says how things look.
+	styleNames = NewVocabulary("style styles font fonts colinfo rowinfo")
 
 	// sizeNames change as a result of an edit, as a box grows with its label.
 	sizeNames = NewVocabulary("x y w h width height pos position bb bbox corner left top right bottom offset size length len unit")
@@ -59,7 +65,7 @@ var (
 // SettingViewPatterns ignore, among settings, bookkeeping that the demonstration did not happen to write.
 var SettingViewPatterns = []string{
 	"*window*", "*geometry*", "*maximi*", "*fullscreen*", "*recent*", "*history*", "*session*", "*state*", "last*", "*-last*", "*_last*",
-	"*zoom*", "*pane*", "*position*", "*dialog*", "*chooser*", "*search*", "*find*", "*mru*", "width", "height", "x", "y",
+	"*zoom*", "*pane*", "*position*", "*dialog*", "*chooser*", "*search*", "*find*", "*mru*", "*current*", "width", "height", "x", "y",
 }
 
 // A Class is what a file is to its user.
@@ -83,7 +89,12 @@ var (
 // BackupPatterns ignore the copies that an application leaves beside a document.
 var BackupPatterns = []string{"*~", "*.bak", "*.autosave", ".*"}
 
-func classify(name string, format content.Format) Class {
+// classify goes by a file's name and, if it has been read, its content.
+func classify(name string, read *content.File) Class {
+	var format content.Format
+	if read != nil {
+		format = read.Format
+	}
 	hidden := strings.HasPrefix(name, ".") || strings.Contains(name, "/.")
 	switch base := path.Base(name); {
 	case backupName.MatchString(base) || role.Transient(name) != "":
@@ -96,19 +107,26 @@ func classify(name string, format content.Format) Class {
 		return Bookkeeping
 	case format == content.SQLite:
 		return Records
-	case format == content.Keyfile && !strings.HasPrefix(name, ".local/share/") || settingFiles.MatchString(base):
+	case format == content.Keyfile && !strings.HasPrefix(name, ".local/share/") || settingFiles.MatchString(base) || read != nil && hasWindow(read.Root):
 		return Settings
 	}
 	return Records
 }
 
-// Pattern returns a file's name with a star for the part that a program made up, or "" if it has none.
-func Pattern(name string) string {
-	base := content.Spell(path.Base(name), "")
-	if !randomName.MatchString(base) {
-		return ""
-	}
-	return randomName.ReplaceAllString(base, "*")
+// isStyle reports whether a node groups formatting.
+func isStyle(node *content.Node) bool {
+	return len(node.Children) > 0 && styleNames[strings.ToLower(strings.TrimPrefix(Label(node), "@"))]
+}
+
+// hasWindow reports whether a file keeps a window's place, as a store of records would not.
+func hasWindow(root *content.Node) bool {
+	found := false
+	root.Walk(func(node *content.Node) bool {
+		label := strings.ToLower(Label(node))
+		found = found || strings.Contains(label, "window") || strings.Contains(label, "geometry")
+		return !found
+	})
+	return found
 }
 
 // Label is the name by which a person, or an ignore pattern, knows a node.
@@ -133,13 +151,14 @@ func stamped(node *content.Node) bool {
 	return ownIDs[name] && (content.Serial(text) || strings.HasSuffix(name, "uid"))
 }
 
-// countsIDs reports whether a field keeps the highest or the next id, which any retyping raises.
+// countsIDs reports whether a field keeps the highest or next id, row or column, which any retyping may raise.
 func countsIDs(node *content.Node) bool {
 	if whole := node.Text != "" && strings.Trim(node.Text, "0123456789") == ""; !whole || len(node.Name) < 5 {
 		return false
 	}
 	words := nameWords(node.Name)
-	return len(words) == 2 && ownIDs.Any(words...) && counterNames.Any(words...)
+	counted := ownIDs.Any(words...) || slices.Contains(words, "row") || slices.Contains(words, "col")
+	return len(words) == 2 && counted && counterNames.Any(words...)
 }
 
 // viewWord returns the word of a node's name that marks it as the application's own, or "".
@@ -153,6 +172,8 @@ func viewWord(node *content.Node, class Class) string {
 		switch {
 		case viewNames[word],
 			word == "last" && i+1 < len(words) && words[i+1] != "name",
+			word == "window" && sizeNames.Any(words...),
+			word == "current" && class == Document && strings.HasPrefix(node.Name, "@"),
 			word == "active" && node.Name == "@active" && class == Document,
 			group && documentViewNames[word] && i == len(words)-1,
 			class >= Settings && settingViewNames[word]:

@@ -3,6 +3,7 @@ package change
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -13,12 +14,14 @@ var (
 	humps       = regexp.MustCompile(`(\p{Ll})(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll})`)
 )
 
-// Words cuts a text into lower-case words and numbers. 2.50 is 2.5.
+// Words cuts a text into lower-case words and numbers. 2.50 and 2.4999999999999996 are 2.5.
 func Words(text string) []string {
 	words := wordPattern.FindAllString(strings.ToLower(text), -1)
 	for i, word := range words {
 		if strings.Count(word, ".") == 1 {
-			words[i] = strings.TrimSuffix(strings.TrimRight(word, "0"), ".")
+			if value, err := strconv.ParseFloat(word, 64); err == nil {
+				words[i] = strconv.FormatFloat(value, 'g', 12, 64)
+			}
 		}
 	}
 	return words
