@@ -2,11 +2,16 @@ package audit
 
 import (
 	"context"
+	"errors"
 	"io/fs"
-	"maps"
+	"runtime"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"rea/export/check"
+	"rea/internal/fault"
+	"rea/internal/memfs"
 )
 
 // Input is a task and its demonstration, as homes. Task, Seed and End are required.
@@ -22,30 +27,126 @@ type Input struct {
 	Grading      check.Options
 }
 
+// ErrNoWrongState means that the audit had nothing to attack, which is not a clean audit.
+var ErrNoWrongState = errors.New("the audit could make no wrong state")
+
 // Run makes the states and grades them.
 func Run(ctx context.Context, in Input) (*Report, error) {
-	grader, err := check.NewGrader(ctx, in.Task, in.Seed, in.Grading)
+	var grader *check.Grader
+	var p *plan
+	var group errgroup.Group
+	group.Go(func() (err error) { grader, err = check.NewGrader(ctx, in.Task, in.Seed, in.Grading); return err })
+	group.Go(func() (err error) { p, err = newPlan(in); return err })
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	if err := grader.Seed().Undecided(); err != nil {
+		return nil, err
+	}
+	trials, err := bench{in.Task, grader}.tryAll(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{}
-	add := func(kind, description string, right bool, home fs.FS) {
-		report.Trials = append(report.Trials, Trial{Kind: kind, Description: description, Right: right, make: func() (fs.FS, error) { return home, nil }})
-	}
-	add("nothing done", "the seed as it is", false, in.Seed)
-	for _, name := range slices.Sorted(maps.Keys(in.Right)) {
-		add("accepted example", name, true, in.Right[name])
-	}
-	for _, name := range slices.Sorted(maps.Keys(in.Wrong)) {
-		add("rejected example", name, false, in.Wrong[name])
-	}
-	for i, trial := range report.Trials {
-		home, _ := trial.State()
-		verdict, err := grader.Grade(ctx, home)
-		if err != nil {
-			return nil, err
+	report := &Report{Trials: trials, NotMade: append([]string{}, p.notMade...)}
+	made := false
+	for _, k := range kinds {
+		tried := slices.ContainsFunc(trials, func(t Trial) bool { return t.Kind == k.name })
+		made = made || tried && !k.right && k != nothingDone && k != rejected
+		if !tried && k.lacking != "" {
+			report.NotMade = append(report.NotMade, k.name+": "+k.lacking)
 		}
-		report.Trials[i].Passed = verdict.Passed
+	}
+	if !made {
+		return nil, fault.Failed("%w: the end differs from the seed in nothing of the user's", ErrNoWrongState).
+			WithHint("`rea describe CAPTURE` shows what the demonstration changed")
 	}
 	return report, nil
+}
+
+// A bench grades states.
+type bench struct {
+	task   check.Task
+	grader *check.Grader
+}
+
+// inFlight bounds the text of the states that are graded at once, each of which takes many times that in memory.
+const inFlight = 160 << 20
+
+func (b bench) tryAll(ctx context.Context, p *plan) ([]Trial, error) {
+	attacks := p.sampled()
+	tried := make([]*Trial, len(attacks))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(max(1, min(runtime.GOMAXPROCS(0), inFlight/(p.size+1))))
+	for i, a := range attacks {
+		group.Go(func() (err error) {
+			tried[i], err = b.try(ctx, a)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	var trials []Trial
+	for _, trial := range tried {
+		if trial != nil {
+			trials = append(trials, *trial)
+		}
+	}
+	return trials, nil
+}
+
+// try gives no trial for a state that cannot be made, or that is not what its kind says.
+func (b bench) try(ctx context.Context, a attack) (*Trial, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	var home memfs.Files
+	if made, err := a.make(); err == nil {
+		home = made
+	} else {
+		return nil, nil //nolint:nilerr // The report lists the kinds that are left with no state.
+	}
+	verdict, err := b.grader.Grade(ctx, home)
+	if err == nil && a.kind == theEnd {
+		err = verdict.Undecided()
+	}
+	if err != nil {
+		return nil, err
+	}
+	trial := &Trial{
+		Kind: a.kind.name, Description: a.description, File: a.file, Right: a.kind.right, Passed: verdict.Passed,
+		Checks: []string{}, make: func() (fs.FS, error) { return a.make() },
+	}
+	// Reading a large state back costs as much as grading it, so it waits for a reason.
+	if a.subject != nil && (trial.Misgraded() || a.subject.size < large) && !a.subject.confirms(a.kind, home) {
+		return nil, nil
+	}
+	b.explain(trial, a.kind, verdict)
+	return trial, nil
+}
+
+// explain names the checks that failed or, where none did, those that should have.
+func (b bench) explain(trial *Trial, k *kind, verdict check.Verdict) {
+	for _, result := range verdict.Results {
+		if result.Result {
+			continue
+		}
+		if trial.Checks = append(trial.Checks, result.ID); trial.Right && trial.Advice == "" {
+			trial.Advice = result.Description
+		}
+	}
+	if trial.Right || !trial.Passed {
+		return
+	}
+	trial.Advice = k.advice
+	for i, onSeed := range b.grader.Seed().Results {
+		if onSeed.Result == k.guarded && (trial.File == "" || reads(b.task, b.task.Checks[i], trial.File)) {
+			trial.Checks = append(trial.Checks, onSeed.ID)
+		}
+	}
+}
+
+func reads(task check.Task, c check.Check, file string) bool {
+	return c.File != "" && memfs.Under(file, c.File) ||
+		c.Reader != "" && slices.ContainsFunc(task.Readers, func(r check.Reader) bool { return r.ID == c.Reader && r.File == file })
 }

@@ -63,7 +63,7 @@ func Read(database, wal []byte, policy limit.Policy) (tables []Table, truncated 
 }
 
 func (r *reader) tables() ([]Table, bool, error) {
-	names, err := r.names(listTables)
+	names, err := Names(r.db, listTables)
 	if err != nil {
 		return nil, false, err
 	}
@@ -77,9 +77,9 @@ func (r *reader) tables() ([]Table, bool, error) {
 }
 
 func (r *reader) table(name string) (Table, error) {
-	columns, columnsErr := r.names(listColumns, name)
-	key, keyErr := r.names(listKey, name)
-	order, orderErr := r.names(listOrder, name)
+	columns, columnsErr := Names(r.db, listColumns, name)
+	key, keyErr := Names(r.db, listKey, name)
+	order, orderErr := Names(r.db, listOrder, name)
 	if err := errors.Join(columnsErr, keyErr, orderErr); err != nil {
 		return Table{}, err
 	}
@@ -121,8 +121,9 @@ func (r *reader) fill(table *Table, query string) error {
 	return rows.Err()
 }
 
-func (r *reader) names(query string, args ...any) ([]string, error) {
-	rows, err := r.db.Query(query, args...)
+// Names runs a query that gives one name a row.
+func Names(db *sql.DB, query string, args ...any) ([]string, error) {
+	rows, err := db.Query(query, args...)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,159 @@
+package edit
+
+import (
+	"database/sql"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"rea/internal/content"
+	"rea/internal/memfs"
+	"rea/internal/sqlitefile"
+)
+
+// A statement is SQL and its arguments.
+type statement struct {
+	sql  string
+	args []any
+}
+
+// applySQL edits a private copy, and returns it with its write-ahead log folded in.
+func (f *File) applySQL(ops []Op) (memfs.Files, error) {
+	private, err := f.openDatabase()
+	if err != nil {
+		return nil, err
+	}
+	defer private.Close()
+	// Rows are known by their places, so all are found before any changes.
+	var statements []statement
+	for _, op := range ops {
+		s, err := statementFor(private.DB, op.asSet(4))
+		if err != nil {
+			return nil, err
+		}
+		statements = append(statements, s)
+	}
+	err = private.WithoutTriggers(func() error {
+		for _, s := range statements {
+			if _, err := private.DB.Exec(s.sql, s.args...); err != nil {
+				return fmt.Errorf("the database refuses it: %w", err)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	// Unlike a plain VACUUM, this keeps every rowid.
+	if _, err := private.DB.Exec("VACUUM INTO ?", private.Path+".out"); err != nil {
+		return nil, err
+	}
+	data, err := os.ReadFile(private.Path + ".out")
+	return f.Home.With(memfs.Files{f.Name: data}, f.Name+"-wal", f.Name+"-shm"), err
+}
+
+func (f *File) openDatabase() (*sqlitefile.Copy, error) {
+	data, err := f.unpacked("")
+	if err != nil {
+		return nil, err
+	}
+	return sqlitefile.Open(data, f.Home[f.Name+"-wal"])
+}
+
+func statementFor(db *sql.DB, op Op) (statement, error) {
+	if op.verb == restore && len(op.other) == 3 {
+		source, err := op.from.openDatabase()
+		if err != nil {
+			return statement{}, err
+		}
+		defer source.Close()
+		r, err := readRow(source.DB, op.other)
+		return r.insert(), err
+	}
+	if len(op.at) < 3 {
+		return statement{}, ErrUnsupported
+	}
+	r, err := readRow(db, op.at[:3])
+	switch {
+	case err != nil:
+		return statement{}, err
+	case op.verb == set && len(op.at) == 4:
+		var value any = op.text
+		old := r.values[slices.Index(r.columns, sqlitefile.Quote(op.at.Last().Name))]
+		if _, isText := old.(string); !isText && op.text == "" {
+			value = nil
+		}
+		return statement{"UPDATE " + r.table + " SET " + sqlitefile.Quote(op.at.Last().Name) + " = ?" + r.where, append([]any{value}, r.identity...)}, nil
+	case op.verb == remove:
+		return statement{"DELETE FROM " + r.table + r.where, r.identity}, nil
+	case op.verb == duplicate:
+		return r.withFreshKey().insert(), nil
+	}
+	return statement{}, ErrUnsupported
+}
+
+// A row is a table's row. Its names are quoted.
+type row struct {
+	table        string
+	columns, key []string
+	values       []any
+	// where picks the row, given its identity.
+	where    string
+	identity []any
+}
+
+// readRow finds a row in the order in which content lists them.
+func readRow(db *sql.DB, at Path) (row, error) {
+	r := row{table: sqlitefile.Quote(at[1].Name)}
+	var order []string
+	for query, into := range map[string]*[]string{
+		"SELECT name FROM pragma_table_info(?) ORDER BY cid":             &r.columns,
+		"SELECT name FROM pragma_table_info(?) WHERE pk > 0 ORDER BY pk": &r.key,
+		"SELECT name FROM pragma_index_info(?) ORDER BY seqno":           &order, // Only a table WITHOUT ROWID is an index.
+	} {
+		names, err := sqlitefile.Names(db, query, at[1].Name)
+		if err != nil {
+			return r, err
+		}
+		for _, name := range names {
+			*into = append(*into, sqlitefile.Quote(name))
+		}
+	}
+	if order == nil {
+		order = []string{"_rowid_"}
+	}
+	cells := make([]any, len(order)+len(r.columns))
+	targets := make([]any, len(cells))
+	for i := range cells {
+		targets[i] = &cells[i]
+	}
+	// A unary plus hides the declared type, from which the driver would make dates.
+	query := "SELECT +" + strings.Join(slices.Concat(order, r.columns), ", +") + " FROM " + r.table + " ORDER BY " + strings.Join(order, ", ")
+	err := db.QueryRow(query+" LIMIT 1 OFFSET ?", at.index()).Scan(targets...)
+	r.where, r.identity, r.values = " WHERE "+strings.Join(order, " = ? AND ")+" = ?", cells[:len(order)], cells[len(order):]
+	return r, err
+}
+
+func (r row) insert() statement {
+	marks := strings.TrimSuffix(strings.Repeat("?,", len(r.columns)), ",")
+	return statement{"INSERT INTO " + r.table + " (" + strings.Join(r.columns, ", ") + ") VALUES (" + marks + ")", r.values}
+}
+
+func (r row) withFreshKey() row {
+	const far = 900_000
+	for i, column := range r.columns {
+		if !slices.Contains(r.key, column) && !slices.Contains([]string{`"id"`, `"uuid"`, `"guid"`}, strings.ToLower(column)) && (r.key != nil || i > 0) {
+			continue
+		}
+		switch value := r.values[i].(type) {
+		case int64:
+			r.values[i] = value + far
+		case string:
+			if content.Serial(value) {
+				r.values[i] = freshID(value)
+			}
+		}
+	}
+	return r
+}

@@ -1,0 +1,159 @@
+package audit
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+
+	"rea/export/audit/internal/edit"
+	"rea/export/check"
+	"rea/export/internal/change"
+	"rea/internal/memfs"
+)
+
+// An attack is a state that is yet to be made.
+type attack struct {
+	kind              *kind
+	file, description string
+	make              func() (memfs.Files, error)
+	// subject, if there is one, confirms that the state is what its kind says.
+	subject *subject
+}
+
+// A plan gathers the attacks that a demonstration allows.
+type plan struct {
+	*change.Analysis
+	examples examples
+	attacks  []attack
+	notMade  []string
+	// size is the text that grading one state may have to read.
+	size int
+}
+
+func newPlan(in Input) (*plan, error) {
+	demonstration := change.Input{Seed: in.Seed, End: in.End, Idle: in.Idle, Replay: in.Replay, Prompt: in.Task.Prompt, Typed: in.Typed}
+	analysis, err := change.Analyze(demonstration)
+	if err != nil {
+		return nil, err
+	}
+	p := &plan{Analysis: analysis}
+	if p.examples, err = readExamples(demonstration, in.Right, in.Wrong); err != nil {
+		return nil, err
+	}
+	var subjects []*subject
+	for _, file := range slices.Concat(p.targets(in.Task), spread(p.Kept(), keptFiles)) {
+		if p.examples.agreeOn(file) {
+			subjects = append(subjects, p.newSubject(file))
+		}
+	}
+	for _, s := range subjects {
+		if p.size += s.size; s.Goal {
+			s.attackGoals()
+			s.attackOthers()
+			s.attackFile()
+			s.disguise()
+		} else {
+			s.attackKept()
+		}
+	}
+	p.undoBookkeeping()
+	p.addRecorded(in, subjects)
+	return p, nil
+}
+
+// keptFiles is how many of the user's untouched files are harmed.
+const keptFiles = 4
+
+// targets lists the files that the task is to change. Only where the
+// demonstration shows none is the task asked which of the changed files it reads.
+func (p *plan) targets(task check.Task) []*change.File {
+	for _, file := range p.Files {
+		if len(p.Goals()) == 0 && (!file.Readable() || file.Kind != change.Edited) {
+			file.Goal = slices.ContainsFunc(task.Checks, func(c check.Check) bool { return reads(task, c, file.Name) })
+		}
+	}
+	return p.Goals()
+}
+
+// addRecorded adds the states that were not made up.
+func (p *plan) addRecorded(in Input, subjects []*subject) {
+	add := func(k *kind, description string, home fs.FS) {
+		if home != nil {
+			p.attacks = append(p.attacks, attack{kind: k, description: description, make: func() (memfs.Files, error) { return memfs.Load(home) }})
+		}
+	}
+	add(nothingDone, "the seed as it is", p.Seed)
+	add(nothingDone, "the application started and left idle", in.Idle)
+	add(theEnd, "the end of the demonstration", p.End)
+	for k, states := range map[*kind]map[string]fs.FS{accepted: in.Right, rejected: in.Wrong} {
+		for _, name := range slices.Sorted(maps.Keys(states)) {
+			add(k, fmt.Sprintf("the example %q", name), states[name])
+		}
+	}
+	if in.Replay == nil {
+		return
+	}
+	p.attacks = append(p.attacks, attack{kind: replayed, description: "the demonstration played again", make: func() (memfs.Files, error) {
+		home, err := memfs.Load(in.Replay)
+		if err == nil && !p.faithful(home, subjects) {
+			err = edit.ErrUnsupported
+		}
+		return home, err
+	}})
+}
+
+// faithful reports whether a replay left the user's files as the demonstration did.
+func (p *plan) faithful(replay memfs.Files, subjects []*subject) bool {
+	for _, file := range slices.Concat(p.Goals(), p.Kept()) {
+		at := slices.IndexFunc(subjects, func(s *subject) bool { return s.Name == file.Name })
+		if _, left := replay[file.From]; left && file.Kind == change.Renamed {
+			return false
+		}
+		if !change.SameBytes(p.End, replay, file.Name) && (at < 0 || !subjects[at].confirms(replayed, replay)) {
+			return false
+		}
+	}
+	return true
+}
+
+// large is the size of text from which an audit makes fewer states of each kind.
+const large = 512 << 10
+
+// sampled keeps some attacks of each kind, but every example.
+func (p *plan) sampled() []attack {
+	var kept []attack
+	for _, k := range kinds {
+		var all []attack
+		seen := map[[2]string]bool{}
+		for _, a := range p.attacks {
+			if key := [2]string{a.file, a.description}; a.kind == k && !seen[key] {
+				all, seen[key] = append(all, a), true
+			}
+		}
+		switch {
+		case k == accepted || k == rejected:
+		case p.size < large:
+			all = spread(all, 2*sample)
+		default:
+			all = all[:min(len(all), 1)]
+		}
+		kept = append(kept, all...)
+	}
+	return kept
+}
+
+// sample is how many edits, fields or places of a file are attacked.
+const sample = 12
+
+// spread picks up to count items, evenly from the first to the last.
+func spread[T any](items []T, count int) []T {
+	if len(items) <= count {
+		return items
+	}
+	picked := make([]T, count)
+	for i := range picked {
+		picked[i] = items[i*(len(items)-1)/max(1, count-1)]
+	}
+	return picked
+}
