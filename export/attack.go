@@ -2,16 +2,54 @@ package export
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
+	"rea/export/audit"
 	"rea/export/bundle"
 	"rea/export/check"
 	"rea/internal/fault"
+	"rea/internal/spell"
 )
 
-func attack(_ context.Context, _ *bundle.Bundle, task *bundle.Task, _ check.Options, strict bool) error {
-	if strict {
-		return fault.Unavailable("this build cannot audit checks")
+// attack audits a task's checks and records the counts. What it finds refuses a
+// drafted task, or any under strict, and is otherwise a warning for each kind of state.
+func attack(ctx context.Context, b *bundle.Bundle, task *bundle.Task, options check.Options, strict bool) error {
+	task.Audit = nil
+	mustBeClean := strict || task.Drafted
+	report, err := audit.Run(ctx, audit.InputOf(b, task, options))
+	if errors.Is(err, audit.ErrNoWrongState) && !mustBeClean {
+		warn(task, "%v", err)
+		return nil
 	}
-	task.Warnings = append(task.Warnings, "the checks were not audited")
+	if err != nil {
+		return fmt.Errorf("task %q: %w", task.Name, err)
+	}
+	task.Audit = new(report.Counts())
+	misgraded := report.Misgraded()
+	if len(misgraded) > 0 && mustBeClean {
+		return fooled(task, misgraded)
+	}
+	for i, trial := range misgraded {
+		if i == 0 || trial.Kind != misgraded[i-1].Kind {
+			warn(task, "the audit finds that %s", misgrading(trial))
+		}
+	}
 	return nil
+}
+
+func misgrading(trial audit.Trial) string {
+	if trial.Right {
+		return fmt.Sprintf("a right state fails (%s)", trial)
+	}
+	return fmt.Sprintf("a wrong state passes (%s)", trial)
+}
+
+func fooled(task *bundle.Task, misgraded []audit.Trial) error {
+	err := fault.Invalid("task %q grades %s of the audit wrongly; for one, %s",
+		task.Name, spell.Count(len(misgraded), "state"), misgrading(misgraded[0]))
+	if task.Drafted {
+		return err.WithHint("mend the draft that `rea describe CAPTURE` prints and give it as --task FILE, which only warns")
+	}
+	return err.WithHint("leave out --strict and run `rea audit BUNDLE` to see them all, or let --prompt draft the checks")
 }

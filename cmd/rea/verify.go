@@ -75,9 +75,8 @@ func runVerify(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if task.Readers != nil && !c.Bool("run-readers") {
-		return fault.Failed("cannot grade task %q without running its readers, which are programs", task.Name).
-			WithHint("read them with `rea task show`, then add --run-readers; they run in the sandbox")
+	if err := allowReaders(c, task); err != nil {
+		return err
 	}
 	result, err := verify(c, b, task, grader)
 	if err != nil {

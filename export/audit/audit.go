@@ -14,19 +14,6 @@ import (
 	"rea/internal/memfs"
 )
 
-// Input is a task and its demonstration, as homes. Task, Seed and End are required.
-type Input struct {
-	Task      check.Task
-	Seed, End fs.FS
-	// Typed is the text that was typed during the demonstration.
-	Typed []string
-	// Idle is the home after a boot with no input, and Replay after the demonstration was played again.
-	Idle, Replay fs.FS
-	// Right and Wrong are accepted and rejected examples, by name.
-	Right, Wrong map[string]fs.FS
-	Grading      check.Options
-}
-
 // ErrNoWrongState means that the audit had nothing to attack, which is not a clean audit.
 var ErrNoWrongState = errors.New("the audit could make no wrong state")
 

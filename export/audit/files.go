@@ -35,7 +35,10 @@ func (s *subject) attackFile() {
 		s.tryHome(leftOut, "the file is as it was in the seed", s.asInSeed)
 	}
 	// Where a task only unsets settings, a file that is lost has done as much.
-	if s.Class >= change.Settings && !slices.ContainsFunc(goals, func(e change.Edit) bool { return e.Kind != change.Removed }) && s.Readable() {
+	sets := func(e change.Edit) bool {
+		return e.Kind != change.Removed && e.Trail.Last().New.Text != s.Defaults[e.Trail.Path()]
+	}
+	if s.Class >= change.Settings && s.Readable() && !slices.ContainsFunc(goals, sets) {
 		return
 	}
 	data := s.plan.End[s.Name]

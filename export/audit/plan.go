@@ -32,7 +32,9 @@ type plan struct {
 }
 
 func newPlan(in Input) (*plan, error) {
-	demonstration := change.Input{Seed: in.Seed, End: in.End, Idle: in.Idle, Replay: in.Replay, Prompt: in.Task.Prompt, Typed: in.Typed}
+	demonstration := change.Input{
+		Seed: in.Seed, End: in.End, Idle: in.Idle, Replay: in.Replay, Prompt: in.Task.Prompt, Typed: in.Typed, DconfDefaults: in.DconfDefaults,
+	}
 	analysis, err := change.Analyze(demonstration)
 	if err != nil {
 		return nil, err

@@ -3,6 +3,8 @@ package audit
 import (
 	"io/fs"
 	"slices"
+
+	"rea/export/bundle"
 )
 
 // A Report is the outcome of an audit. The same input gives the same report.
@@ -35,12 +37,28 @@ type Trial struct {
 // Misgraded reports whether a wrong state passed, or a right one failed.
 func (t Trial) Misgraded() bool { return t.Right != t.Passed }
 
+// String says what the state is, on one line.
+func (t Trial) String() string {
+	if t.File == "" {
+		return t.Kind + ": " + t.Description
+	}
+	return t.Kind + " in " + t.File + ": " + t.Description
+}
+
 // State makes the trial's home again: a report keeps no files, which may be large.
 func (t Trial) State() (fs.FS, error) { return t.make() }
 
 // Misgraded lists the trials that were graded wrongly.
 func (r *Report) Misgraded() []Trial {
 	return slices.DeleteFunc(slices.Clone(r.Trials), func(t Trial) bool { return !t.Misgraded() })
+}
+
+// Counts sums the report up, as a bundle records it.
+func (r *Report) Counts() bundle.Audit {
+	counts := bundle.Audit{NotMade: r.NotMade}
+	counts.Wrong, counts.WrongPassed = r.Count(false)
+	counts.Right, counts.RightFailed = r.Count(true)
+	return counts
 }
 
 // Count returns how many right, or wrong, states were tried, and how many of those were misgraded.
