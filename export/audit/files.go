@@ -50,7 +50,7 @@ func (s *subject) attackFile() {
 	if byLine := s.Format == content.Keyfile || s.Format == content.Text; len(data) > 1 && (!byLine || s.Class == change.Document) {
 		s.tryHome(cutFile, "the file is cut off halfway", s.holding(data[:len(data)/2]))
 	}
-	if base := path.Base(s.Name); s.Class == change.Document && required && change.Pattern(s.Name) == "" &&
+	if base := path.Base(s.Name); s.Class == change.Document && required && s.Pattern == "" &&
 		(s.Kind == change.Edited || len(s.plan.Said.Lacks(strings.TrimSuffix(base, path.Ext(base)))) == 0) {
 		s.misname()
 	}
