@@ -13,6 +13,8 @@ type keptBaseline struct {
 	File string `json:"file"`
 	// SHA256 is of the file's bytes, then its write-ahead log's. It is empty where the task makes the file.
 	SHA256 string `json:"sha256"`
+	// New is set where the seed has no file of this name, so that every check on it is a goal.
+	New bool `json:"new,omitempty"`
 	// Content is the rest of the file as [name, text, children, key, traits],
 	// less what is empty at the end. It is left out for an unreadable file.
 	Content []any `json:"content,omitempty"`
@@ -20,8 +22,12 @@ type keptBaseline struct {
 	Packed []byte `json:"packed,omitempty"`
 }
 
-// largestPlainBaseline is about the most JSON that a reviewer would read.
-const largestPlainBaseline = 16 << 10
+const (
+	// largestPlainBaseline is about the most JSON that a reviewer would read.
+	largestPlainBaseline = 16 << 10
+	// deepestPlainBaseline keeps well within the nesting that Python's parser accepts.
+	deepestPlainBaseline = 24
+)
 
 // unchangedBaseline gives nil where the seed has no such file.
 func unchangedBaseline(g *grading, c Check) (any, error) {
@@ -30,12 +36,11 @@ func unchangedBaseline(g *grading, c Check) (any, error) {
 	}
 	files := []keptBaseline{}
 	for _, pair := range g.keptFiles(c) {
-		kept := keptBaseline{File: pair.file, SHA256: g.bytesDigest(g.seed, pair.from)}
+		kept := keptBaseline{File: pair.file, SHA256: g.bytesDigest(g.seed, pair.from), New: g.seed.lacks(pair.file)}
 		if root := g.keptContent(c, pair); root != nil {
-			kept.Content = asList(root)
-		}
-		if err := kept.pack(); err != nil {
-			return nil, err
+			if err := kept.hold(root); err != nil {
+				return nil, err
+			}
 		}
 		files = append(files, kept)
 	}
@@ -56,9 +61,18 @@ func asList(node *content.Node) []any {
 	return []any{node.Name, node.Text, children, node.Key, node.Traits}
 }
 
-func (k *keptBaseline) pack() error {
+func depthOf(node *content.Node) int {
+	depth := 0
+	for _, c := range node.Children {
+		depth = max(depth, depthOf(c))
+	}
+	return 1 + depth
+}
+
+func (k *keptBaseline) hold(root *content.Node) error {
+	k.Content = asList(root)
 	plain, err := marshal(k.Content)
-	if err != nil || len(plain) <= largestPlainBaseline {
+	if err != nil || len(plain) <= largestPlainBaseline && depthOf(root) <= deepestPlainBaseline {
 		return err
 	}
 	var packed bytes.Buffer

@@ -108,12 +108,19 @@ func contentEquals(c Check, s *search) outcome {
 	case len(found) == 0:
 		return decide(wantsEmpty(c), "%s", s.none(p))
 	case len(found) > 1:
-		return fail("%d of them, where there must be one", len(found))
+		return fail("%s, where there must be just one", countMatches(len(found)))
 	}
 	if misses := append(s.misses(found[0], c.wantedFields()), misplaced(c, s, found[0])...); misses != nil {
 		return fail("%s", listed(misses))
 	}
 	return decide(true, "just that")
+}
+
+func countMatches(n int) string {
+	if n == 1 {
+		return "1 match"
+	}
+	return fmt.Sprintf("%d matches", n)
 }
 
 func misplaced(c Check, s *search, node *content.Node) []string {
@@ -140,7 +147,8 @@ func validateContentPresent(c Check) error {
 }
 
 func describeContentPresent(c Check) string {
-	words := c.contentSource() + " has, " + c.counted().describeCount("time") + ", " + c.Place().String()
+	times := strings.Replace(c.counted().describeCount("time"), " 1 time", " once", 1)
+	words := "in " + c.contentSource() + ", " + c.Place().String() + " occurs " + times
 	if c.Position > 0 {
 		words += fmt.Sprintf(", at position %d", c.Position)
 	}
@@ -160,14 +168,14 @@ func contentPresent(c Check, s *search) outcome {
 		return decide(c.counted().countHolds(0), "%s", s.none(p))
 	}
 	if !c.counted().countHolds(len(found)) {
-		return fail("%d", len(found))
+		return fail("%s", countMatches(len(found)))
 	}
 	for _, node := range found {
 		if misses := append(strayFields(c, s, node), misplaced(c, s, node)...); misses != nil {
-			return fail("%d, but %s", len(found), listed(misses))
+			return fail("%s, but %s", countMatches(len(found)), listed(misses))
 		}
 	}
-	return decide(true, "%d", len(found))
+	return decide(true, "%s", countMatches(len(found)))
 }
 
 // strayFields words what a thing holds beyond the fields that a check with "only" names.
@@ -188,45 +196,11 @@ func strayFields(c Check, s *search, node *content.Node) []string {
 
 func contentAbsent(c Check, s *search) outcome {
 	found := slices.DeleteFunc(s.find(c.Place()), (*content.Node).Empty)
-	if len(found) == 0 {
+	switch len(found) {
+	case 0:
 		return decide(true, "none")
+	case 1:
+		return fail("%s", quote(found[0].Value()))
 	}
-	return fail("%d, as %s", len(found), quote(found[0].Value()))
-}
-
-func describePassage(c Check) string {
-	var span string
-	switch {
-	case len(c.After) > 0 && c.Before != "":
-		span = "between " + quoteRun(c.After) + " and " + quote(c.Before)
-	case len(c.After) > 0:
-		span = "after " + quoteRun(c.After)
-	case c.Before != "":
-		span = "before " + quote(c.Before)
-	default:
-		span = "from first to last"
-	}
-	return "in " + c.File + ", the " + c.Place().String() + " text " + span + " is " + c.wantedText().String()
-}
-
-func quoteRun(texts []string) string { return quote(strings.Join(texts, "\n")) }
-
-func passageEquals(c Check, s *search) outcome {
-	nodes, missing := s.passage(c)
-	if missing != "" {
-		return fail("%s", missing)
-	}
-	texts := make([]string, len(nodes))
-	for i, node := range nodes {
-		texts[i] = node.Value()
-	}
-	wanted, found := c.wantedText(), strings.Join(texts, "\n")
-	// One blank line reads as "", but is not nothing.
-	if found == "" && len(nodes) > 0 {
-		return fail("a blank line")
-	}
-	if wanted.Accepts(found) {
-		return decide(true, "just that")
-	}
-	return fail("%s", wanted.quoteFound(found))
+	return fail("%s and %d more", quote(found[0].Value()), len(found)-1)
 }

@@ -24,8 +24,7 @@ type (
 
 func (g *grading) content(s *state, file string) contentReading {
 	return once(s, contentKey{file}, func() contentReading {
-		exists, err := s.exists(file)
-		if !exists && err == nil {
+		if s.lacks(file) {
 			return contentReading{absent: true}
 		}
 		formatting := once(g.seed, formattingKey{}, g.task.usesFormatting)
@@ -40,11 +39,17 @@ func (g *grading) content(s *state, file string) contentReading {
 	})
 }
 
+// lacks reports whether a file is known not to be there.
+func (s *state) lacks(file string) bool {
+	exists, err := s.exists(file)
+	return !exists && err == nil
+}
+
 func (t Task) usesFormatting() bool {
 	return slices.ContainsFunc(t.Checks, func(c Check) bool {
 		p := c.Place()
 		p.Fields = sortedKeys(c.Fields)
-		return c.Formatting || p.usesFormatting()
+		return c.Formatting || p.usesFormatting() || slices.ContainsFunc(c.Except, Place.usesFormatting)
 	})
 }
 
@@ -86,7 +91,7 @@ func onContent(ifAbsent func(Check) bool, judge func(Check, *search) outcome) fu
 		case read.problem != "":
 			return unreadable(read.problem)
 		}
-		return judge(c, &search{root: read.root})
+		return judge(c, g.search(read.root))
 	}
 }
 

@@ -7,14 +7,14 @@ type cuts = map[*content.Node]content.Cut
 // rest returns what an unchanged check compares of a file: all but what it
 // excepts or ignores, and all but what the task's goals name.
 func (g *grading) rest(c Check, pair keptFile, root *content.Node) *content.Node {
-	s := &search{root: root}
+	s := g.search(root)
 	pruning := content.Pruning{Cuts: cuts{}, KeepFormatting: c.Formatting, AnyOrder: c.AnyOrder}
 	for _, glob := range c.Ignore {
 		pruning.Ignore = append(pruning.Ignore, content.ParseGlob(glob))
 	}
 	for _, exception := range c.Except {
 		for _, node := range s.find(exception) {
-			if s.cutFields(pruning.Cuts, node, exception.Fields); exception.Fields == nil {
+			if s.cutFields(pruning.Cuts, node, exception.Fields); len(exception.Fields) == 0 {
 				pruning.Cuts[node] |= content.CutWhole
 			}
 		}
@@ -43,7 +43,7 @@ func (g *grading) isGoal(c Check) bool {
 	return c.At != "" && c.Kind != "unchanged" && once(g.seed, goalKey{c.ID}, func() bool {
 		onSeed := *g
 		onSeed.state = g.seed
-		return g.content(g.seed, c.File).absent || !kinds[c.Kind].evaluate(&onSeed, c).passed
+		return g.seed.lacks(c.File) || !kinds[c.Kind].evaluate(&onSeed, c).passed
 	})
 }
 

@@ -13,12 +13,17 @@ type search struct {
 	paths  map[string]content.Path
 }
 
+// search shares one search of a tree among a grading's checks, so that they share its index.
+func (g *grading) search(root *content.Node) *search {
+	if g.searches[root] == nil {
+		g.searches[root] = &search{root: root, paths: map[string]content.Path{}}
+	}
+	return g.searches[root]
+}
+
 func (s *search) at(from *content.Node, path string) []*content.Node {
 	parsed, ok := s.paths[path]
 	if !ok {
-		if s.paths == nil {
-			s.paths = map[string]content.Path{}
-		}
 		parsed, _ = content.ParsePath(path)
 		s.paths[path] = parsed
 	}
@@ -75,9 +80,10 @@ func (s *search) misses(node *content.Node, wanted map[string]Text) []string {
 // none words an empty result, with the thing that came nearest to matching.
 func (s *search) none(p Place) string {
 	var nearest []string
+	fewest := len(p.Where)
 	for _, node := range s.candidates(p) {
-		if misses := s.misses(node, p.Where); len(misses) < len(p.Where) && (nearest == nil || len(misses) < len(nearest)) {
-			nearest = misses
+		if misses := s.misses(node, p.Where); len(misses) < fewest {
+			nearest, fewest = misses, len(misses)
 		}
 	}
 	if len(nearest) == 0 {
@@ -94,22 +100,25 @@ func (s *search) position(p Place, node *content.Node) int {
 // passage returns what lies between a check's anchors, or words the anchor that is missing.
 func (s *search) passage(c Check) (nodes []*content.Node, missing string) {
 	nodes = s.candidates(c.Place())
-	is := func(node *content.Node, text string) bool { return node.Value() == text }
-	start := 0
-	for ; start+len(c.After) <= len(nodes); start++ {
-		if slices.EqualFunc(nodes[start:start+len(c.After)], c.After, is) {
-			break
-		}
+	texts := make([]string, len(nodes))
+	for i, node := range nodes {
+		texts[i] = node.Value()
 	}
-	if start += len(c.After); start > len(nodes) {
+	start := len(c.After)
+	for start <= len(texts) && !slices.Equal(texts[start-len(c.After):start], c.After) {
+		start++
+	}
+	if start > len(texts) {
 		return nil, "no " + c.At + " " + quoteRun(c.After)
 	}
-	if nodes = nodes[start:]; c.Before == "" {
-		return nodes, ""
+	if c.Before == "" {
+		return nodes[start:], ""
 	}
-	end := slices.IndexFunc(nodes, func(node *content.Node) bool { return is(node, c.Before) })
-	if end < 0 {
-		return nil, "no " + c.At + " " + quote(c.Before) + " after that place"
+	if length := slices.Index(texts[start:], c.Before); length >= 0 {
+		return nodes[start : start+length], ""
 	}
-	return nodes[:end], ""
+	if missing = "no " + c.At + " " + quote(c.Before); len(c.After) > 0 {
+		missing += " after that place"
+	}
+	return nil, missing
 }

@@ -109,15 +109,14 @@ func (g *grading) compare(c Check, pair keptFile) outcome {
 	if digest := g.bytesDigest(g.state, pair.file); digest != "" && digest == g.bytesDigest(g.seed, pair.from) {
 		return outcome{passed: true}
 	}
-	current := g.content(g.state, pair.file)
+	old, current := g.keptContent(c, pair), g.content(g.state, pair.file)
 	switch {
 	case current.absent:
-		return noFile(g.content(g.seed, pair.from).absent)
+		// An empty store that the application has not written again is no loss.
+		return noFile(old != nil && old.Empty())
 	case current.problem != "":
 		return unreadable(current.problem)
-	}
-	old := g.keptContent(c, pair)
-	if old == nil {
+	case old == nil:
 		return fail("other bytes than the seed's, which cannot be read as content")
 	}
 	var words []string

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 
 	"rea/evidence/view"
+	"rea/internal/content"
 	"rea/internal/sandbox"
 )
 
@@ -100,7 +101,7 @@ func (g *Grader) Grade(ctx context.Context, files fs.FS) (Verdict, error) {
 func (g *Grader) Seed() Verdict { return g.verdict(append([]Result(nil), g.onSeed...)) }
 
 func (g *Grader) grading(ctx context.Context, s *state) *grading {
-	return &grading{ctx: ctx, task: g.task, options: g.options, seed: g.seed, state: s}
+	return &grading{ctx: ctx, task: g.task, options: g.options, seed: g.seed, state: s, searches: map[*content.Node]*search{}}
 }
 
 func (g *Grader) results(ctx context.Context, s *state) ([]Result, error) {

@@ -3,6 +3,8 @@ package check
 import (
 	"context"
 	"fmt"
+
+	"rea/internal/content"
 )
 
 // A kind is one row of the check language. Each file that defines kinds adds
@@ -31,11 +33,12 @@ var kinds = map[string]kind{}
 // A grading is all that a check may look at. While the seed itself is graded,
 // seed and state are the same.
 type grading struct {
-	ctx     context.Context //nolint:containedctx // it lives for one call of Grade
-	task    Task
-	options Options
-	seed    *state
-	state   *state
+	ctx      context.Context //nolint:containedctx // it lives for one call of Grade
+	task     Task
+	options  Options
+	seed     *state
+	state    *state
+	searches map[*content.Node]*search
 }
 
 // An outcome is a check's answer. Found completes "Found: …".

@@ -1,76 +1,10 @@
 package content
 
 import (
-	"maps"
-	"slices"
 	"strings"
 
 	"rea/internal/xmltree"
 )
-
-// Looks are the properties that a format node may have.
-var Looks = []string{
-	"style", "bold", "italic", "underline", "strike", "position", "size", "font", "color", "highlight",
-	"align", "indent", "spacing", "list", "number",
-}
-
-const yes = "yes"
-
-// A look holds formatting properties. An empty value switches an inherited one off.
-type look map[string]string
-
-// plainLooks are the values by which formats say that a property is off.
-var plainLooks = []string{
-	"", "0", "false", "off", "none", "normal", "auto", "transparent", "left", "start", "l", "baseline",
-	"nostrike", "400", "0%", "0% 100%", "0in", "0cm", "0pt", "100%", "general",
-}
-
-// set stores a property in the spelling that all formats share.
-func (l look) set(property, value string) {
-	lower := strings.ToLower(value)
-	switch {
-	case slices.Contains(plainLooks, lower):
-		l[property] = ""
-	case property == "bold" || property == "italic" || property == "underline" || property == "strike":
-		l[property] = yes
-	case property == "color" || property == "highlight":
-		l[property] = strings.TrimPrefix(lower, "#")
-	case property == "align" && alignments[lower] != "":
-		l[property] = alignments[lower]
-	default:
-		l[property] = value
-	}
-	if property == "color" && l[property] == "000000" {
-		l[property] = ""
-	}
-}
-
-var alignments = map[string]string{"ctr": "center", "r": "right", "end": "right", "both": "justify", "just": "justify"}
-
-// take sets a property if the file gives it a value.
-func (l look) take(property, value string) {
-	if value != "" {
-		l.set(property, value)
-	}
-}
-
-func (l look) flag(property string, on bool) {
-	l[property] = ""
-	if on {
-		l[property] = yes
-	}
-}
-
-// with returns the look under another that overrides it.
-func (l look) with(inner look) look {
-	if len(inner) == 0 {
-		return l
-	}
-	both := make(look, len(l)+len(inner))
-	maps.Copy(both, l)
-	maps.Copy(both, inner)
-	return both
-}
 
 // A block gathers the runs of one text: a paragraph, a cell or a box.
 type block struct {
@@ -99,15 +33,17 @@ func (b *block) breakLine() {
 }
 
 // text leaves out white space at the end, which nobody can see.
-func (b *block) text() string {
-	if len(b.runs) == 1 {
-		return strings.TrimRight(b.runs[0].text, blanks)
+func (b *block) text() string { return strings.TrimRight(joinRuns(b.runs), blanks) }
+
+func joinRuns(runs []run) string {
+	if len(runs) == 1 {
+		return runs[0].text
 	}
 	var text strings.Builder
-	for _, r := range b.runs {
+	for _, r := range runs {
 		text.WriteString(r.text)
 	}
-	return strings.TrimRight(text.String(), blanks)
+	return text.String()
 }
 
 func (b *block) node(name string, element *xmltree.Node) *Node {
@@ -134,26 +70,30 @@ func addFormat(node *Node, valueOf func(property string) string) {
 // spans gives a property's value if the whole text has it, and else says which
 // words have which: `yes: Monday; yes: 8am`. The look of white space is not seen.
 func (b *block) spans(property string) string {
-	var values, texts []string
-	for _, r := range b.runs {
-		last := len(values) - 1
-		switch {
-		case last >= 0 && (blank(r.text) || values[last] == r.look[property]):
-			texts[last] += r.text
-		case !blank(r.text):
-			values, texts = append(values, r.look[property]), append(texts, r.text)
+	type span struct {
+		value string
+		start int
+	}
+	spans := make([]span, 0, 4)
+	for i, r := range b.runs {
+		if value := r.look[property]; (len(spans) == 0 || spans[len(spans)-1].value != value) && !blank(r.text) {
+			spans = append(spans, span{value, i})
 		}
 	}
-	if len(values) == 1 {
-		return values[0]
+	if len(spans) == 1 {
+		return spans[0].value
 	}
-	var spans []string
-	for i, value := range values {
-		if value != "" {
-			spans = append(spans, value+": "+collapse(texts[i]))
+	var words []string
+	for i, s := range spans {
+		end := len(b.runs)
+		if i+1 < len(spans) {
+			end = spans[i+1].start
+		}
+		if s.value != "" {
+			words = append(words, s.value+": "+collapse(joinRuns(b.runs[s.start:end])))
 		}
 	}
-	return strings.Join(spans, "; ")
+	return strings.Join(words, "; ")
 }
 
 // addParagraph adds a paragraph of a document's body, and beside it what is anchored in it.
@@ -198,14 +138,17 @@ func shape(element *xmltree.Node) *Node {
 	return &Node{Name: "shape", Text: "a shape", Traits: Opaque, Element: element}
 }
 
-// addMargin adds a header or footer once, however many page styles repeat it.
-func addMargin(root *Node, b *block, name string, element *xmltree.Node) {
-	text := b.text()
-	for _, anchored := range b.anchored {
-		text += anchored.Text
+// margins remembers headers and footers, to keep each once however many page styles repeat it.
+type margins map[string]bool
+
+func (seen margins) add(root *Node, b *block, name string, element *xmltree.Node) {
+	holder, knownBy := &Node{}, []string{name}
+	b.addTo(holder, name, element)
+	for _, node := range holder.Children {
+		knownBy = append(knownBy, node.Value())
 	}
-	repeated := slices.ContainsFunc(root.Children, func(n *Node) bool { return n.Name == name && n.Text == b.text() })
-	if text != "" && !repeated {
-		b.addTo(root, name, element)
+	if key := strings.Join(knownBy, "\xff"); !seen[key] {
+		seen[key] = true
+		root.add(holder.Children...)
 	}
 }

@@ -97,6 +97,10 @@ func differences(within []*Node, old, current *Node) []Difference {
 	}
 	within = append(slices.Clip(within), old)
 	before, after := TrimIdentical(old.Children, current.Children)
+	// This is what the digests would lead to, without hashing a whole sheet to find one cell.
+	if len(before) == 1 && len(after) == 1 && before[0].Name == after[0].Name && before[0].Is(Ordered) == after[0].Is(Ordered) {
+		return append(found, differences(within, before[0], after[0])...)
+	}
 	gone, added := Unmatched(before, after)
 	if len(gone)+len(added) == 0 {
 		if (&Node{Children: before}).Digest() != (&Node{Children: after}).Digest() {

@@ -78,20 +78,24 @@ func readDconf(root *Node, data []byte) error {
 	return err
 }
 
-func readTables(root *Node, database, wal []byte, policy limit.Policy) error {
-	tables, truncated, err := sqlitefile.Read(database, wal, policy)
-	for _, table := range tables {
-		truncated = truncated || table.Truncated
-		node := &Node{Name: table.Name}
-		for _, cells := range table.Rows {
-			node.add(readRow(table, cells))
-		}
-		root.add(node)
+func (r *reader) tables(database, wal []byte) error {
+	tables, truncated, err := sqlitefile.Read(database, wal, r.Policy)
+	if err != nil {
+		return err
 	}
-	if truncated {
+	if truncated || slices.ContainsFunc(tables, func(t sqlitefile.Table) bool { return t.Truncated }) {
 		return limit.CannotGrade("the database is too large to be read whole")
 	}
-	return err
+	for _, table := range tables {
+		if r.spendText(strings.Join(table.Columns, ""), len(table.Rows)) {
+			node := &Node{Name: table.Name}
+			for _, cells := range table.Rows {
+				node.add(readRow(table, cells))
+			}
+			r.file.Root.add(node)
+		}
+	}
+	return nil
 }
 
 func readRow(table sqlitefile.Table, cells []any) *Node {

@@ -11,47 +11,60 @@ import (
 type docxReader struct {
 	*reader
 	links  relations
-	styles map[string]*xmltree.Node
+	styles map[string]docxStyle
+	// inField is set from the code of one of docxFields to its end, over the text that it last gave.
+	inField bool
 }
+
+type docxStyle struct {
+	own, named look
+	parent     string
+}
+
+var docxAsides = map[string]string{"footnotes": "note", "endnotes": "note", "comments": "comment"}
 
 func (r *reader) docx() Format {
 	const main = "word/document.xml"
-	d := docxReader{r, r.relations(main), map[string]*xmltree.Node{}}
+	d := &docxReader{reader: r, links: r.relations(main)}
 	if r.Formatting {
-		for _, style := range children(r.part(d.links.first("styles")), "style") {
-			d.styles[attr(style, "styleId")] = style
-		}
+		d.styles = docxStyles(r.take(d.links.first("styles")))
 	}
-	root := r.file.Root
-	d.body(root, child(r.part(main), "body"))
-	for _, link := range d.links {
-		switch link.kind {
-		case "header", "footer":
-			addMargin(root, d.in(link.target).paragraphs(d.block(), r.part(link.target)), link.kind, r.part(link.target))
-		case "footnotes", "endnotes", "comments":
-			name := map[bool]string{true: "comment", false: "note"}[link.kind == "comments"]
-			for _, c := range r.part(link.target).Children {
-				d.in(link.target).paragraphs(d.block(), c).addTo(root, name, c)
+	root, seen := r.file.Root, margins{}
+	d.body(root, child(r.take(main), "body"))
+	for _, link := range d.links.all {
+		switch {
+		case link.kind == "header" || link.kind == "footer":
+			inner, part := d.open(link.target)
+			seen.add(root, inner.paragraphs(d.block(), part), link.kind, part)
+		case docxAsides[link.kind] != "":
+			inner, part := d.open(link.target)
+			for _, c := range part.Children {
+				b := inner.paragraphs(d.block(), c)
+				if len(b.runs) > 0 { // White space parts a note from its number.
+					b.runs[0].text = strings.TrimLeft(b.runs[0].text, blanks)
+				}
+				b.addTo(root, docxAsides[link.kind], c)
 			}
 		}
 	}
 	return Document
 }
 
-func (d docxReader) in(part string) docxReader {
-	d.links = d.relations(part)
-	return d
+// open returns another part, and a reader for it.
+func (d *docxReader) open(part string) (*docxReader, *xmltree.Node) {
+	inner := &docxReader{reader: d.reader, links: d.relations(part), styles: d.styles}
+	return inner, d.take(part)
 }
 
-// docxUnseen hold deleted text, codes, properties, and the second spelling of a drawing.
-var docxUnseen = []string{"del", "moveFrom", "Fallback", "instrText", "pPr", "rPr", "sdtPr", "sectPr"}
+// docxUnseen hold deleted text, properties, and the second spelling of a drawing.
+var docxUnseen = []string{"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "sectPr"}
 
-func (d docxReader) body(body *Node, element *xmltree.Node) {
+func (d *docxReader) body(body *Node, element *xmltree.Node) {
 	for _, c := range element.Children {
 		switch name := local(c.Name); {
 		case name == "p":
 			b := d.block()
-			d.inline(b, c, d.paragraphLook(c))
+			d.paragraph(b, c)
 			b.addParagraph(body, c)
 		case name == "tbl":
 			table := ooxmlTable(c, func(cell *xmltree.Node) *block { return d.paragraphs(d.block(), cell) })
@@ -64,11 +77,11 @@ func (d docxReader) body(body *Node, element *xmltree.Node) {
 }
 
 // paragraphs reads all the paragraphs within an element into one block.
-func (d docxReader) paragraphs(b *block, element *xmltree.Node) *block {
+func (d *docxReader) paragraphs(b *block, element *xmltree.Node) *block {
 	for _, c := range element.Children {
 		if name := local(c.Name); name == "p" {
 			b.breakLine()
-			d.inline(b, c, d.paragraphLook(c))
+			d.paragraph(b, c)
 		} else if !slices.Contains(docxUnseen, name) {
 			d.paragraphs(b, c)
 		}
@@ -78,11 +91,21 @@ func (d docxReader) paragraphs(b *block, element *xmltree.Node) *block {
 
 var docxCharacters = map[string]string{"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "\u2011"}
 
-func (d docxReader) inline(b *block, element *xmltree.Node, l look) {
+func (d *docxReader) inline(b *block, element *xmltree.Node, l look) {
 	for _, c := range element.Children {
 		switch name := local(c.Name); {
 		case name == "t":
-			b.write(wholeText(c), l)
+			if !d.inField {
+				b.write(wholeText(c), l)
+			}
+		case name == "instrText":
+			d.inField = writeField(b, wholeText(c), l) || d.inField
+		case name == "fldChar":
+			d.inField = d.inField && attr(c, "fldCharType") != "end"
+		case name == "fldSimple":
+			if !writeField(b, attr(c, "instr"), l) {
+				d.inline(b, c, l)
+			}
 		case docxCharacters[name] != "":
 			if attr(c, "type") != "page" {
 				b.write(docxCharacters[name], l)
@@ -92,7 +115,7 @@ func (d docxReader) inline(b *block, element *xmltree.Node, l look) {
 		case name == "pic" || name == "chart" || name == "imagedata":
 			b.anchored = append(b.anchored, picture(c))
 		case name == "hyperlink":
-			b.link(d.links.targetOf(c), c)
+			b.link(d.follow(d.links, c), c)
 			d.inline(b, c, l)
 		case name == "r" && d.Formatting:
 			properties := child(c, "rPr")
@@ -103,25 +126,48 @@ func (d docxReader) inline(b *block, element *xmltree.Node, l look) {
 	}
 }
 
-func (d docxReader) paragraphLook(paragraph *xmltree.Node) look {
-	if !d.Formatting {
-		return nil
+func (d *docxReader) paragraph(b *block, element *xmltree.Node) {
+	var l look
+	if d.Formatting {
+		id := attr(child(element, "pPr", "pStyle"), "val")
+		l = d.styleLook(id, maxStyleDepth).with(docxLook(element)).with(d.styles[id].named)
 	}
-	id := attr(child(paragraph, "pPr", "pStyle"), "val")
-	l := d.styleLook(id, maxStyleDepth).with(docxLook(paragraph))
-	// Word writes "heading 1" and no name for Normal; others write "Heading 1" and "Normal".
-	if style := d.styles[id]; style != nil && attr(style, "default") != "1" {
-		return l.with(look{"style": strings.Replace(attr(child(style, "name"), "val"), "heading", "Heading", 1)})
-	}
-	return l
+	d.inline(b, element, l)
+	d.inField = false
 }
 
-func (d docxReader) styleLook(id string, depth int) look {
-	style := d.styles[id]
-	if style == nil || id == "" || depth == 0 {
+// docxFields are filled in by the application whenever it lays out a page.
+var docxFields = map[string]string{
+	"PAGE": "<page-number>", "NUMPAGES": "<page-count>", "DATE": "<date>", "TIME": "<time>",
+	"FILENAME": "<file-name>", "NUMWORDS": "<word-count>", "SAVEDATE": "<modification-date>",
+}
+
+// writeField writes the stand-in for a field, and reports whether it has one.
+func writeField(b *block, code string, l look) bool {
+	name, _, _ := strings.Cut(collapse(code), " ")
+	b.write(docxFields[name], l)
+	return docxFields[name] != ""
+}
+
+func docxStyles(part *xmltree.Node) map[string]docxStyle {
+	styles := map[string]docxStyle{}
+	for _, element := range children(part, "style") {
+		style := docxStyle{own: docxLook(element), parent: attr(child(element, "basedOn"), "val")}
+		// Word writes "heading 1" and no name for Normal; others write "Heading 1" and "Normal".
+		if attr(element, "default") != "1" {
+			style.named = look{"style": clip(strings.Replace(attr(child(element, "name"), "val"), "heading", "Heading", 1), longestLook)}
+		}
+		styles[attr(element, "styleId")] = style
+	}
+	return styles
+}
+
+func (d *docxReader) styleLook(id string, depth int) look {
+	style, ok := d.styles[id]
+	if !ok || id == "" || depth == 0 {
 		return nil
 	}
-	return d.styleLook(attr(child(style, "basedOn"), "val"), depth-1).with(docxLook(style))
+	return d.styleLook(style.parent, depth-1).with(style.own)
 }
 
 // docxLook reads the properties of a style, a paragraph or a run.

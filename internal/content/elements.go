@@ -74,14 +74,30 @@ func collapse(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(blanks, r) }), " ")
 }
 
+// clip keeps the first characters of a text.
+func clip(text string, characters int) string {
+	for i := range text {
+		if characters--; characters < 0 {
+			return text[:i]
+		}
+	}
+	return text
+}
+
 func blank(text string) bool { return strings.TrimLeft(text, blanks) == "" }
 
 // whole reads up to nine digits, or gives the fallback.
 func whole(digits string, fallback int) int {
-	if digits == "" || len(digits) > 9 || strings.Trim(digits, "0123456789") != "" {
+	if digits == "" || len(digits) > 9 {
 		return fallback
 	}
-	n, _ := strconv.Atoi(digits)
+	n := 0
+	for _, digit := range []byte(digits) {
+		if digit < '0' || digit > '9' {
+			return fallback
+		}
+		n = 10*n + int(digit-'0')
+	}
 	return n
 }
 

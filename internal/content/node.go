@@ -8,6 +8,7 @@ package content
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"rea/internal/xmltree"
 )
@@ -82,6 +83,25 @@ func (n *Node) Walk(visit func(*Node) bool) {
 			child.Walk(visit)
 		}
 	}
+}
+
+// clone shares no node with the original, since a comparison may cut one and not the other.
+func (n *Node) clone() *Node {
+	twin := *n
+	twin.Children = nil
+	for _, child := range n.Children {
+		twin.add(child.clone())
+	}
+	return &twin
+}
+
+// weight is what one more copy of the node counts for against maxExpansion.
+func (n *Node) weight() int {
+	weight := nodeWeight + utf8.RuneCountInString(n.Text)
+	for _, child := range n.Children {
+		weight += child.weight()
+	}
+	return weight
 }
 
 func (n *Node) add(children ...*Node) { n.Children = append(n.Children, children...) }

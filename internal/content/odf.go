@@ -13,6 +13,7 @@ type odfReader struct {
 	styles odfStyles
 }
 
+// odf gives no format for a kind of document that has no reader of its own.
 func (r *reader) odf(document, styles *xmltree.Node) Format {
 	o := odfReader{reader: r}
 	if r.Formatting {
@@ -29,14 +30,16 @@ func (r *reader) odf(document, styles *xmltree.Node) Format {
 			root.add(o.sheet(table))
 		}
 		return Sheets
-	case child(body, "presentation") != nothing || child(body, "drawing") != nothing:
-		for _, page := range slices.Concat(children(child(body, "presentation"), "page"), children(child(body, "drawing"), "page")) {
-			root.add(o.slide(page))
-		}
-		return Slides
 	}
-	readXML(root, document, r.Formatting)
-	return XML
+	for _, kind := range []string{"presentation", "drawing"} {
+		if pages := child(body, kind); pages != nothing {
+			for _, page := range children(pages, "page") {
+				root.add(o.slide(page))
+			}
+			return Slides
+		}
+	}
+	return ""
 }
 
 // odfUnseen are the elements whose paragraphs are not on the page.
@@ -47,18 +50,19 @@ var odfFields = []string{"page-number", "page-count", "date", "time", "file-name
 
 func (o odfReader) body(body *Node, element *xmltree.Node, outer look) {
 	for _, c := range element.Children {
-		b := o.block()
 		switch name := local(c.Name); {
 		case name == "p" || name == "h":
-			o.inline(b, c, o.styles.paragraph(c, outer))
+			b := o.block()
+			o.inline(b, c, o.styles.under(outer, "paragraph", c))
 			b.addParagraph(body, c)
 		case name == "table":
 			body.add(o.table(c))
 		case strings.HasPrefix(c.Name, "draw:"):
+			b := o.block()
 			o.drawing(b, c, "frame")
 			body.add(b.anchored...)
 		case name == "list":
-			o.body(body, c, o.styles.list(c, outer))
+			o.body(body, c, o.styles.under(outer, "list-style", c))
 		case !slices.Contains(odfUnseen, name):
 			o.body(body, c, outer)
 		}
@@ -73,13 +77,13 @@ func (o odfReader) paragraphs(b *block, element *xmltree.Node, outer look) *bloc
 		switch name := local(c.Name); {
 		case name == "p" || name == "h":
 			b.breakLine()
-			o.inline(b, c, o.styles.paragraph(c, outer))
+			o.inline(b, c, o.styles.under(outer, "paragraph", c))
 		case name == "annotation":
 			b.anchor(o.paragraphs(o.block(), c, nil), "comment", c)
 		case strings.HasPrefix(c.Name, "draw:"):
 			o.drawing(b, c, "frame")
 		case name == "list":
-			o.paragraphs(b, c, o.styles.list(c, outer))
+			o.paragraphs(b, c, o.styles.under(outer, "list-style", c))
 		case !slices.Contains(odfUnseen, name):
 			o.paragraphs(b, c, outer)
 		}
@@ -93,7 +97,7 @@ func (o odfReader) inline(b *block, element *xmltree.Node, l look) {
 		case c.Name == "":
 			b.write(odfText(b, c.Text), l)
 		case name == "s":
-			if count := whole(attr(c, "c"), 1); o.afford(count) {
+			if count := whole(attr(c, "c"), 1); o.spend(count) {
 				b.write(strings.Repeat(" ", count), l)
 			}
 		case name == "tab":
@@ -112,7 +116,7 @@ func (o odfReader) inline(b *block, element *xmltree.Node, l look) {
 			b.link(attr(c, "href"), c)
 			o.inline(b, c, l)
 		default:
-			o.inline(b, c, l.with(o.styles.look("text", attr(c, "style-name"))))
+			o.inline(b, c, o.styles.under(l, "text", c))
 		}
 	}
 }
@@ -184,11 +188,12 @@ func odfRows(element *xmltree.Node) []*xmltree.Node {
 }
 
 func (o odfReader) margins(root *Node, styles *xmltree.Node) {
+	seen := margins{}
 	for _, page := range children(child(styles, "master-styles"), "master-page") {
 		for _, c := range page.Children {
 			name, _, _ := strings.Cut(local(c.Name), "-")
 			if (name == "header" || name == "footer") && attr(c, "display") != "false" {
-				addMargin(root, o.paragraphs(o.block(), c, nil), name, c)
+				seen.add(root, o.paragraphs(o.block(), c, nil), name, c)
 			}
 		}
 	}
@@ -214,7 +219,7 @@ func (o odfReader) slide(page *xmltree.Node) *Node {
 		}
 	}
 	slide.add(b.anchored...)
-	if o.styles.hidden(page) {
+	if o.styles.under(nil, "drawing-page", page)["visibility"] == "hidden" {
 		slide.add(&Node{Name: "hidden", Text: yes, Traits: Formatting})
 	}
 	return slide

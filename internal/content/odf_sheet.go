@@ -24,10 +24,15 @@ func (o odfReader) sheet(table *xmltree.Node) *Node {
 	sheet := newSheet(attr(table, "name"), table)
 	columns := o.styles.columns(table)
 	row := 0
+	var runs []cellRun
 	for _, source := range odfRows(table) {
 		repeats := whole(source.Attr("table:number-rows-repeated"), 1)
+		runs = o.cellRuns(runs[:0], source, repeats)
 		// Blank rows are passed over however often they repeat.
-		for i := 0; i < repeats && o.sheetRow(sheet, source, row+i, columns); i++ {
+		for i := 0; i < repeats && len(runs) > 0; i++ {
+			for _, run := range runs {
+				o.addCells(sheet, run, row+i, columns)
+			}
 		}
 		row += repeats
 	}
@@ -41,28 +46,56 @@ func (o odfReader) sheet(table *xmltree.Node) *Node {
 	return sheet
 }
 
-// sheetRow adds a row's cells, and reports whether it had any.
-func (o odfReader) sheetRow(sheet *Node, source *xmltree.Node, row int, columns []string) bool {
-	before, column := len(sheet.Children), 0
+// A cellRun is a cell that a row stores once for some columns.
+type cellRun struct {
+	cell            *Node
+	column, columns int
+	repeated        bool
+}
+
+// cellRuns appends what is not blank in a row that stands for so many rows.
+func (o odfReader) cellRuns(runs []cellRun, source *xmltree.Node, rows int) []cellRun {
+	column := 0
 	for _, element := range source.Children {
 		if !strings.HasSuffix(element.Name, "table-cell") {
 			continue
 		}
-		repeats := whole(element.Attr("table:number-columns-repeated"), 1)
-		for i := 0; i < repeats && (len(element.Attrs) > 0 || len(element.Children) > 0); i++ {
-			cell := o.cell(element, columns, column+i)
-			if cell.Empty() || !o.afford(1) {
-				break
+		cell, columns := o.cell(element), whole(element.Attr("table:number-columns-repeated"), 1)
+		if copies := min(rows*columns, maxExpansion); columns > 0 && !cell.Empty() {
+			if copies > 1 && !o.spend(copies*cell.weight()) {
+				return nil
 			}
-			cell.Name = cellName(column+i, row)
-			sheet.add(cell)
+			runs = append(runs, cellRun{cell, column, columns, copies > 1})
 		}
-		column += repeats
+		column += columns
 	}
-	return len(sheet.Children) > before && o.err == nil
+	return runs
 }
 
-func (o odfReader) cell(element *xmltree.Node, columns []string, column int) *Node {
+func (o odfReader) addCells(sheet *Node, run cellRun, row int, columnStyles []string) {
+	for column := run.column; column < run.column+run.columns; column++ {
+		cell := run.cell
+		if run.repeated {
+			cell = cell.clone()
+		}
+		cell.Name = cellName(column, row)
+		sheet.add(cell)
+		if !o.Formatting {
+			continue
+		}
+		style := cell.Element.Attr("table:style-name")
+		if style == "" && column < len(columnStyles) {
+			style = columnStyles[column]
+		}
+		if l := o.styles.look("table-cell", style); len(l) > 0 {
+			addFormat(cell, func(property string) string { return l[property] })
+		}
+	}
+}
+
+var booleans = map[string]string{"0": "FALSE", "1": "TRUE", "false": "FALSE", "true": "TRUE"}
+
+func (o odfReader) cell(element *xmltree.Node) *Node {
 	cell := &Node{Element: element}
 	switch element.Attr("office:value-type") {
 	case "float", "percentage", "currency":
@@ -70,8 +103,9 @@ func (o odfReader) cell(element *xmltree.Node, columns []string, column int) *No
 	case "date":
 		cell.Text = strings.TrimSuffix(element.Attr("office:date-value"), "T00:00:00")
 	case "boolean":
-		cell.Text = strings.ToUpper(element.Attr("office:boolean-value"))
+		cell.Text = booleans[element.Attr("office:boolean-value")]
 	}
+	// A value's one child is how it is displayed.
 	if cell.Text == "" || len(element.Children) > 1 {
 		b := o.paragraphs(&block{}, element, nil)
 		cell.Text = cmp.Or(cell.Text, b.text())
@@ -80,19 +114,10 @@ func (o odfReader) cell(element *xmltree.Node, columns []string, column int) *No
 	if formula := element.Attr("table:formula"); formula != "" {
 		setFormula(cell, odfFormula(formula))
 	}
-	if o.Formatting && !cell.Empty() {
-		style := element.Attr("table:style-name")
-		if style == "" && column < len(columns) {
-			style = columns[column]
-		}
-		if l := o.styles.look("table-cell", style); len(l) > 0 {
-			addFormat(cell, func(property string) string { return l[property] })
-		}
-	}
 	return cell
 }
 
-var odfFormulaPart = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|;`)
+var odfFormulaPart = regexp.MustCompile(`"[^"]*"|\[[^\[\]]*\]|;`)
 
 // odfFormula spells of:=SUM([.A1:.A3];2) as a person types it: =SUM(A1:A3,2).
 func odfFormula(stored string) string {

@@ -17,9 +17,9 @@ type odfStyles struct {
 type styleName struct{ family, name string }
 
 type odfStyle struct {
-	element *xmltree.Node
-	// automatic styles are named by the application, anew at each save.
-	automatic bool
+	own look
+	// parent and numbers name other styles.
+	parent, numbers string
 }
 
 const maxStyleDepth = 16
@@ -34,7 +34,10 @@ func newODFStyles(parts ...*xmltree.Node) odfStyles {
 				if strings.HasPrefix(style.Name, "number:") {
 					family = "number"
 				}
-				s.byName[styleName{family, attr(style, "name")}] = odfStyle{style, group != "styles"}
+				if style.Name != "" {
+					own := ownLook(style, family, group != "styles")
+					s.byName[styleName{family, attr(style, "name")}] = odfStyle{own, attr(style, "parent-style-name"), attr(style, "data-style-name")}
+				}
 			}
 		}
 	}
@@ -64,57 +67,62 @@ func (s odfStyles) resolve(key styleName, depth int) look {
 	if !ok || key.name == "" || depth == 0 {
 		return nil
 	}
+	l := s.resolve(styleName{key.family, style.parent}, depth-1).with(style.own)
+	if key.family == "number" {
+		return l
+	}
+	return l.with(s.resolve(styleName{"number", style.numbers}, 1))
+}
+
+func ownLook(style *xmltree.Node, family string, automatic bool) look {
+	switch family {
+	case "number":
+		return look{"number": clip(numberLook(style), longestLook)}
+	case "list-style":
+		if child(style, "list-level-style-bullet") != nothing {
+			return look{"list": "bullets"}
+		}
+		return look{"list": "numbers"}
+	case "drawing-page":
+		return look{"visibility": attr(child(style, "drawing-page-properties"), "visibility")}
+	}
 	own := look{}
-	for _, properties := range style.element.Children {
+	for _, properties := range style.Children {
 		for _, a := range properties.Attrs {
 			if property := lookOfODF[a.Name]; property != "" {
 				own.set(property, a.Value)
 			}
 		}
 	}
-	if !style.automatic && key.family == "paragraph" {
-		own["style"] = cmp.Or(attr(style.element, "display-name"), key.name)
+	// Automatic styles are named by the application, anew at each save.
+	if family == "paragraph" && !automatic {
+		own["style"] = clip(cmp.Or(attr(style, "display-name"), attr(style, "name")), longestLook)
 	}
-	if numbers, ok := s.byName[styleName{"number", attr(style.element, "data-style-name")}]; ok {
-		own["number"] = numberLook(numbers.element)
-	}
-	return s.resolve(styleName{key.family, attr(style.element, "parent-style-name")}, depth-1).with(own)
+	return own
 }
 
 // numberLook names a number format by its kind and decimals: "currency 2".
 func numberLook(style *xmltree.Node) string {
 	kind, decimals := strings.TrimSuffix(local(style.Name), "-style"), attr(child(style, "number"), "decimal-places")
-	if kind == "number" && decimals == "" {
+	switch {
+	case decimals != "":
+		return kind + " " + decimals
+	case kind == "number":
 		return ""
 	}
-	return strings.TrimSpace(kind + " " + decimals)
+	return kind
 }
 
-func (s odfStyles) paragraph(element *xmltree.Node, outer look) look {
+// under returns a look, overridden by that of an element's style.
+func (s odfStyles) under(outer look, family string, element *xmltree.Node) look {
 	if s.looks == nil {
 		return nil
 	}
-	return outer.with(s.look("paragraph", attr(element, "style-name")))
+	return outer.with(s.look(family, attr(element, "style-name")))
 }
 
 func (s odfStyles) drawing(element *xmltree.Node) look {
 	return s.look("presentation", element.Attr("presentation:style-name")).with(s.look("graphic", element.Attr("draw:style-name")))
-}
-
-func (s odfStyles) list(element *xmltree.Node, outer look) look {
-	style, ok := s.byName[styleName{"list-style", attr(element, "style-name")}]
-	switch {
-	case !ok:
-		return outer
-	case child(style.element, "list-level-style-bullet") != nothing:
-		return outer.with(look{"list": "bullets"})
-	}
-	return outer.with(look{"list": "numbers"})
-}
-
-func (s odfStyles) hidden(page *xmltree.Node) bool {
-	style, ok := s.byName[styleName{"drawing-page", attr(page, "style-name")}]
-	return ok && attr(child(style.element, "drawing-page-properties"), "visibility") == "hidden"
 }
 
 const maxColumns = 16384

@@ -1,6 +1,7 @@
 package content
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -8,32 +9,34 @@ import (
 )
 
 // A relation is a link from one part of an OOXML file to another, or to an address outside it.
-type relation struct{ id, kind, target string }
+type relation struct{ kind, target string }
 
-type relations []relation
+type relations struct {
+	all     []relation
+	targets map[string]string // by id
+}
 
 func (r *reader) relations(part string) relations {
 	folder, name := path.Split(part)
-	var found relations
-	for _, c := range children(r.part(folder+"_rels/"+name+".rels"), "Relationship") {
+	found := relations{targets: map[string]string{}}
+	for _, c := range children(r.take(folder+"_rels/"+name+".rels"), "Relationship") {
 		target, kind := attr(c, "Target"), attr(c, "Type")
 		if rooted, ok := strings.CutPrefix(target, "/"); ok {
 			target = rooted
-		} else if attr(c, "TargetMode") != "External" {
-			target = path.Join(folder, target)
+		} else if attr(c, "TargetMode") != "External" && r.spendText(folder, 1) {
+			target = path.Clean("/" + folder + target)[1:]
 		}
-		found = append(found, relation{attr(c, "Id"), kind[strings.LastIndexByte(kind, '/')+1:], target})
+		found.all = append(found.all, relation{kind[strings.LastIndexByte(kind, '/')+1:], target})
+		found.targets[attr(c, "Id")] = target
 	}
 	return found
 }
 
-// targetOf follows an element's r:id, which it may have beside a plain id.
-func (rs relations) targetOf(element *xmltree.Node) string {
+// follow returns the target of an element's r:id, which it may have beside a plain id.
+func (r *reader) follow(links relations, element *xmltree.Node) string {
 	for _, a := range element.Attrs {
-		for _, r := range rs {
-			if strings.HasSuffix(a.Name, ":id") && r.id == a.Value {
-				return r.target
-			}
+		if target, ok := links.targets[a.Value]; ok && strings.HasSuffix(a.Name, ":id") && r.spendText(target, 1) {
+			return target
 		}
 	}
 	return ""
@@ -41,7 +44,7 @@ func (rs relations) targetOf(element *xmltree.Node) string {
 
 // first returns the target of the first relation of a kind.
 func (rs relations) first(kind string) string {
-	for _, r := range rs {
+	for _, r := range rs.all {
 		if r.kind == kind {
 			return r.target
 		}
@@ -74,10 +77,9 @@ func points(stored string, parts int) string {
 
 // toggles reads elements such as <b/> and <b val="0"/>.
 func (l look) toggles(properties *xmltree.Node) {
-	for tag, property := range map[string]string{"b": "bold", "i": "italic", "u": "underline", "strike": "strike"} {
-		if toggle := child(properties, tag); toggle != nothing {
-			l[property] = yes
-			l.take(property, attr(toggle, "val"))
+	for _, each := range [...]struct{ tag, property string }{{"b", "bold"}, {"i", "italic"}, {"u", "underline"}, {"strike", "strike"}} {
+		if toggle := child(properties, each.tag); toggle != nothing {
+			l.set(each.property, cmp.Or(attr(toggle, "val"), yes))
 		}
 	}
 }

@@ -10,22 +10,20 @@ func (r *reader) pptx() Format {
 	const main = "ppt/presentation.xml"
 	links := r.relations(main)
 	// The list gives the order of the slides; the names of their parts do not.
-	for _, entry := range children(child(r.part(main), "sldIdLst"), "sldId") {
-		part := links.targetOf(entry)
-		slide := &Node{Name: "slide", Traits: Ordered, Element: entry}
-		r.shapes(slide, child(r.part(part), "cSld", "spTree"))
-		notes := r.part(r.relations(part).first("notesSlide"))
+	for _, entry := range children(child(r.take(main), "sldIdLst"), "sldId") {
+		part := r.follow(links, entry)
+		source, slide := r.take(part), &Node{Name: "slide", Traits: Ordered, Element: entry}
+		r.shapes(slide, child(source, "cSld", "spTree"))
+		notes := r.take(r.relations(part).first("notesSlide"))
 		for _, box := range children(child(notes, "cSld", "spTree"), "sp") {
 			if placeholder(box) == "body" {
 				r.drawnText(box).addTo(slide, "notes", box)
 			}
 		}
-		if r.Formatting && attr(r.part(part), "show") == "0" {
+		if r.Formatting && attr(source, "show") == "0" {
 			slide.add(&Node{Name: "hidden", Text: yes, Traits: Formatting})
 		}
-		if r.afford(len(slide.Children)) {
-			r.file.Root.add(slide)
-		}
+		r.file.Root.add(slide)
 	}
 	return Slides
 }
@@ -71,10 +69,13 @@ func (r *reader) drawnText(holder *xmltree.Node) *block {
 	b := r.block()
 	for _, paragraph := range children(child(holder, "txBody"), "p") {
 		b.breakLine()
+		outer, properties := look{}, child(paragraph, "pPr")
+		outer.take("align", attr(properties, "algn"))
+		outer.take("indent", attr(properties, "lvl"))
 		for _, c := range paragraph.Children {
 			switch local(c.Name) {
 			case "r":
-				b.write(wholeText(child(c, "t")), r.drawnLook(child(paragraph, "pPr"), child(c, "rPr")))
+				b.write(wholeText(child(c, "t")), outer.with(r.drawnLook(child(c, "rPr"))))
 			case "fld":
 				b.write("<field>", nil)
 			case "br":
@@ -85,7 +86,7 @@ func (r *reader) drawnText(holder *xmltree.Node) *block {
 	return b
 }
 
-func (r *reader) drawnLook(paragraph, text *xmltree.Node) look {
+func (r *reader) drawnLook(text *xmltree.Node) look {
 	if !r.Formatting {
 		return nil
 	}
@@ -99,7 +100,5 @@ func (r *reader) drawnLook(paragraph, text *xmltree.Node) look {
 	l.take("font", attr(child(text, "latin"), "typeface"))
 	l.take("color", attr(child(text, "solidFill", "srgbClr"), "val"))
 	l.take("highlight", attr(child(text, "highlight", "srgbClr"), "val"))
-	l.take("align", attr(paragraph, "algn"))
-	l.take("indent", attr(paragraph, "lvl"))
 	return l
 }

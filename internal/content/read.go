@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+	"unicode/utf8"
 
 	"rea/internal/limit"
 	"rea/internal/packed"
@@ -23,6 +24,7 @@ const (
 	Sheets   Format = "sheets"
 	Slides   Format = "slides"
 	CSV      Format = "csv"
+	VObject  Format = "vobject"
 	XML      Format = sniff.XML
 	JSON     Format = sniff.JSON
 	Keyfile  Format = sniff.Keyfile
@@ -78,11 +80,18 @@ func Read(home fs.FS, name string, options Options) (*File, error) {
 		if err != nil {
 			return nil, err
 		}
-		r.file.Format, r.err = SQLite, readTables(r.file.Root, data, wal, options.Policy)
+		r.file.Format = SQLite
+		r.fail(r.tables(data, wal))
 	case sniff.Dconf:
 		r.file.Format, r.err = Dconf, readDconf(r.file.Root, data)
 	default:
-		r.file.Format = r.plain(r.file.Root, name, "", data, sniffed)
+		if sniffed.Format == sniff.XML && sniffed.XML.Root.Name == "office:document" {
+			r.file.Parts[""] = Part{sniffed.Text, sniffed.XML.Root}
+			r.file.Format = r.odf(sniffed.XML.Root, sniffed.XML.Root)
+		}
+		if r.file.Format == "" {
+			r.file.Format = r.plain(r.file.Root, name, "", data, sniffed)
+		}
 	}
 	if r.err != nil {
 		return nil, r.err
@@ -94,10 +103,12 @@ func Read(home fs.FS, name string, options Options) (*File, error) {
 // walks a document need not check for one at each step.
 type reader struct {
 	Options
-	file    *File
-	entries map[string]packed.Entry
-	made    int // nodes that a repeat stood for
-	err     error
+	file *File
+	// unread holds the entries of a zip that no reference has taken yet.
+	unread               map[string]packed.Entry
+	unpackedBytes, parts int
+	spent                int
+	err                  error
 }
 
 func (r *reader) fail(err error) {
@@ -108,23 +119,23 @@ func (r *reader) fail(err error) {
 
 // plain reads a file, or a zip's entry, that holds no further files.
 func (r *reader) plain(root *Node, name, entry string, data []byte, sniffed sniff.File) Format {
-	extension := strings.ToLower(path.Ext(strings.TrimSuffix(name, ".gz")))
+	extension := lowerASCII(path.Ext(strings.TrimSuffix(name, ".gz")))
 	switch sniffed.Format {
 	case sniff.XML:
-		top := sniffed.XML.Root
-		r.file.Parts[entry] = Part{sniffed.Text, top}
-		if top.Name == "office:document" && entry == "" {
-			return r.odf(top, top)
-		}
-		readXML(root, top, r.Formatting)
+		r.file.Parts[entry] = Part{sniffed.Text, sniffed.XML.Root}
+		readXML(root, sniffed.XML.Root, r.Formatting)
 	case sniff.JSON:
 		readJSON(root, sniffed.JSON)
 	case sniff.Keyfile:
 		readKeyfile(root, sniffed.Groups)
 	case sniff.Text:
 		if extension == ".csv" || extension == ".tsv" {
-			readCSV(root, string(sniffed.Text))
+			r.fail(readCSV(root, string(sniffed.Text)))
 			return CSV
+		}
+		if isVObject(sniffed.Text) {
+			r.fail(readVObject(root, sniffed.Text))
+			return VObject
 		}
 		readLines(root, sniffed.Text)
 	default:
@@ -134,83 +145,24 @@ func (r *reader) plain(root *Node, name, entry string, data []byte, sniffed snif
 	return Format(sniffed.Format)
 }
 
-func (r *reader) zip(data []byte) Format {
-	entries, err := packed.OpenZip(data, r.Policy)
-	if err != nil {
-		r.fail(err)
-		return Zip
-	}
-	r.entries = make(map[string]packed.Entry, len(entries))
-	for _, entry := range entries {
-		r.entries[entry.Name] = entry
-	}
-	switch {
-	case r.has("word/document.xml"):
-		return r.docx()
-	case r.has("xl/workbook.xml"):
-		return r.xlsx()
-	case r.has("ppt/presentation.xml"):
-		return r.pptx()
-	case r.has("mimetype") && r.has("content.xml") && r.part("content.xml").Name == "office:document-content":
-		if format := r.odf(r.part("content.xml"), r.part("styles.xml")); format != XML {
-			return format
-		}
-		r.file.Root.Children = nil
-	}
-	for _, entry := range entries {
-		r.entry(entry)
-	}
-	return Zip
-}
+const (
+	// maxExpansion bounds the characters that a file's repeats and references may stand for.
+	maxExpansion = 128 << 20
+	// nodeWeight is what a node counts for, beside its text.
+	nodeWeight = 64
+)
 
-func (r *reader) entry(entry packed.Entry) {
-	data, err := entry.Read()
-	r.fail(err)
-	sniffed, err := sniff.Parse(entry.Name, data, r.Policy)
-	r.fail(err)
-	if r.err != nil {
-		return
-	}
-	node := &Node{Name: "entry", Key: entry.Name}
-	node.addText("@path", entry.Name)
-	r.plain(node, entry.Name, entry.Name, data, sniffed)
-	r.file.Root.add(node)
-}
-
-func (r *reader) has(entry string) bool {
-	_, ok := r.entries[entry]
-	return ok
-}
-
-// part returns the root of an XML entry, or an empty element if there is none.
-func (r *reader) part(name string) *xmltree.Node {
-	if part, ok := r.file.Parts[name]; ok {
-		return part.Root
-	}
-	if !r.has(name) || r.err != nil {
-		return nothing
-	}
-	data, err := r.entries[name].Read()
-	r.fail(err)
-	sniffed, err := sniff.Parse("part.xml", data, r.Policy)
-	r.fail(err)
-	if r.err != nil || sniffed.Format != sniff.XML {
-		r.fail(limit.Damaged(name + " is not well-formed XML"))
-		return nothing
-	}
-	r.file.Parts[name] = Part{sniffed.Text, sniffed.XML.Root}
-	return sniffed.XML.Root
-}
-
-// maxRepeated bounds the cells and spaces that a small file may stand for.
-const maxRepeated = 4_000_000
-
-// afford counts things that a repeat stands for, and reports whether they are within the limit.
-func (r *reader) afford(count int) bool {
-	if r.made += count; r.made > maxRepeated {
-		r.fail(limit.CannotGrade("the file has more than %d cells", maxRepeated))
+// spend counts characters that the file stands for without holding them, and reports whether to go on.
+func (r *reader) spend(characters int) bool {
+	if r.spent += min(characters, maxExpansion+1); r.spent > maxExpansion && r.err == nil {
+		r.err = limit.CannotGrade("the file's repeats stand for more than %d characters", maxExpansion)
 	}
 	return r.err == nil
+}
+
+// spendText spends a text so many times.
+func (r *reader) spendText(text string, times int) bool {
+	return r.err == nil && r.spend(times*utf8.RuneCountInString(text))
 }
 
 func bytesDigest(data []byte) string {

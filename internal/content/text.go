@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"rea/internal/limit"
 	"rea/internal/textfile"
 )
 
@@ -25,7 +26,10 @@ func readLines(root *Node, text []byte) {
 	}
 }
 
-func readCSV(root *Node, text string) {
+func readCSV(root *Node, text string) error {
+	if strings.Count(text, ",")+strings.Count(text, ";")+strings.Count(text, "\t") > limit.Parts {
+		return limit.CannotGrade("the table has more than %d cells", limit.Parts)
+	}
 	for _, cells := range SplitCSV(text) {
 		row := &Node{Name: "row", Traits: Ordered}
 		for column, cell := range cells {
@@ -35,6 +39,7 @@ func readCSV(root *Node, text string) {
 			root.add(row)
 		}
 	}
+	return nil
 }
 
 // Delimiter returns whichever of comma, semicolon and tab the first line has most of.

@@ -11,7 +11,7 @@ import (
 
 type xlsxReader struct {
 	*reader
-	strings []*xmltree.Node
+	strings []string
 	looks   []look
 	// shared holds the first cell of each formula that a range of cells shares.
 	shared map[string]sharedFormula
@@ -25,20 +25,23 @@ type sharedFormula struct {
 func (r *reader) xlsx() Format {
 	const main = "xl/workbook.xml"
 	links := r.relations(main)
-	x := xlsxReader{reader: r, strings: children(r.part(links.first("sharedStrings")), "si")}
-	if r.Formatting {
-		x.looks = xlsxLooks(r.part(links.first("styles")))
+	x := xlsxReader{reader: r}
+	for _, each := range children(r.take(links.first("sharedStrings")), "si") {
+		x.strings = append(x.strings, richText(each))
 	}
-	for _, entry := range children(child(r.part(main), "sheets"), "sheet") {
+	if r.Formatting {
+		x.looks = xlsxLooks(r.take(links.first("styles")))
+	}
+	for _, entry := range children(child(r.take(main), "sheets"), "sheet") {
 		x.shared = map[string]sharedFormula{}
-		r.file.Root.add(x.sheet(entry, links.targetOf(entry)))
+		r.file.Root.add(x.sheet(entry, r.follow(links, entry)))
 	}
 	return Sheets
 }
 
 func (x xlsxReader) sheet(entry *xmltree.Node, part string) *Node {
 	sheet, row := newSheet(attr(entry, "name"), entry), -1
-	for _, source := range children(child(x.part(part), "sheetData"), "row") {
+	for _, source := range children(child(x.take(part), "sheetData"), "row") {
 		row = whole(source.Attr("r"), row+2) - 1
 		column := -1
 		for _, element := range children(source, "c") {
@@ -47,18 +50,18 @@ func (x xlsxReader) sheet(entry *xmltree.Node, part string) *Node {
 			} else {
 				column++
 			}
-			if cell := x.cell(element, column, row); !cell.Empty() && x.afford(1) {
+			if cell := x.cell(element, column, row); !cell.Empty() {
 				sheet.add(cell)
 			}
 		}
 	}
 	links := x.relations(part)
-	for _, note := range children(child(x.part(links.first("comments")), "commentList"), "comment") {
+	for _, note := range children(child(x.take(links.first("comments")), "commentList"), "comment") {
 		if text := richText(child(note, "text")); text != "" {
 			sheet.add(&Node{Name: "comment", Text: attr(note, "ref") + ": " + text, Element: note})
 		}
 	}
-	for _, anchor := range x.part(links.first("drawing")).Children {
+	for _, anchor := range x.take(links.first("drawing")).Children {
 		if anchor.Name != "" {
 			sheet.add(picture(anchor))
 		}
@@ -70,13 +73,13 @@ func (x xlsxReader) cell(element *xmltree.Node, column, row int) *Node {
 	cell := &Node{Name: cellName(column, row), Element: element}
 	switch stored := wholeText(child(element, "v")); element.Attr("t") {
 	case "s":
-		if index := whole(stored, len(x.strings)); index < len(x.strings) {
-			cell.Text = richText(x.strings[index])
+		if index := whole(stored, len(x.strings)); index < len(x.strings) && x.spendText(x.strings[index], 1) {
+			cell.Text = x.strings[index]
 		}
 	case "inlineStr":
 		cell.Text = richText(child(element, "is"))
 	case "b":
-		cell.Text = map[string]string{"0": "FALSE", "1": "TRUE"}[stored]
+		cell.Text = booleans[stored]
 	case "", "n":
 		cell.Text = number(stored)
 	default:
@@ -86,19 +89,23 @@ func (x xlsxReader) cell(element *xmltree.Node, column, row int) *Node {
 	if formula := x.formula(child(element, "f"), column, row); formula != "" && formula != cell.Text+"()" {
 		setFormula(cell, "="+formula)
 	}
-	if index := whole(element.Attr("s"), 0); index < len(x.looks) && !cell.Empty() {
-		addFormat(cell, func(property string) string { return x.looks[index][property] })
+	if l := lookAt(x.looks, element.Attr("s")); len(l) > 0 && !cell.Empty() {
+		addFormat(cell, func(property string) string { return l[property] })
 	}
 	return cell
 }
 
 func richText(element *xmltree.Node) string {
-	text := wholeText(child(element, "t"))
+	b := &block{}
+	b.write(wholeText(child(element, "t")), nil)
 	for _, run := range children(element, "r") {
-		text += wholeText(child(run, "t")) //nolint:modernize // A cell has few runs.
+		b.write(wholeText(child(run, "t")), nil)
 	}
-	return strings.TrimRight(text, blanks)
+	return b.text()
 }
+
+// shiftWeight is how much more it costs to move a formula than to copy a text of its length.
+const shiftWeight = 4
 
 func (x xlsxReader) formula(element *xmltree.Node, column, row int) string {
 	text := wholeText(element)
@@ -110,6 +117,9 @@ func (x xlsxReader) formula(element *xmltree.Node, column, row int) string {
 		return text
 	}
 	first := x.shared[element.Attr("si")]
+	if !x.spendText(first.text, shiftWeight) {
+		return ""
+	}
 	return shiftFormula(first.text, column-first.column, row-first.row)
 }
 
@@ -140,34 +150,44 @@ func shiftFormula(formula string, columns, rows int) string {
 var builtinNumbers = map[string]string{"0": "General", "1": "0", "2": "0.00", "3": "#,##0", "4": "#,##0.00", "9": "0%", "10": "0.00%"}
 
 func xlsxLooks(styles *xmltree.Node) []look {
-	fonts, fills := children(child(styles, "fonts"), "font"), children(child(styles, "fills"), "fill")
-	codes := maps.Clone(builtinNumbers)
-	for _, format := range children(child(styles, "numFmts"), "numFmt") {
-		codes[attr(format, "numFmtId")] = attr(format, "formatCode")
-	}
-	pick := func(list []*xmltree.Node, index string) *xmltree.Node {
-		if at := whole(index, 0); at < len(list) {
-			return list[at]
-		}
-		return nothing
-	}
-	var looks []look
-	for _, style := range children(child(styles, "cellXfs"), "xf") {
-		l, font := look{}, pick(fonts, attr(style, "fontId"))
+	var fonts, fills, looks []look
+	for _, font := range children(child(styles, "fonts"), "font") {
+		l := look{}
 		l.toggles(font)
 		l.take("size", attr(child(font, "sz"), "val"))
 		l.take("font", attr(child(font, "name"), "val"))
 		l.take("color", rgb(child(font, "color")))
-		l.take("highlight", rgb(child(pick(fills, attr(style, "fillId")), "patternFill", "fgColor")))
+		fonts = append(fonts, l)
+	}
+	for _, fill := range children(child(styles, "fills"), "fill") {
+		l := look{}
+		l.take("highlight", rgb(child(fill, "patternFill", "fgColor")))
+		fills = append(fills, l)
+	}
+	codes := maps.Clone(builtinNumbers)
+	for _, format := range children(child(styles, "numFmts"), "numFmt") {
+		codes[attr(format, "numFmtId")] = attr(format, "formatCode")
+	}
+	for _, style := range children(child(styles, "cellXfs"), "xf") {
+		l := look{}
 		l.take("align", attr(child(style, "alignment"), "horizontal"))
-		if code, ok := codes[attr(style, "numFmtId")]; !ok {
-			l["number"] = attr(style, "numFmtId")
-		} else if code != "General" {
-			l["number"] = code
+		code, ok := codes[attr(style, "numFmtId")]
+		if !ok {
+			code = attr(style, "numFmtId")
 		}
-		looks = append(looks, l)
+		if code != "General" {
+			l["number"] = clip(code, longestLook)
+		}
+		looks = append(looks, l.with(lookAt(fonts, attr(style, "fontId"))).with(lookAt(fills, attr(style, "fillId"))))
 	}
 	return looks
+}
+
+func lookAt(looks []look, index string) look {
+	if at := whole(index, 0); at < len(looks) {
+		return looks[at]
+	}
+	return nil
 }
 
 // rgb drops the alpha from a colour.

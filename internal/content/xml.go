@@ -12,6 +12,8 @@ import (
 // Reference starts the text of an attribute that points at another element.
 const Reference = "→ "
 
+const longestLabel = 60
+
 var (
 	serial = regexp.MustCompile(`^(?:[A-Za-z_\-]{0,12}[0-9]+|\{?[0-9A-Fa-f\-]{16,}\}?)$`)
 
@@ -77,6 +79,10 @@ func (x xmlReader) element(element *xmltree.Node) *Node {
 	if !x.formatting {
 		node.Children = slices.DeleteFunc(node.Children, func(c *Node) bool { return c.Is(Formatting) })
 	}
+	// An empty element is as good as absent, but <true/> is a value.
+	if (node.Name == "true" || node.Name == "false") && node.Empty() {
+		node.Text = node.Name
+	}
 	return node
 }
 
@@ -114,8 +120,7 @@ func (x xmlReader) resolve(value string) string {
 		return value
 	}
 	if x.labels[id] == "" {
-		label := []rune(cmp.Or(attr(target, "name"), collapse(wholeText(target)), local(target.Name)))
-		x.labels[id] = Reference + string(label[:min(len(label), 60)])
+		x.labels[id] = Reference + clip(cmp.Or(attr(target, "name"), collapse(wholeText(target)), local(target.Name)), longestLabel)
 	}
 	return x.labels[id]
 }
@@ -153,12 +158,12 @@ func (x xmlReader) runs(b *block, element *xmltree.Node, outer look, styled bool
 		inner = outer.with(markupLook(element))
 	}
 	for _, c := range element.Children {
-		switch local(c.Name) {
-		case "":
+		switch name := local(c.Name); {
+		case c.Name == "":
 			b.write(c.Text, inner)
-		case "br":
+		case name == "br":
 			b.write("\n", inner)
-		case "img", "image":
+		case name == "img" || name == "image":
 			b.anchored = append(b.anchored, picture(c))
 		default:
 			x.runs(b, c, inner, true)
@@ -187,7 +192,7 @@ func markupLook(element *xmltree.Node) look {
 	for _, a := range element.Attrs {
 		declared := declarations(a)
 		if name := local(a.Name); declared == nil && (name == "style" || name == "class") {
-			l["style"] = a.Value
+			l["style"] = clip(a.Value, longestLook)
 		}
 		for _, name := range sortedKeys(declared) {
 			if property := lookOfCSS[name]; property != "" {

@@ -9,6 +9,7 @@ import traceback
 from typing import Any
 
 import grader
+from grader.content_node import Node
 from grader.limits import Policy
 
 
@@ -21,6 +22,8 @@ def revive(fields: dict[str, Any]) -> Any:
 
 
 def plain(value: Any) -> Any:
+    if isinstance(value, Node):
+        return {name: getattr(value, name) for name in Node.__slots__}
     return base64.b64encode(value).decode() if isinstance(value, bytes) else list(value)
 
 

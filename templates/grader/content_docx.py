@@ -54,8 +54,7 @@ class _DocxReader:
     """Reads one part."""
 
     def __init__(self, package: Package, links: Relations, styles: dict[str, _DocxStyle]) -> None:
-        self.formatting, self.budget = package.formatting, package.budget
-        self.links, self.styles = links, styles
+        self.formatting, self.links, self.styles = package.formatting, links, styles
         # Set from the code of one of _DOCX_FIELDS to its end, over the text that it last gave.
         self.in_field = False
 
@@ -109,9 +108,7 @@ class _DocxReader:
             elif name in ("pic", "chart", "imagedata"):
                 block.anchored.append(picture_node())
             elif name == "hyperlink":
-                target = self.links.target_of(child)
-                self.budget.spend(len(target))
-                block.link(target)
+                block.link(self.links.target_of(child))
                 self.inline(block, child, look)
             elif name == "r" and self.formatting:
                 styled = self.style_look(val_at(child, "rPr", "rStyle"))

@@ -64,15 +64,16 @@ class Relations:
         folder = part[: part.rfind("/") + 1]
         self.all: list[Relation] = []
         self.targets: dict[str, str] = {}
+        self.budget = package.budget
         for link in children_named(package.take(f"{folder}_rels/{part[len(folder) :]}.rels"), "Relationship"):
             target = attr(link, "Target")
             if target.startswith("/"):
                 target = target[1:]
             elif attr(link, "TargetMode") != "External":
-                package.budget.spend(len(folder))
+                self.budget.spend(len(folder))
                 target = posixpath.normpath(f"/{folder}{target}").lstrip("/")
             self.all.append(Relation(attr(link, "Type").rpartition("/")[2], target))
-            self.targets.setdefault(attr(link, "Id"), target)
+            self.targets[attr(link, "Id")] = target
 
     def first(self, kind: str) -> str:
         return next((link.target for link in self.all if link.kind == kind), "")
@@ -80,7 +81,9 @@ class Relations:
     def target_of(self, element: Element) -> str:
         """Follow an element's r:id, which it may have beside a plain id."""
         ids = (value for name, value in element["attributes"].items() if name.endswith(":id"))
-        return next((self.targets[each] for each in ids if each in self.targets), "")
+        target = next((self.targets[each] for each in ids if each in self.targets), "")
+        self.budget.spend(len(target))
+        return target
 
 
 def val_at(element: Element, *names: str) -> str:

@@ -14,7 +14,6 @@ def read_pptx(package: Package) -> Iterator[Node]:
     # The list gives the order of the slides; the names of their parts do not.
     for entry in children_named(child_at(package.take("ppt/presentation.xml"), "sldIdLst"), "sldId"):
         part = links.target_of(entry)
-        package.budget.spend(len(part))
         source = package.take(part)
         nodes = list(_slide_shapes(child_at(source, "cSld", "spTree"), formatting))
         notes = package.take(Relations(package, part).first("notesSlide"))

@@ -19,6 +19,7 @@ from .content_odf_sheet import read_odf_sheet
 from .content_odf_style import OdfStyles
 from .content_ooxml import Package
 from .content_pptx import read_pptx
+from .content_vobject import is_vobject, read_vobject
 from .content_xlsx import read_xlsx
 from .content_xml import XmlReader
 from .dconf import read_dconf
@@ -66,8 +67,11 @@ def _plain_content(name: str, data: bytes, sniffed: Sniffed, formatting: bool) -
     if sniffed.format == "keyfile":
         return Node(children=list(keyfile_nodes(sniffed.value)))
     if sniffed.format == "text":
-        is_table = lower_ascii(name.removesuffix(".gz")).endswith((".csv", ".tsv"))
-        return Node(children=list(csv_nodes(sniffed.text) if is_table else line_nodes(sniffed.text)))
+        if lower_ascii(name.removesuffix(".gz")).endswith((".csv", ".tsv")):
+            return Node(children=list(csv_nodes(sniffed.text)))
+        if is_vobject(sniffed.text):
+            return read_vobject(sniffed.text)
+        return Node(children=list(line_nodes(sniffed.text)))
     return Node(children=[opaque_node("bytes", data)])
 
 

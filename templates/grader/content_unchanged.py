@@ -42,7 +42,8 @@ def unchanged(grading: Grading, check: Check) -> Outcome:
 def compare_with_seed(grading: Grading, check: Check, kept: KeptFile) -> Outcome:
     name, files = kept["file"], grading.files
     if name not in files:
-        return no_file(not kept["sha256"] and "content" in kept)
+        # An empty store that the application has not written again is no loss.
+        return no_file("content" in kept and node_of(*kept["content"]).empty())
     if hashlib.sha256(files[name] + files.get(name + "-wal", b"")).hexdigest() == kept["sha256"]:
         return Outcome(True, "the same bytes")
     if isinstance(search := search_file(grading, name), str):

@@ -1,0 +1,79 @@
+package content
+
+import (
+	"rea/internal/limit"
+	"rea/internal/packed"
+	"rea/internal/sniff"
+	"rea/internal/xmltree"
+)
+
+func (r *reader) zip(data []byte) Format {
+	entries, err := packed.OpenZip(data, r.Policy)
+	r.fail(err)
+	r.unread = make(map[string]packed.Entry, len(entries))
+	for _, entry := range entries {
+		r.unread[entry.Name] = entry
+	}
+	switch {
+	case r.has("word/document.xml"):
+		return r.docx()
+	case r.has("xl/workbook.xml"):
+		return r.xlsx()
+	case r.has("ppt/presentation.xml"):
+		return r.pptx()
+	case r.has("mimetype"):
+		if document := r.take("content.xml"); document.Name == "office:document-content" {
+			if format := r.odf(document, r.take("styles.xml")); format != "" {
+				return format
+			}
+		}
+	}
+	for _, entry := range entries {
+		if data, sniffed := r.unpack(entry, entry.Name); r.err == nil {
+			node := &Node{Name: "entry", Key: entry.Name}
+			node.addText("@path", entry.Name)
+			r.plain(node, entry.Name, entry.Name, data, sniffed)
+			r.file.Root.add(node)
+		}
+	}
+	return Zip
+}
+
+// unpack reads an entry as a file of the given name. The entries of a zip share one limit on parts.
+func (r *reader) unpack(entry packed.Entry, name string) (data []byte, sniffed sniff.File) {
+	if r.err == nil {
+		data, r.err = entry.Read()
+	}
+	if r.unpackedBytes += len(data); r.unpackedBytes > limit.Parts {
+		r.parts += sniff.Parts(data)
+	}
+	if r.parts > limit.Parts {
+		r.fail(limit.CannotGrade("the zip's entries have more than %d parts", limit.Parts))
+	}
+	if r.err == nil {
+		sniffed, r.err = sniff.Parse(name, data, r.Policy)
+	}
+	return data, sniffed
+}
+
+func (r *reader) has(entry string) bool {
+	_, ok := r.unread[entry]
+	return ok
+}
+
+// take returns the root of an XML entry, or an empty element if there is none. Only the first
+// reference to an entry finds it, or a small file could stand for one large part many times over.
+func (r *reader) take(name string) *xmltree.Node {
+	entry, ok := r.unread[name]
+	if !ok {
+		return nothing
+	}
+	delete(r.unread, name)
+	_, sniffed := r.unpack(entry, "part.xml")
+	if r.err != nil || sniffed.Format != sniff.XML {
+		r.fail(limit.Damaged(name + " is not well-formed XML"))
+		return nothing
+	}
+	r.file.Parts[name] = Part{sniffed.Text, sniffed.XML.Root}
+	return sniffed.XML.Root
+}
