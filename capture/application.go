@@ -134,7 +134,7 @@ func (s *Session) trace(ctx context.Context, app evidence.Application) {
 	case evidence.KindSnap, evidence.KindFlatpak:
 		s.limit("%s is a %s, which cannot be exported; capture it installed from a .deb, an AppImage or a tarball", pkg.Name, pkg.Kind)
 	case evidence.KindAppImage:
-		if pkg.File, err = origin.Describe(app.Executable.ResolvedPath); err != nil {
+		if pkg.File, err = evidence.DescribeFile(app.Executable.ResolvedPath); err != nil {
 			s.limit("cannot hash the AppImage: %v", err)
 		}
 	case evidence.KindArchive:

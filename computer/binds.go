@@ -14,7 +14,7 @@ import (
 // the bundle, with its checks and witness, where the system's folders would show it.
 func (c *Computer) binds(bundleDir string) ([]sandbox.Bind, error) {
 	bundleDir = realPath(bundleDir)
-	binds := programBinds(c.manifest.Launch.Argv[0], bundleDir)
+	binds := programBinds(c.manifest.Launch.Argv[c.manifest.Launch.Program()], bundleDir)
 	shown := slices.ContainsFunc([]string{"/usr", "/etc"}, func(dir string) bool { return memfs.Under(bundleDir, dir) })
 	if !shown {
 		return binds, nil
@@ -33,6 +33,12 @@ func programBinds(program, bundleDir string) []sandbox.Bind {
 		return nil
 	}
 	userHome, _ := os.UserHomeDir()
+	if program == os.Getenv(bundle.ProgramVariable) {
+		userHome = "" // The user chose this one.
+	}
+	if !filepath.IsAbs(program) {
+		program = filepath.Join("/usr/bin", filepath.Base(program)) // A vendor's package links from there into /opt.
+	}
 	binds := sandbox.BindsFor(filepath.Clean(program))
 	for _, bind := range binds {
 		folder := realPath(bind.Source)

@@ -57,7 +57,9 @@ func Boot(ctx context.Context, b *bundle.Bundle, options Options) (*Computer, er
 	if options.Warn == nil {
 		options.Warn = func(string) {}
 	}
-	c := &Computer{manifest: &b.Manifest, installed: newInstallation(&b.Manifest), views: newStateViews(b)}
+	manifest := b.Manifest
+	manifest.Launch = manifest.LocalLaunch()
+	c := &Computer{manifest: &manifest, installed: newInstallation(&b.Manifest), views: newStateViews(b)}
 	if err := c.boot(ctx, b, options); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}

@@ -12,7 +12,6 @@ import (
 	"rea/internal/dpkg"
 	"rea/internal/fault"
 	"rea/internal/memfs"
-	"rea/internal/sandbox"
 )
 
 // An installation is the bundle's application as this machine has it.
@@ -30,7 +29,7 @@ func newInstallation(m *bundle.Manifest) installation {
 
 // require refuses a machine that lacks the application, with the line that installs it.
 func (i installation) require() error {
-	program := i.manifest.Launch.Argv[0]
+	program := i.manifest.Launch.Argv[i.manifest.Launch.Program()]
 	if _, err := exec.LookPath(program); err == nil || memfs.Under(program, bundle.Home) {
 		return nil
 	}
@@ -41,12 +40,7 @@ func (i installation) require() error {
 		WithHint("%s", i.installLine())
 }
 
-func (i installation) installLine() string {
-	if len(i.manifest.Install.Packages) == 0 {
-		return "install it as the bundle's README says"
-	}
-	return sandbox.InstallLine(i.manifest.Install.Packages...)
-}
+func (i installation) installLine() string { return i.manifest.InstallAdvice() }
 
 // warning says how the application differs from the captured one, or is empty.
 func (i installation) warning() string {

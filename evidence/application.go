@@ -91,8 +91,10 @@ type LoadedPackage struct {
 	// Recommended is set when the application recommends it, itself or through its
 	// dependencies, so that an install without recommends would lack it.
 	Recommended bool `json:"recommended"`
-	// Extension is set when it depends on the application's package, as a plug-in does.
+	// Extension is set when it depends on the application's package or is built from its source, as a plug-in is.
 	Extension bool `json:"extension"`
+	// Brings are the other loaded packages that it depends on, directly or not.
+	Brings []string `json:"brings,omitempty"`
 }
 
 // StateDirectory is a folder or file where an application of this name would keep its state.

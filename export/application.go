@@ -44,6 +44,9 @@ func application(c *evidence.Capture) bundle.Application {
 		Architecture: c.Application.Package.Architecture,
 		System:       c.Host.Release.Name,
 	}
+	if release := c.Host.Release; release.ID != "" {
+		app.Release = release.ID + "-" + release.Version
+	}
 	if entry := c.Application.DesktopEntry; entry != nil {
 		app.Title, app.DesktopEntry = cmp.Or(entry.Name, app.Title), entry.ID
 	}
@@ -63,10 +66,6 @@ func (p *Plan) planLaunch() error {
 			p.limit("The launch names %s, which is outside the home and so not in the seed.", p.respeller.Text(file))
 		}
 		launch.Argv = append(launch.Argv, p.respeller.Path(word))
-	}
-	if len(app.Executable.ElectronMarkers) > 0 && !slices.Contains(launch.Argv, "--no-sandbox") {
-		// Chromium's own sandbox needs rights that a container does not give.
-		launch.Argv = slices.Insert(launch.Argv, 1, "--no-sandbox")
 	}
 	// After a restart, the demonstration began on the screen that Argv alone gives.
 	if !p.restarted() && len(launch.Documents) == 0 && app.DesktopEntry != nil && app.DesktopEntry.TakesFiles {

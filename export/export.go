@@ -36,7 +36,7 @@ func Run(ctx context.Context, c *evidence.Capture, dir string, options Options) 
 		return nil, err
 	}
 	options.Progress("Writing the bundle")
-	files, err := plan.Bundle.Write(ctx, dir)
+	files, err := plan.write(ctx, dir, options.Target)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +81,7 @@ func (o Options) validate(dir string) error {
 func (p *Plan) build(ctx context.Context, options Options) error {
 	b := p.Bundle
 	b.Manifest.Seed.Synthetic, b.Manifest.PartialCredit = options.SyntheticSeed, options.PartialCredit
-	if err := p.planInstall(options); err != nil {
+	if err := p.planInstall(ctx, options); err != nil {
 		return err
 	}
 	if err := b.Manifest.Validate(); err != nil {

@@ -97,7 +97,7 @@ func outermost(paths []string) []string {
 
 // sameStart words the first way in which a capture's launch or seed is not a bundle's.
 func sameStart(b *bundle.Bundle, captured *bundle.Manifest, seed memfs.Files) error {
-	if !slices.Equal(captured.Launch.Argv, b.Manifest.Launch.Argv) {
+	if !slices.Equal(uninstalled(captured.Launch, b.Manifest.Install), uninstalled(b.Manifest.Launch, b.Manifest.Install)) {
 		return fmt.Errorf("it launches %q, not %q", captured.Launch.Argv, b.Manifest.Launch.Argv)
 	}
 	var sides [2]memfs.Files

@@ -43,6 +43,12 @@ type Options struct {
 	// TaskEnds gives the end checkpoint of some tasks, by name.
 	TaskEnds map[string]string
 
+	// Target, unless nil, writes something else than an agentenv bundle.
+	Target Target
+	// Source and Pin say how a computer gets the application.
+	Source Source
+	Pin    bool
+
 	ExtraPackages []string
 	SyntheticSeed bool
 	PartialCredit bool

@@ -33,6 +33,8 @@ type Plan struct {
 	// unseeded gives the reason for each owned file that no state holds.
 	unseeded map[string]string
 
+	warned []string
+
 	seed      memfs.Files
 	respelled map[string]*respelled
 }

@@ -113,7 +113,7 @@ func taskResult(task *bundle.Task) TaskResult {
 var agentenvPath = regexp.MustCompile(`^[\pL\pN /._~@()+,&-]+$`)
 
 func (p *Plan) warnings(dir string) []string {
-	warnings := []string{}
+	warnings := listed(p.warned)
 	add := func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }
 	privacy := p.manifest().Privacy
 	for _, f := range privacy.Secrets {

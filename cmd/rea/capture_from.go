@@ -21,6 +21,6 @@ func fromBundle(c *cli.Context, opts capture.Options) (capture.Options, error) {
 		return opts, err
 	}
 	opts.Private, opts.Seeded, opts.Home = true, true, b.Seed
-	opts.Argv, opts.DesktopEntry = b.Manifest.Launch.Argv, b.Manifest.Application.DesktopEntry
+	opts.Argv, opts.DesktopEntry = b.Manifest.LocalLaunch().Argv, b.Manifest.Application.DesktopEntry
 	return opts, nil
 }

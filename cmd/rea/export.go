@@ -28,7 +28,8 @@ func exportVerb() *cli.Command {
 
 Example:
   rea export cap bundle --prompt "Move the meeting to 2:30 PM and save." --task-name move-meeting
-  rea export cap bundle --task first.json --task second.json --task-end first=halfway`,
+  rea export cap bundle --task first.json --task second.json --task-end first=halfway
+  rea export cap task --task first.json --target harbor`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "prompt", Usage: "add a task with this `TEXT` and drafted checks"},
 			&cli.StringFlag{Name: "task-name", Usage: "the drafted task's `NAME`", DefaultText: defaultTaskName},
@@ -39,7 +40,7 @@ Example:
 			&cli.BoolFlag{Name: "partial-credit", Usage: "reward the share of goals met", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "strict", Usage: "refuse hand-written checks that the audit can fool", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "synthetic-seed", Usage: "label the seed as made up", DisableDefaultText: true},
-		}, selectionFlags(), []cli.Flag{
+		}, installFlags(), selectionFlags(), []cli.Flag{
 			&cli.StringSliceFlag{Name: "allow-secret", Usage: "export despite the finding with this `ID`"},
 			&cli.StringFlag{Name: "withheld-copy", Usage: "write the withheld files to this new, private `DIR`"},
 			&cli.BoolFlag{Name: "seed-withheld", Usage: "seed the withheld files after all; needs --consent", DisableDefaultText: true},
@@ -108,6 +109,9 @@ func exportOptions(c *cli.Context) (options export.Options, err error) {
 		if options.Consents, err = parseFile(c.String("consent"), export.ParseConsents); err != nil {
 			return options, err
 		}
+	}
+	if err := readInstallFlags(c, &options); err != nil {
+		return options, err
 	}
 	if options.Tasks, err = exportTasks(c); err != nil {
 		return options, err

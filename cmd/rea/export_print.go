@@ -51,7 +51,7 @@ func printExport(w io.Writer, dir string, r *export.Result) {
 		fmt.Fprintln(w, "It has only the smoke task; --prompt TEXT or --task FILE adds one that is graded.")
 		return
 	}
-	fmt.Fprintf(w, "Next: rea witness %s --task %s\n", dir, r.Tasks[0].Name)
+	fmt.Fprintln(w, "Next:", nextStep(dir, r))
 }
 
 func taskSummary(task export.TaskResult) string {

@@ -47,6 +47,8 @@ type Application struct {
 	Architecture string `json:"architecture,omitempty"`
 	// System is the captured release, such as "Debian GNU/Linux 12 (bookworm)".
 	System string `json:"system,omitempty"`
+	// Release is the same by its ID and VERSION_ID, such as "debian-12".
+	Release string `json:"release,omitempty"`
 }
 
 // Launch says how the application starts and when it is ready.

@@ -58,10 +58,9 @@ func (p *envPage) Class() string {
 	return class + "App"
 }
 
-func (p *envPage) AptPackages() []string { return p.aptPackages() }
-func (p *envPage) OwnedPaths() []string  { return append([]string{}, p.Paths...) }
-func (p *envPage) Command() []string     { return p.Launch.Command() }
-func (p *envPage) CommandLine() string   { return "sh -c " + spell.Shell(p.Command()[2]) }
+func (p *envPage) OwnedPaths() []string { return append([]string{}, p.Paths...) }
+func (p *envPage) Command() []string    { return p.Launch.Command() }
+func (p *envPage) CommandLine() string  { return "sh -c " + spell.Shell(p.Command()[2]) }
 
 // WindowMatch leaves out the instance, which follows the program's name and so its packaging.
 func (p *envPage) WindowMatch() map[string]string {

@@ -26,6 +26,8 @@ var spellings = template.FuncMap{
 	"frontMatter": func(text string) string {
 		return `"` + strings.NewReplacer(`"`, "'", `\`, "/").Replace(spell.Line(text)) + `"`
 	},
+	"shell":  spell.Shell,
+	"join":   strings.Join,
 	"text":   spell.Prose,
 	"code":   spell.Code,
 	"codes":  func(texts []string) string { return list(texts, spell.Code) },

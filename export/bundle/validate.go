@@ -78,7 +78,7 @@ func (m *Manifest) Validate() error {
 		disjoint(m.Paths),
 		allMatch("a dconf group", dconfGroup, m.DconfGroups),
 		allMatch("a withheld file's variable", variableName, variables),
-		allMatch("a package", aptPackage, m.Install.Packages),
+		m.Install.validate(),
 	)
 }
 

@@ -65,6 +65,7 @@ func (b *Bundle) Render(ctx context.Context) (fs.FS, error) {
 	out.page(path.Join(folder, "env.toml"), "env.toml", env)
 	out.page(path.Join(folder, "SKILL.md"), "SKILL.md", env)
 	out.python(path.Join(folder, env.Module()), "app.py", env)
+	out.install(&b.Manifest)
 	out.json(path.Join("tasks", smokeTask+".json"), b.Manifest.smokeSteps())
 	if len(b.Tasks) > 0 { // agentenv refuses an eval of no tasks.
 		out.page(path.Join("evals", b.Manifest.Name+".toml"), "eval.toml", env)

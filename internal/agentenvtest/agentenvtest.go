@@ -86,8 +86,14 @@ type Inspection struct {
 	DryRunWithDouble DryRun `json:"dry_run_with_double"`
 	Declaration      struct {
 		Packages struct{ Apt []string }
-		Paths    []string
-		Launch   struct {
+		Sources  []struct {
+			Apt, Suite, Key string
+			Components      []string
+		}
+		Downloads []struct{ URL, SHA256, To string }
+		Run       []struct{ Script string }
+		Paths     []string
+		Launch    struct {
 			Command []string
 			Window  map[string]string
 		}

@@ -31,6 +31,23 @@ class Packages(Strict):
     apt: list[str] = Field(min_length=1)
 
 
+class AptSource(Strict):
+    apt: str = Field(pattern="^https?://")
+    suite: str
+    components: list[str] = []
+    key: RelativePath
+
+
+class Download(Strict):
+    url: str
+    sha256: str = Field(pattern="^[0-9a-f]{64}$")
+    to: RelativePath
+
+
+class RunScript(Strict):
+    script: RelativePath
+
+
 class Ready(Strict):
     window: Literal[True]
     timeout_s: int = 60
@@ -44,7 +61,10 @@ class Launch(Strict):
 
 
 class Linux(Strict):
-    packages: Packages
+    packages: Packages | None = None
+    sources: list[AptSource] = []
+    downloads: list[Download] = []
+    run: list[RunScript] = []
     launch: Launch
     paths: list[RelativePath]
     skill: str
@@ -118,7 +138,8 @@ async def reset(paths: list[str]) -> None:
 def install_protocol() -> None:
     """Adds what an app module imports."""
     assert not hasattr(agentenv_protocol.computer, "computer_app"), "this release has it: drop the double"
-    for each in (ComputerAppEnvironment, Launch, Packages, Ready, computer_app, linux):
+    installs = (AptSource, Download, Packages, RunScript)
+    for each in (*installs, ComputerAppEnvironment, Launch, Ready, computer_app, linux):
         setattr(agentenv_protocol.computer, each.__name__, each)
     app_data = types.ModuleType("agentenv_protocol.computer.app_data")
     vars(app_data).update(

@@ -21,6 +21,8 @@ type Database struct {
 // Package is an installed package.
 type Package struct {
 	Name, Version, Architecture string
+	// Source is the source package that it is built from.
+	Source string
 	// Depends and Recommends are clauses such as "a (>= 1) | b".
 	Depends, Recommends []string
 	// Base is set for a package that every installation has.
@@ -44,6 +46,7 @@ func (db *Database) readStatus() map[string][]*Package {
 		}
 		d := &Package{
 			Name: s.Get("Package"), Version: s.Get("Version"), Architecture: s.Get("Architecture"),
+			Source:  packageName(cmp.Or(s.Get("Source"), s.Get("Package"))),
 			Depends: s.list("Pre-Depends", "Depends"), Recommends: s.list("Recommends"),
 			Base: s.Get("Priority") == "required" || s.Get("Essential") == "yes",
 		}

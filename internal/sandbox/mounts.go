@@ -175,6 +175,7 @@ func (s *Sandbox) environment() []string {
 	env := []string{
 		"HOME=" + Home, "USER=" + User, "LOGNAME=" + User, "SHELL=/bin/sh", "PATH=" + searchPath,
 		"LANG=C.UTF-8", "TZ=UTC", "XDG_RUNTIME_DIR=" + runtimeDir,
+		"APPIMAGE_EXTRACT_AND_RUN=1", // There is no FUSE here for an AppImage to mount itself with.
 	}
 	if s.display != "" {
 		env = append(env, "DISPLAY="+innerDisplay, "XDG_SESSION_TYPE=x11", "DBUS_SESSION_BUS_ADDRESS="+innerBus,

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -73,14 +74,12 @@ func (p procfs) innerPid(pid, depth int) int {
 }
 
 // anyRunning reports whether any thread is runnable or in disk wait.
-func anyRunning(p procfs) bool {
-	for _, pid := range p.pids() {
-		threads := procfs(p.path(pid, "task"))
-		for _, thread := range threads.pids() {
-			if state := threads.stat(thread).state; state == "R" || state == "D" {
-				return true
-			}
-		}
-	}
-	return false
+func anyRunning(p procfs) bool { return slices.ContainsFunc(p.pids(), p.running) }
+
+func (p procfs) running(pid int) bool {
+	threads := procfs(p.path(pid, "task"))
+	return slices.ContainsFunc(threads.pids(), func(thread int) bool {
+		state := threads.stat(thread).state
+		return state == "R" || state == "D"
+	})
 }

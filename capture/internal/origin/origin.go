@@ -4,7 +4,6 @@ package origin
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"io"
 	"os"
 	"os/exec"
@@ -81,37 +80,14 @@ func ElectronMarkers(executable string) []string {
 	return markers
 }
 
-// Describe identifies a download by its name, size and hash.
-func Describe(file string) (*evidence.PackageFile, error) {
-	f, err := os.Open(file)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	hash := sha256.New()
-	size, err := io.Copy(hash, f)
-	return &evidence.PackageFile{Name: filepath.Base(file), SHA256: evidence.ID(hash.Sum(nil)), Size: size}, err
-}
-
 // FromFile records that pkg was installed from a .deb, and refuses one that holds another package or version.
 func FromFile(ctx context.Context, pkg *evidence.Package, file string) error {
-	refuse := func(format string, args ...any) error {
-		return fault.Invalid(format, args...).At("--package-file").WithHint("name the .deb that the application was installed from")
+	described, err := evidence.DescribeFile(file)
+	if err == nil {
+		err = dpkg.Holds(ctx, file, pkg.Name, pkg.Version)
 	}
-	described, err := Describe(file)
 	if err != nil {
-		return refuse("%w", err)
-	}
-	out, err := run(ctx, "dpkg-deb", "--field", "--", file)
-	if err != nil {
-		return refuse("%s is not a Debian package: %w", file, err)
-	}
-	var fields dpkg.Stanza
-	for fields = range dpkg.Stanzas(out) {
-		break
-	}
-	if name, version := fields.Get("Package"), fields.Get("Version"); name != pkg.Name || version != pkg.Version {
-		return refuse("%s holds %s %s, but the application is %s", file, name, version, strings.TrimSpace(pkg.Name+" "+pkg.Version))
+		return fault.Invalid("%w", err).At("--package-file").WithHint("name the .deb that the application was installed from")
 	}
 	pkg.Kind, pkg.File = evidence.KindPackageFile, described
 	return nil

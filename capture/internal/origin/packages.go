@@ -32,13 +32,23 @@ func Loaded(db *dpkg.Database, application string, files []string) []evidence.Lo
 	if app != nil {
 		required, recommended = db.Closure(app, false), db.Closure(app, true)
 	}
+	names := slices.DeleteFunc(slices.Compact(slices.Sorted(maps.Values(db.Owners(files)))), func(name string) bool {
+		d := db.Named(name)
+		return d == nil || required[d] || d.Base
+	})
 	var loaded []evidence.LoadedPackage
-	for _, name := range slices.Compact(slices.Sorted(maps.Values(db.Owners(files)))) {
-		if d := db.Named(name); d != nil && !required[d] && !d.Base {
-			loaded = append(loaded, evidence.LoadedPackage{
-				Name: name, Version: d.Version, Recommended: recommended[d], Extension: db.Closure(d, false)[app],
-			})
+	for _, name := range names {
+		d := db.Named(name)
+		needs := db.Closure(d, false)
+		l := evidence.LoadedPackage{
+			Name: name, Version: d.Version, Recommended: recommended[d], Extension: app != nil && (needs[app] || d.Source == app.Source),
 		}
+		for _, other := range names {
+			if other != name && needs[db.Named(other)] {
+				l.Brings = append(l.Brings, other)
+			}
+		}
+		loaded = append(loaded, l)
 	}
 	return loaded
 }

@@ -175,9 +175,8 @@ func (h *Home) change(do func(*os.Root) error) error {
 	return nil
 }
 
-// mode follows agentenv, which carries no modes and makes programs executable by their first bytes.
 func mode(data []byte) fs.FileMode {
-	if bytes.HasPrefix(data, []byte("#!")) || bytes.HasPrefix(data, []byte("\x7fELF")) {
+	if memfs.IsProgram(data) {
 		return 0o755
 	}
 	return 0o644

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"rea/export"
+	"rea/export/harbor"
+	"rea/internal/fault"
+)
+
+// installFlags say how a computer gets the application, and which kind of computer it is.
+func installFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "target", Value: "agentenv", Usage: "write for this `FRAMEWORK`: agentenv or harbor"},
+		&cli.StringFlag{Name: "base", Usage: "build Harbor tasks on this `IMAGE`", DefaultText: "the captured release's"},
+		&cli.StringFlag{Name: "package-url", Usage: "download the application's .deb, AppImage or tarball from this `URL`"},
+		&cli.StringFlag{Name: "package-file", Usage: "pin that download to your copy of it, this `FILE`"},
+		&cli.StringFlag{Name: "download-install", Usage: "install as this JSON `FILE` says"},
+		&cli.BoolFlag{Name: "pin", Usage: "install the captured version, where the computer's release has it", DisableDefaultText: true},
+	}
+}
+
+func readInstallFlags(c *cli.Context, options *export.Options) (err error) {
+	source := &options.Source
+	if file := c.String("download-install"); file != "" {
+		if *source, err = parseFile(file, export.ParseSource); err != nil {
+			return err
+		}
+		if source.KeyFile != "" && !filepath.IsAbs(source.KeyFile) {
+			source.KeyFile = filepath.Join(filepath.Dir(file), source.KeyFile)
+		}
+	}
+	if c.IsSet("package-url") {
+		source.URL = c.String("package-url")
+	}
+	source.File, options.Pin = c.String("package-file"), c.Bool("pin")
+
+	switch target := c.String("target"); {
+	case target == "harbor":
+		options.Target, err = harbor.New(harbor.Options{Base: c.String("base")})
+		return err
+	case target != "agentenv":
+		return fault.Invalid("unknown target %q", target).At("--target").WithHint("the targets are agentenv and harbor")
+	case c.IsSet("base"):
+		return fault.Invalid("--base needs --target harbor: agentenv builds on its own image").At("--base")
+	}
+	return nil
+}
+
+// nextStep is the command that tries what an export wrote.
+func nextStep(dir string, r *export.Result) string {
+	if !slices.Contains(r.Files, "rea.json") {
+		return "harbor run -p " + dir + " -a oracle"
+	}
+	return "rea witness " + dir + " --task " + r.Tasks[0].Name
+}

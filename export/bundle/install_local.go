@@ -1,0 +1,76 @@
+package bundle
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path"
+	"slices"
+	"strings"
+
+	"rea/evidence"
+	"rea/internal/sandbox"
+	"rea/internal/spell"
+)
+
+// ProgramVariable is the environment variable in which a user says where this machine has
+// an application that comes as an AppImage or a tarball.
+const ProgramVariable = "REA_PROGRAM"
+
+// Program returns the place in Argv of the application, which is first but for a leading `env NAME=value`.
+func (l Launch) Program() int {
+	if path.Base(l.Argv[0]) != "env" {
+		return 0
+	}
+	at := 1 + slices.IndexFunc(l.Argv[1:], func(word string) bool { return !strings.Contains(word, "=") })
+	if strings.HasPrefix(l.Argv[at], "-") {
+		return 0
+	}
+	return at
+}
+
+// LocalLaunch is the launch for this machine, which may have an AppImage or a tarball
+// somewhere else than a computer's build puts it.
+func (m *Manifest) LocalLaunch() Launch {
+	launch, d := m.Launch, m.Install.Download
+	if d == nil || d.Program == "" {
+		return launch
+	}
+	captured := d.CapturedAt
+	if rest, ok := strings.CutPrefix(captured, "~/"); ok {
+		captured = path.Join(os.Getenv("HOME"), rest)
+	}
+	at := launch.Program()
+	for _, place := range []string{os.Getenv(ProgramVariable), launch.Argv[at], captured, path.Base(captured)} {
+		if found, err := exec.LookPath(place); err == nil && path.IsAbs(found) {
+			launch.Argv = slices.Clone(launch.Argv)
+			launch.Argv[at] = found
+			break
+		}
+	}
+	return launch
+}
+
+// InstallAdvice tells a person how to get the application onto this machine.
+func (m *Manifest) InstallAdvice() string {
+	var steps []string
+	if r := m.Install.Repository; r != nil {
+		steps = append(steps, fmt.Sprintf("add the apt repository `%s`, whose key is the bundle's %s",
+			strings.Join(append([]string{r.URI, r.Suite}, r.Components...), " "), path.Join(envFolder(m.Name), r.KeyFile())))
+	}
+	if len(m.Install.Packages) > 0 {
+		steps = append(steps, sandbox.InstallLine(m.Install.Packages...))
+	}
+	if d := m.Install.Download; d != nil {
+		steps = append(steps, fmt.Sprintf("download %s (SHA-256 %s)", d.URL, d.SHA256))
+		switch d.Kind {
+		case evidence.KindPackageFile:
+			steps = append(steps, sandbox.InstallLine("./FILE.deb"))
+		case evidence.KindAppImage:
+			steps = append(steps, "make it executable and set "+ProgramVariable+" to its absolute path")
+		default:
+			steps = append(steps, "unpack it and set "+ProgramVariable+" to the absolute path of its "+spell.Line(d.Program))
+		}
+	}
+	return strings.Join(steps, "; then ")
+}

@@ -1,0 +1,82 @@
+package bundle
+
+import (
+	"path"
+
+	"rea/evidence"
+	"rea/internal/memfs"
+)
+
+const installScript = "install.sh"
+
+var downloadFiles = map[string]string{
+	evidence.KindPackageFile: "download.deb",
+	evidence.KindAppImage:    "download.AppImage",
+	evidence.KindTarball:     "download.tar",
+}
+
+// File is the name under which install.sh expects the download, beside itself.
+func (d *Download) File() string { return downloadFiles[d.Kind] }
+
+// InstallFiles are what a computer's build needs beside apt's packages: a repository's key,
+// and install.sh, which checks and installs a download with no network.
+func (m *Manifest) InstallFiles() (map[string][]byte, error) {
+	files := memfs.Files{}
+	if r := m.Install.Repository; r != nil {
+		files[r.KeyFile()] = r.Key
+	}
+	var err error
+	if m.Install.Download != nil {
+		files[installScript], err = execute(installScript, m)
+	}
+	return files, err
+}
+
+func (o *output) install(m *Manifest) {
+	files, err := m.InstallFiles()
+	o.put(path.Join(envFolder(m.Name), installScript), nil, err)
+	o.tree(envFolder(m.Name), files)
+}
+
+// AptPackages has a .deb's dependencies too, since agentenv runs install.sh offline.
+func (p *envPage) AptPackages() []string {
+	packages := p.Manifest.AptPackages(ComputerRelease)
+	if d := p.Install.Download; d != nil {
+		packages = append(packages, d.Depends...)
+	}
+	return namedOn(ComputerRelease, packages)
+}
+
+// Exact reports whether the computer gets the very version that was captured.
+func (p *envPage) Exact() bool {
+	return p.Install.Download != nil || p.Install.Pin.holdsOn(ComputerRelease)
+}
+
+func (p *envPage) Architectures() []string {
+	if d := p.Install.Download; d != nil && d.Architecture != "" {
+		return []string{d.Architecture}
+	}
+	return architectures
+}
+
+// Declares are the names that the module imports to declare its install, launch and platform.
+func (p *envPage) Declares() []string {
+	var names []string
+	for _, each := range []struct {
+		name string
+		used bool
+	}{
+		{"AptSource", p.Install.Repository != nil},
+		{"ComputerAppEnvironment", true},
+		{"Download", p.Install.Download != nil},
+		{"Launch", true},
+		{"Packages", len(p.AptPackages()) > 0},
+		{"Ready", true},
+		{"RunScript", p.Install.Download != nil},
+	} {
+		if each.used {
+			names = append(names, each.name)
+		}
+	}
+	return append(names, "computer_app", "linux")
+}

@@ -1,0 +1,126 @@
+package harbor
+
+import (
+	"cmp"
+	"encoding/json"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rea/export/bundle"
+	"rea/internal/container"
+	"rea/internal/fault"
+	"rea/internal/memfs"
+)
+
+// An environment is the build context, which all of a bundle's tasks share. An agent can
+// read the image, so it is made from the manifest and the seed alone.
+type environment struct {
+	*bundle.Manifest
+	Base, Architecture string
+	Seeded             bool
+
+	seed  memfs.Files
+	files memfs.Files
+}
+
+func (t *Target) environment(b *bundle.Bundle) (*environment, error) {
+	m := &b.Manifest
+	if err := m.Validate(); err != nil {
+		return nil, fault.Invalid("%w", err)
+	}
+	if d := m.Install.Download; d != nil && d.Architecture != "" && d.Architecture != t.binary.architecture {
+		return nil, fault.Invalid("the application's download is for %s, and this rea for %s", d.Architecture, t.binary.architecture).
+			WithHint("export on a machine of the captured architecture")
+	}
+	seed, err := memfs.Load(b.Seed)
+	if err != nil {
+		return nil, err
+	}
+	e := &environment{
+		Manifest: m, Base: cmp.Or(t.base, baseOf(m.Application.Release)), Architecture: t.binary.architecture,
+		Seeded: len(seed) > 0, seed: seed, files: memfs.Files{"environment/rea": t.binary.data},
+	}
+	install, err := m.InstallFiles()
+	if err != nil {
+		return nil, err
+	}
+	for folder, files := range map[string]memfs.Files{"environment/seed": seed, "environment/install": install} {
+		for name, data := range files {
+			e.files[path.Join(folder, name)] = data
+		}
+	}
+	desktop, err := json.MarshalIndent(e.desktop(), "", "  ")
+	e.files["environment/desktop.json"] = append(desktop, '\n')
+	return e, cmp.Or(err, render(e.files, "environment/Dockerfile", e))
+}
+
+func (e *environment) desktop() container.Config {
+	config := container.Config{Version: container.Version, Argv: e.Launch.Argv, WindowClass: e.Launch.Window.Class, Withheld: map[string]string{}}
+	for _, withheld := range e.Privacy.Withheld {
+		config.Withheld[withheld.File] = withheld.Variable
+	}
+	return config
+}
+
+// oldest gives each distribution's first release whose Python can run the grader.
+var oldest = map[string]float64{"debian": 12, "ubuntu": 22.04}
+
+// baseOf prefers the captured release, on which the checks and the witness were validated.
+func baseOf(release string) string {
+	id, version, _ := strings.Cut(release, "-")
+	number, err := strconv.ParseFloat(version, 64)
+	if least, known := oldest[id]; err != nil || !known || number < least {
+		return strings.Replace(bundle.ComputerRelease, "-", ":", 1)
+	}
+	return id + ":" + version
+}
+
+// DesktopPackages are the screen, the grader's Python, and what fetching the application takes.
+func (e *environment) DesktopPackages() []string {
+	packages := slices.Concat(container.Packages(), []string{"python3"})
+	if e.Install.Repository != nil || e.Install.Download != nil {
+		packages = append(packages, "ca-certificates")
+	}
+	if e.Install.Download != nil {
+		packages = append(packages, "curl")
+	}
+	return packages
+}
+
+// Packages are the application's on the base image, or on any but the pinned release.
+func (e *environment) Packages() []string {
+	if e.Base == baseOf(bundle.ComputerRelease) && e.PinnedRelease() == "" {
+		return e.AptPackages(bundle.ComputerRelease)
+	}
+	return e.AptPackages("")
+}
+
+// PinnedRelease is the release on which other packages are asked for. Only the build can tell what a base is.
+func (e *environment) PinnedRelease() string {
+	if e.Install.Pin == nil {
+		return ""
+	}
+	return e.Install.Pin.Release
+}
+
+// SourceLine is the vendor's repository as apt reads it.
+func (e *environment) SourceLine() string {
+	r := e.Install.Repository
+	return strings.Join(append([]string{"deb", "[signed-by=" + path.Join(installFolder, r.KeyFile()) + "]", r.URI, r.Suite}, r.Components...), " ")
+}
+
+const installFolder = "/usr/local/share/rea"
+
+// InstallDir is where the image keeps the repository's key and the install script.
+func (e *environment) InstallDir() string { return installFolder }
+
+// MakeFolders is the command for the folders that a copy of the seed's files does not make.
+func (e *environment) MakeFolders() []string {
+	command := []string{"mkdir", "-p"}
+	for _, folder := range slices.Concat([]string{".config", ".cache", ".local/share"}, e.Seed.Folders) {
+		command = append(command, path.Join(bundle.Home, folder))
+	}
+	return command
+}

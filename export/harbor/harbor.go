@@ -1,0 +1,90 @@
+// Package harbor writes a bundle's tasks as Harbor tasks: a Dockerfile with the application, the seed
+// and this program, tests that grade with the Python evaluator, and the witness as the solution.
+package harbor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"regexp"
+
+	"rea/export/bundle"
+	"rea/internal/atomicfs"
+	"rea/internal/fault"
+	"rea/internal/memfs"
+)
+
+// Options describe the tasks' image.
+type Options struct {
+	// Base is the image to build on. By default it is that of the captured release.
+	Base string
+	// Binary is the rea that goes into the image. By default it is the running program.
+	Binary string
+}
+
+// A Target is an export.Target.
+type Target struct {
+	base   string
+	binary *binary
+}
+
+var imageName = regexp.MustCompile(`^[A-Za-z0-9][\w./:@-]*$`)
+
+// New refuses a base or a binary with which no image could be built.
+func New(options Options) (*Target, error) {
+	if options.Base != "" && !imageName.MatchString(options.Base) {
+		return nil, fault.Invalid("%q cannot name an image", options.Base).At("--base").
+			WithHint("name a Debian or Ubuntu image, such as ubuntu:24.04")
+	}
+	binary, err := readBinary(cmp.Or(options.Binary, "/proc/self/exe"))
+	return &Target{base: options.Base, binary: binary}, err
+}
+
+// Write makes dir the Harbor task of a bundle's only task, or a folder of one for each.
+func (t *Target) Write(ctx context.Context, b *bundle.Bundle, dir string) (names, warnings []string, err error) {
+	if len(b.Tasks) == 0 {
+		return nil, nil, fault.Invalid("a Harbor task needs a prompt and checks").At("--target").WithHint("add --prompt TEXT or --task FILE")
+	}
+	environment, err := t.environment(b)
+	if err != nil {
+		return nil, nil, err
+	}
+	files := memfs.Files{}
+	for _, task := range b.Tasks {
+		own, err := environment.task(ctx, task)
+		if err != nil {
+			return nil, nil, err
+		}
+		folder := task.Name
+		if len(b.Tasks) == 1 {
+			folder = "."
+		}
+		for name, data := range environment.files.With(own) {
+			files[path.Join(folder, name)] = data
+		}
+		if len(task.Input) == 0 {
+			warnings = append(warnings, fmt.Sprintf("task %s has no solution, since no input was recorded; capture with --private or --record-input", task.Name))
+		}
+	}
+	if !t.binary.static {
+		warnings = append(warnings, "this rea is not static, so the base image needs a C library as new as the one it was built with; "+staticHint)
+	}
+	err = atomicfs.CreateDir(dir, func(root *os.Root) error { return cmp.Or(writeFiles(root, files), ctx.Err()) })
+	return files.Names(), warnings, err
+}
+
+func writeFiles(root *os.Root, files memfs.Files) error {
+	if err := atomicfs.WriteTree(root, ".", files); err != nil {
+		return err
+	}
+	for name, data := range files {
+		if memfs.IsProgram(data) {
+			if err := root.Chmod(name, 0o755); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,70 @@
+package harbor
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"rea/export/bundle"
+	"rea/export/check"
+	"rea/internal/action"
+	"rea/internal/container"
+	"rea/internal/memfs"
+	"rea/templates"
+)
+
+// A task is what the templates know of one Harbor task.
+type task struct {
+	*environment
+	Task     *bundle.Task
+	Baseline json.RawMessage
+	Readers  json.RawMessage
+}
+
+// task returns the files that are one task's own.
+func (e *environment) task(ctx context.Context, source *bundle.Task) (memfs.Files, error) {
+	options := e.Grading()
+	options.RunReaders = true // A baseline needs the readers' answers on the seed.
+	grader, err := check.NewGrader(ctx, source.Task, e.seed, options)
+	if err != nil {
+		return nil, err
+	}
+	t := &task{environment: e, Task: source}
+	if t.Baseline, err = grader.Baseline(ctx); err != nil {
+		return nil, err
+	}
+	if t.Readers, err = check.PythonReaders(source.Task); err != nil {
+		return nil, err
+	}
+	files := memfs.Files{}
+	names := []string{"README.md", "instruction.md", "task.toml", "tests/test.sh", "tests/grade.py"}
+	if len(source.Input) > 0 {
+		files["solution/input.txt"], names = action.Format(source.Input), append(names, "solution/solve.sh")
+	}
+	for _, name := range names {
+		if err := render(files, name, t); err != nil {
+			return nil, err
+		}
+	}
+	whole, err := templates.Assemble(string(files["tests/grade.py"]))
+	files["tests/grade.py"] = []byte(whole)
+	return files, err
+}
+
+func (t *task) OwnedPaths() []string { return append([]string{}, t.Paths...) }
+
+func (t *task) WithheldFiles() []string {
+	files := []string{}
+	for _, withheld := range t.Privacy.Withheld {
+		files = append(files, withheld.File)
+	}
+	return files
+}
+
+func (t *task) NeedsDisplay() bool {
+	return slices.ContainsFunc(t.Task.Readers, func(r check.Reader) bool { return r.Display })
+}
+
+// StartSeconds leaves the desktop the time to say why it did not start.
+func (t *task) StartSeconds() float64 { return (container.StartLimit + 30*time.Second).Seconds() }
