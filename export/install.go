@@ -17,7 +17,7 @@ func (p *Plan) planInstall(ctx context.Context, options Options) (err error) {
 	pkg, source, install := p.capture.Application.Package, options.Source, &p.manifest().Install
 	if pkg.Kind == evidence.KindSnap || pkg.Kind == evidence.KindFlatpak {
 		return fault.Invalid("%s is a %s, which a container cannot run and which keeps its files in places of its own", pkg.Name, pkg.Kind).
-			WithHint("install it from the distribution's archive, a vendor's apt repository, a .deb, an AppImage or a tarball, and capture that")
+			WithHint("install its Debian package (from the archive, a vendor's apt repository or a .deb), its AppImage or its tarball, and capture that")
 	}
 	if source, err = source.resolve(pkg); err != nil {
 		return err
