@@ -2,14 +2,14 @@
 
 COMPUTER := bubblewrap xvfb xserver-xephyr xkb-data openbox dbus dconf-service dconf-gsettings-backend ffmpeg fonts-dejavu-core
 TESTED := abiword osmo lyx dia libreoffice-writer libreoffice-calc libreoffice-impress libreoffice-gtk3 mousepad xterm
-TEST_TOOLS := xdotool x11-utils x11-xkb-utils dconf-cli libglib2.0-bin sqlite3 chromium gnupg dpkg-dev apt-utils gcc libc6-dev python3-venv
+TEST_TOOLS := xdotool x11-utils x11-xkb-utils dconf-cli libglib2.0-bin sqlite3 chromium gnupg dpkg-dev apt-utils curl xz-utils gcc libc6-dev python3-venv
 BENCH_TOOLS := restic imagemagick
 
 GOLANGCI := .tools/golangci-lint
 GOLANGCI_VERSION := v2.15.0
 VENV := .venv/installed
 
-.PHONY: build demo test test-needs lint bench
+.PHONY: build demo test test-needs lint bench harbor
 
 build:
 	CGO_ENABLED=0 go build -o bin/rea ./cmd/rea
@@ -37,6 +37,9 @@ lint: $(GOLANGCI) test-needs
 bench: test-needs
 	@scripts/need $(BENCH_TOOLS)
 	go test ./bench -run '^$$' -bench . -benchtime 1x -timeout 60m
+
+harbor:
+	scripts/harbor.sh
 
 $(VENV): requirements-test.txt
 	@echo "Installing the tests' Python packages into .venv"
