@@ -202,6 +202,11 @@ class Damaged(ViewError):
         super().__init__(f"damaged: {what}")
 
 
+def cannot_grade(view_error: str) -> bool:
+    """Tell a file or zip entry that is past a limit from one that is damaged."""
+    return view_error.startswith("cannot grade")
+
+
 def within_file_limit(data: bytes, policy: Policy = DEFAULT_POLICY) -> bytes:
     """Return the bytes of a file, unless there are too many."""
     if len(data) > policy.file_bytes:
@@ -261,6 +266,12 @@ def undecided(reason: str) -> Outcome:
     return Outcome(False, reason, undecided=True)
 
 
+def unreadable(error: str) -> Outcome:
+    """A file past a limit is undecided, and a damaged one fails."""
+    reason = error.partition(": ")[2]
+    return undecided(reason) if cannot_grade(error) else Outcome(False, f"a damaged file ({reason})")
+
+
 def grade(
     checks: Sequence[Check],
     files: Mapping[str, bytes],
@@ -294,10 +305,131 @@ def score(rows: Sequence[Mapping[str, Any]], baseline: Mapping[str, Any]) -> flo
 
 
 # -----------------------------------------------------------------------------
-# Selectors, such as [name=p][@xid=6], and the text of XML elements.
+# XML as a tree that keeps all of its text.
 
 XML_BLANKS = " \t\r\n"
 XML_BLANK_RUN = re.compile(f"[{XML_BLANKS}]+")
+_XML_DECLARATION = re.compile(
+    r"""<\?xml
+    [ \t\r\n]+ version [ \t\r\n]*=[ \t\r\n]* ("[\w.-]+"|'[\w.-]+')
+    ([ \t\r\n]+ encoding [ \t\r\n]*=[ \t\r\n]* ("[\w.-]+"|'[\w.-]+'))?
+    ([ \t\r\n]+ standalone [ \t\r\n]*=[ \t\r\n]* ("yes"|"no"|'yes'|'no'))?
+    [ \t\r\n]* \?>""",
+    re.ASCII | re.VERBOSE,
+)
+
+
+class Element(TypedDict):
+    """An element. Names keep their prefix, and text is a string among the children."""
+
+    name: str
+    attributes: dict[str, str]
+    children: list["Element | str"]
+
+
+def parse_xml(text: str) -> dict[str, Any]:
+    """Return {"root": Element}, and "doctype" if there is one.
+
+    Raises ValueError if the text is ill-formed or needs a DTD.
+    """
+    if len(text) > MAX_PARTS and _xml_parts(text) > MAX_PARTS:
+        raise CannotGrade(f"the XML has more than {MAX_PARTS} tags and attributes")
+    text = text.removeprefix("\ufeff")
+    declaration = _XML_DECLARATION.match(text)
+    builder = _TreeBuilder()
+    parser = builder.parser()
+    # A tree has no cycles, and looking for some would double the time.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        # Unless a document stands alone, expat drops unknown entities silently.
+        parser.Parse('<?xml version="1.0" standalone="yes"?>')
+        parser.Parse(text[declaration.end() :] if declaration else text, True)
+    except expat.ExpatError as error:
+        raise ValueError(str(error)) from None
+    finally:
+        if collecting:
+            gc.enable()
+    return {**builder.prolog, "root": builder.children[0]}
+
+
+def whole_text(node: Element | str) -> str:
+    """Join all the text within a node."""
+    if isinstance(node, str):
+        return node
+    children = node["children"]
+    return whole_text(children[0]) if len(children) == 1 else "".join(map(whole_text, children))
+
+
+def collapse(text: str) -> str:
+    return XML_BLANK_RUN.sub(" ", text).strip(" ")
+
+
+def _xml_parts(text: str) -> int:
+    return text.count("<") - text.count("</") + text.count("=")
+
+
+class _TreeBuilder:
+    def __init__(self) -> None:
+        self.prolog: dict[str, Any] = {}
+        self.open: list[Element] = [{"name": "", "attributes": {}, "children": []}]
+        self.children = self.open[0]["children"]
+        self.pieces: list[str] = []
+        self.bound_everywhere: set[str] = set()
+
+    def parser(self) -> expat.XMLParserType:
+        parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.StartDoctypeDeclHandler = self.doctype
+        parser.StartElementHandler = self.start
+        parser.EndElementHandler = self.end
+        parser.CharacterDataHandler = self.pieces.append
+        parser.StartCdataSectionHandler = parser.EndCdataSectionHandler = self.end_text
+        parser.CommentHandler = parser.ProcessingInstructionHandler = self.end_text
+        return parser
+
+    def doctype(self, name: str, system: str | None, public: str | None, subset: int) -> None:
+        if subset:
+            raise ValueError("the DOCTYPE has an internal subset")
+        self.prolog["doctype"] = {"name": name, "public_id": public, "system_id": system}
+
+    def end_text(self, *_: str) -> None:
+        if self.pieces:
+            self.children.append("".join(self.pieces))
+            self.pieces.clear()
+
+    def start(self, name: str, attributes: dict[str, str]) -> None:
+        if len(self.open) > MAX_XML_DEPTH:
+            raise CannotGrade(f"the XML nests more than {MAX_XML_DEPTH} deep")
+        if self.pieces:
+            self.end_text()
+        element: Element = {"name": name, "attributes": attributes, "children": []}
+        self.children.append(element)
+        self.children = element["children"]
+        self.open.append(element)
+        bound = self.bound_everywhere
+        if name not in bound or not bound.issuperset(attributes):
+            for used in (name, *attributes):
+                self.check_prefix(used)
+
+    def end(self, _: str) -> None:
+        if self.pieces:
+            self.end_text()
+        self.open.pop()
+        self.children = self.open[-1]["children"]
+
+    def check_prefix(self, name: str) -> None:
+        prefix, colon, _ = name.partition(":")
+        binding = "xmlns:" + prefix
+        if not colon or prefix in ("xml", "xmlns") or binding in self.open[1]["attributes"]:
+            self.bound_everywhere.add(name)
+        elif not any(binding in element["attributes"] for element in self.open):
+            raise ValueError(f"the prefix of {name} is not declared")
+
+
+# -----------------------------------------------------------------------------
+# Selectors, such as [name=p][@xid=6], and the text of XML elements.
+
 TIMESTAMP = re.compile(
     r"\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d([.,]\d+)?)?(Z|[+-]\d\d(:?\d\d)?)?"
     r"|\d{8}T\d{6}([.,]\d+)?(Z|[+-]\d\d(\d\d)?)?"
@@ -324,14 +456,6 @@ def descendants(root: Any) -> Iterator[Any]:
         yield node
         if isinstance(node, dict):
             pending.extend(reversed(node["children"]))
-
-
-def whole_text(root: Any) -> str:
-    return "".join(node for node in descendants(root) if isinstance(node, str))
-
-
-def collapse(text: str) -> str:
-    return XML_BLANK_RUN.sub(" ", text).strip(" ")
 
 
 def label_of(element: Any) -> str:
@@ -392,73 +516,6 @@ def select_members(selector: str, members: list[Any], in_xml: bool) -> list[Any]
             return None
         conditions.append(Condition(key, value, steps))
     return [m for m in members if isinstance(m, dict) and all(c.holds(m, in_xml) for c in conditions)]
-
-
-# -----------------------------------------------------------------------------
-# How a description spells texts, values and lists.
-
-LONGEST_QUOTE = 200
-LONGEST_LIST = 5
-QUOTE_LEAD = 40
-QUOTE_ESCAPES = {code: f"\\u{code:04x}" for code in (*range(0x20), *range(0x7F, 0xA1))} | {
-    ord('"'): '\\"',
-    ord("\\"): "\\\\",
-    ord("\n"): "\\n",
-    ord("\t"): "\\t",
-}
-
-
-def quote(text: str) -> str:
-    """Put a text on one line between double quotes, cut to a readable length."""
-    if len(text) > LONGEST_QUOTE:
-        text = text[:LONGEST_QUOTE] + "…"
-    return f'"{text.translate(QUOTE_ESCAPES)}"'
-
-
-def quote_against(found: str, wanted: str) -> str:
-    """Quote a text so that the place where it departs from the wanted one is in view."""
-    shorter = min(len(found), len(wanted))
-    same = next((i for i in range(shorter) if found[i] != wanted[i]), shorter)
-    if len(found) <= LONGEST_QUOTE or same < LONGEST_QUOTE - QUOTE_LEAD:
-        return quote(found)
-    return quote("…" + found[same - QUOTE_LEAD :])
-
-
-def show(value: Any, depth: int = 2) -> str:
-    """Spell a JSON value. Only its outer two levels are spelled out."""
-    if value is None:
-        return "null"
-    if isinstance(value, str):
-        return quote(value)
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    if isinstance(value, int | float):
-        return repr(float(value) or 0.0).removesuffix(".0")
-    if isinstance(value, dict):
-        opening, closing = "{}"
-        spelled = (f"{quote(key)}: {show(value[key], depth - 1)}" for key in sorted(value))
-    else:
-        opening, closing = "[]"
-        spelled = (show(member, depth - 1) for member in value)
-    items = list(islice(spelled, LONGEST_LIST if depth else 0))
-    if len(items) < len(value):
-        items.append("…")
-    return opening + ", ".join(items) + closing
-
-
-def listed(items: Sequence[str]) -> str:
-    """Join items as "a, b and c", and count those past a readable number."""
-    if len(items) > LONGEST_LIST:
-        items = [*items[:LONGEST_LIST], f"{len(items) - LONGEST_LIST} more"]
-    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
-
-
-def plural(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
-
-
-def any_case(ignore_case: bool) -> str:
-    return " (in any case)" if ignore_case else ""
 
 
 # -----------------------------------------------------------------------------
@@ -1063,115 +1120,6 @@ def parse_keyfile(text: str) -> dict[str, dict[str, str]] | None:
 
 
 # -----------------------------------------------------------------------------
-# XML as a tree that keeps all of its text.
-
-_XML_DECLARATION = re.compile(
-    r"""<\?xml
-    [ \t\r\n]+ version [ \t\r\n]*=[ \t\r\n]* ("[\w.-]+"|'[\w.-]+')
-    ([ \t\r\n]+ encoding [ \t\r\n]*=[ \t\r\n]* ("[\w.-]+"|'[\w.-]+'))?
-    ([ \t\r\n]+ standalone [ \t\r\n]*=[ \t\r\n]* ("yes"|"no"|'yes'|'no'))?
-    [ \t\r\n]* \?>""",
-    re.ASCII | re.VERBOSE,
-)
-
-
-class Element(TypedDict):
-    """An element. Names keep their prefix, and text is a string among the children."""
-
-    name: str
-    attributes: dict[str, str]
-    children: list["Element | str"]
-
-
-def parse_xml(text: str) -> dict[str, Any]:
-    """Return {"root": Element}, and "doctype" if there is one.
-
-    Raises ValueError if the text is ill-formed or needs a DTD.
-    """
-    if len(text) > MAX_PARTS and _xml_parts(text) > MAX_PARTS:
-        raise CannotGrade(f"the XML has more than {MAX_PARTS} tags and attributes")
-    text = text.removeprefix("\ufeff")
-    declaration = _XML_DECLARATION.match(text)
-    builder = _TreeBuilder()
-    parser = builder.parser()
-    # A tree has no cycles, and looking for some would double the time.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        # Unless a document stands alone, expat drops unknown entities silently.
-        parser.Parse('<?xml version="1.0" standalone="yes"?>')
-        parser.Parse(text[declaration.end() :] if declaration else text, True)
-    except expat.ExpatError as error:
-        raise ValueError(str(error)) from None
-    finally:
-        if collecting:
-            gc.enable()
-    return {**builder.prolog, "root": builder.children[0]}
-
-
-def _xml_parts(text: str) -> int:
-    return text.count("<") - text.count("</") + text.count("=")
-
-
-class _TreeBuilder:
-    def __init__(self) -> None:
-        self.prolog: dict[str, Any] = {}
-        self.open: list[Element] = [{"name": "", "attributes": {}, "children": []}]
-        self.children = self.open[0]["children"]
-        self.pieces: list[str] = []
-        self.bound_everywhere: set[str] = set()
-
-    def parser(self) -> expat.XMLParserType:
-        parser = expat.ParserCreate()
-        parser.buffer_text = True
-        parser.StartDoctypeDeclHandler = self.doctype
-        parser.StartElementHandler = self.start
-        parser.EndElementHandler = self.end
-        parser.CharacterDataHandler = self.pieces.append
-        parser.StartCdataSectionHandler = parser.EndCdataSectionHandler = self.end_text
-        parser.CommentHandler = parser.ProcessingInstructionHandler = self.end_text
-        return parser
-
-    def doctype(self, name: str, system: str | None, public: str | None, subset: int) -> None:
-        if subset:
-            raise ValueError("the DOCTYPE has an internal subset")
-        self.prolog["doctype"] = {"name": name, "public_id": public, "system_id": system}
-
-    def end_text(self, *_: str) -> None:
-        if self.pieces:
-            self.children.append("".join(self.pieces))
-            self.pieces.clear()
-
-    def start(self, name: str, attributes: dict[str, str]) -> None:
-        if len(self.open) > MAX_XML_DEPTH:
-            raise CannotGrade(f"the XML nests more than {MAX_XML_DEPTH} deep")
-        if self.pieces:
-            self.end_text()
-        element: Element = {"name": name, "attributes": attributes, "children": []}
-        self.children.append(element)
-        self.children = element["children"]
-        self.open.append(element)
-        bound = self.bound_everywhere
-        if name not in bound or not bound.issuperset(attributes):
-            for used in (name, *attributes):
-                self.check_prefix(used)
-
-    def end(self, _: str) -> None:
-        if self.pieces:
-            self.end_text()
-        self.open.pop()
-        self.children = self.open[-1]["children"]
-
-    def check_prefix(self, name: str) -> None:
-        prefix, colon, _ = name.partition(":")
-        binding = "xmlns:" + prefix
-        if not colon or prefix in ("xml", "xmlns") or binding in self.open[1]["attributes"]:
-            self.bound_everywhere.add(name)
-        elif not any(binding in element["attributes"] for element in self.open):
-            raise ValueError(f"the prefix of {name} is not declared")
-
-
-# -----------------------------------------------------------------------------
 # The format of a file, and whatever had to be parsed to be sure of it.
 
 _JSON_NAME = re.compile(r"\.json(\.gz)?\Z", re.IGNORECASE)
@@ -1359,11 +1307,6 @@ def _json_cell(value: Any) -> Any:
 # A file as a typed view: a JSON value that a check can point into.
 
 
-def cannot_grade(view_error: str) -> bool:
-    """Tell a file or zip entry that is past a limit from one that is damaged."""
-    return view_error.startswith("cannot grade")
-
-
 def read_view(files: Mapping[str, bytes], name: str, policy: Policy = DEFAULT_POLICY) -> dict[str, Any]:
     """Return {format, view, truncated}, with compression and error if they apply."""
     file: dict[str, Any] = {"format": "binary", "view": None, "truncated": False}
@@ -1524,32 +1467,12 @@ def on_view(if_absent: Callable[[Check], bool], judge: Callable[[Check, FileView
     return evaluate
 
 
-def unreadable(error: str) -> Outcome:
-    """A file past a limit is undecided, and a damaged one fails."""
-    reason = error.partition(": ")[2]
-    return undecided(reason) if cannot_grade(error) else Outcome(False, f"a damaged file ({reason})")
-
-
 def wrong_format(file: FileView, wanted: str) -> Outcome:
     return Outcome(False, f"a file that reads as {file['format']}, not as {wanted}")
 
 
 def source_of(check: Check) -> str:
     return f"{check['file']} as read by {check['reader']}" if "reader" in check else str(check["file"])
-
-
-def describe_count(check: Check, noun: str) -> str:
-    if "at_least" in check:
-        return f"at least {plural(check['at_least'], noun)}"
-    if "at_most" in check:
-        return f"at most {plural(check['at_most'], noun)}"
-    return f"exactly {plural(check['equals'], noun)}"
-
-
-def count_holds(check: Check, count: int) -> bool:
-    least: int = check.get("equals", check.get("at_least", 0))
-    most: int = check.get("equals", check.get("at_most", count))
-    return least <= count <= most
 
 
 def same_json(found: Any, wanted: Any) -> bool:
@@ -1566,6 +1489,73 @@ def same_json(found: Any, wanted: Any) -> bool:
 
 def is_number(value: Any) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+# -----------------------------------------------------------------------------
+# How a description spells texts, values and lists.
+
+LONGEST_QUOTE = 200
+LONGEST_LIST = 5
+QUOTE_LEAD = 40
+QUOTE_ESCAPES = {code: f"\\u{code:04x}" for code in (*range(0x20), *range(0x7F, 0xA1))} | {
+    ord('"'): '\\"',
+    ord("\\"): "\\\\",
+    ord("\n"): "\\n",
+    ord("\t"): "\\t",
+}
+
+
+def quote(text: str) -> str:
+    """Put a text on one line between double quotes, cut to a readable length."""
+    if len(text) > LONGEST_QUOTE:
+        text = text[:LONGEST_QUOTE] + "…"
+    return f'"{text.translate(QUOTE_ESCAPES)}"'
+
+
+def quote_against(found: str, wanted: str) -> str:
+    """Quote a text so that the place where it departs from the wanted one is in view."""
+    shorter = min(len(found), len(wanted))
+    same = next((i for i in range(shorter) if found[i] != wanted[i]), shorter)
+    if len(found) <= LONGEST_QUOTE or same < LONGEST_QUOTE - QUOTE_LEAD:
+        return quote(found)
+    return quote("…" + found[same - QUOTE_LEAD :])
+
+
+def show(value: Any, depth: int = 2) -> str:
+    """Spell a JSON value. Only its outer two levels are spelled out."""
+    if value is None:
+        return "null"
+    if isinstance(value, str):
+        return quote(value)
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, int | float):
+        return repr(float(value) or 0.0).removesuffix(".0")
+    if isinstance(value, dict):
+        opening, closing = "{}"
+        spelled = (f"{quote(key)}: {show(value[key], depth - 1)}" for key in sorted(value))
+    else:
+        opening, closing = "[]"
+        spelled = (show(member, depth - 1) for member in value)
+    items = list(islice(spelled, LONGEST_LIST if depth else 0))
+    if len(items) < len(value):
+        items.append("…")
+    return opening + ", ".join(items) + closing
+
+
+def listed(items: Sequence[str]) -> str:
+    """Join items as "a, b and c", and count those past a readable number."""
+    if len(items) > LONGEST_LIST:
+        items = [*items[:LONGEST_LIST], f"{len(items) - LONGEST_LIST} more"]
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def any_case(ignore_case: bool) -> str:
+    return " (in any case)" if ignore_case else ""
 
 
 # -----------------------------------------------------------------------------

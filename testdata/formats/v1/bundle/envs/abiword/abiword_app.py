@@ -133,6 +133,11 @@ class Damaged(ViewError):
         super().__init__(f"damaged: {what}")
 
 
+def cannot_grade(view_error: str) -> bool:
+    """Tell a file or zip entry that is past a limit from one that is damaged."""
+    return view_error.startswith("cannot grade")
+
+
 def within_file_limit(data: bytes, policy: Policy = DEFAULT_POLICY) -> bytes:
     """Return the bytes of a file, unless there are too many."""
     if len(data) > policy.file_bytes:
@@ -744,6 +749,8 @@ def parse_keyfile(text: str) -> dict[str, dict[str, str]] | None:
 # -----------------------------------------------------------------------------
 # XML as a tree that keeps all of its text.
 
+XML_BLANKS = " \t\r\n"
+XML_BLANK_RUN = re.compile(f"[{XML_BLANKS}]+")
 _XML_DECLARATION = re.compile(
     r"""<\?xml
     [ \t\r\n]+ version [ \t\r\n]*=[ \t\r\n]* ("[\w.-]+"|'[\w.-]+')
@@ -786,6 +793,18 @@ def parse_xml(text: str) -> dict[str, Any]:
         if collecting:
             gc.enable()
     return {**builder.prolog, "root": builder.children[0]}
+
+
+def whole_text(node: Element | str) -> str:
+    """Join all the text within a node."""
+    if isinstance(node, str):
+        return node
+    children = node["children"]
+    return whole_text(children[0]) if len(children) == 1 else "".join(map(whole_text, children))
+
+
+def collapse(text: str) -> str:
+    return XML_BLANK_RUN.sub(" ", text).strip(" ")
 
 
 def _xml_parts(text: str) -> int:
@@ -1036,11 +1055,6 @@ def _json_cell(value: Any) -> Any:
 
 # -----------------------------------------------------------------------------
 # A file as a typed view: a JSON value that a check can point into.
-
-
-def cannot_grade(view_error: str) -> bool:
-    """Tell a file or zip entry that is past a limit from one that is damaged."""
-    return view_error.startswith("cannot grade")
 
 
 def read_view(files: Mapping[str, bytes], name: str, policy: Policy = DEFAULT_POLICY) -> dict[str, Any]:
