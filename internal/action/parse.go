@@ -115,7 +115,7 @@ func parseAction(kind Kind, rest words) (a Action, err error) {
 		}
 		a.Text = text.text
 	case kind.takesChord() && len(rest) > 0 && !rest[0].isTime():
-		a.Keys, err = parseChord(rest.next().text)
+		a.Keys, err = ParseChord(rest.next().text)
 	case kind == Scroll:
 		a.Direction = strings.ToLower(rest.next().text)
 	case kind == Wait:
@@ -154,7 +154,7 @@ func (a *Action) parseOption(rest *words) (err error) {
 	case text == "for":
 		a.DurationMS, err = parseDuration(rest.next().text)
 	case text == "with":
-		a.Keys, err = parseChord(rest.next().text)
+		a.Keys, err = ParseChord(rest.next().text)
 	case slices.Contains(Buttons, text):
 		a.Button = text
 	default:
@@ -165,7 +165,8 @@ func (a *Action) parseOption(rest *words) (err error) {
 	return err
 }
 
-func parseChord(chord string) ([]string, error) {
+// ParseChord returns the W3C names of the keys in a chord such as "ctrl+s".
+func ParseChord(chord string) ([]string, error) {
 	if chord == "+" || strings.HasSuffix(chord, "++") {
 		chord = strings.TrimSuffix(chord, "+") + "Plus"
 	}

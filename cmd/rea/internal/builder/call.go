@@ -1,0 +1,135 @@
+package builder
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"strings"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"rea/internal/fault"
+)
+
+// A call is one use of a tool. It gathers what goes to the agent beside the result.
+type call struct {
+	context.Context
+	// progress tells a client that asked for it what is under way.
+	progress func(step string)
+
+	// next is the advice for the following call.
+	next  string
+	image *mcp.ImageContent
+	notes notes
+}
+
+// notes are warnings, which may come from any goroutine.
+type notes struct {
+	mu   sync.Mutex
+	list []string
+}
+
+func (n *notes) add(warning string) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.list = append(n.list, warning)
+}
+
+func (n *notes) take() (list []string) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	list, n.list = n.list, nil
+	return list
+}
+
+func (s *server) handler(t tool) mcp.ToolHandler {
+	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(s.life, cancel)()
+
+		c := &call{Context: ctx, progress: s.reporter(ctx, request)}
+		result, err := t.run(c, request.Params.Arguments)
+		if err != nil {
+			return s.refusal(c, fault.Of(err))
+		}
+		return s.answer(c, result)
+	}
+}
+
+func (s *server) reporter(ctx context.Context, request *mcp.CallToolRequest) func(string) {
+	var mu sync.Mutex
+	token, steps := request.Params.GetProgressToken(), 0.0
+	return func(step string) {
+		if token == nil {
+			return
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		steps++
+		// A client that has gone will not get the result either.
+		_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
+			ProgressToken: token, Progress: steps, Message: s.secrets.scanner().Mask(step),
+		})
+	}
+}
+
+// answer gives a result twice, as structured content and as its text, since clients differ in which they show.
+func (s *server) answer(c *call, result any) (*mcp.CallToolResult, error) {
+	fields, err := asObject(result)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range c.notes.take() {
+		earlier, _ := fields["warnings"].([]any)
+		fields["warnings"] = append(earlier, warning)
+	}
+	if c.next != "" {
+		fields["next"] = c.next
+	}
+	masked := maskTree(s.secrets.scanner(), fields)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(masked); err != nil {
+		return nil, err
+	}
+	return &mcp.CallToolResult{Content: c.content(strings.TrimSpace(text.String())), StructuredContent: masked}, nil
+}
+
+func (s *server) refusal(c *call, failure *fault.Error) (*mcp.CallToolResult, error) {
+	fields, err := asObject(s.ErrorObject(failure))
+	if err != nil {
+		return nil, err
+	}
+	text := failure.Error()
+	if remediation, ok := fields["remediation"].(map[string]any); ok {
+		action, _ := remediation["action"].(string)
+		text += "\nhint: " + action
+	}
+	for _, warning := range c.notes.take() {
+		text += "\nwarning: " + warning
+	}
+	scanner := s.secrets.scanner()
+	return &mcp.CallToolResult{IsError: true, Content: c.content(scanner.Mask(text)), StructuredContent: maskTree(scanner, fields)}, nil
+}
+
+func (c *call) content(text string) []mcp.Content {
+	content := []mcp.Content{&mcp.TextContent{Text: text}}
+	if c.image != nil {
+		content = append(content, c.image)
+	}
+	return content
+}
+
+// asObject returns a value's JSON fields. Numbers keep their spelling, since a check may hold one that a float would round.
+func asObject(value any) (fields map[string]any, err error) {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return nil, err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	return fields, decoder.Decode(&fields)
+}

@@ -1,0 +1,97 @@
+package builder
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"rea/cmd/rea/internal/stages"
+	"rea/computer"
+	"rea/export/bundle"
+	"rea/export/check"
+	"rea/export/runs"
+	"rea/internal/fault"
+)
+
+type checkInput struct {
+	computerID
+	Task      json.RawMessage `json:"task" jsonschema:"The name of one of the bundle's tasks, or a whole task with checks to try"`
+	Stage     string          `json:"stage,omitempty" jsonschema:"seed, after_edit, near_miss, after_reset, in that order"`
+	Directory string          `json:"directory,omitempty" jsonschema:"With stage seed: a new folder, outside the bundle, for witness.json and the recording"`
+}
+
+func (*checkInput) refine(schema *jsonschema.Schema) {
+	schema.Properties["task"].Type, schema.Properties["task"].Types = "", []string{"string", "object"}
+	schema.Properties["stage"].Enum = enum(stages.Order...)
+}
+
+type checkResult struct {
+	stages.Grade
+	// Witness is null for a grading that is no stage.
+	Witness *stages.Status `json:"witness"`
+}
+
+func (m *machine) check(c *call, in checkInput) (any, error) {
+	if !m.atBundle() {
+		return nil, fault.Invalid("only a bundle's own application can be graded, and not during a capture").
+			WithHint(`stop and export the capture, then call start_build_computer with {"kind": "bundle", "path": DIRECTORY}`)
+	}
+	task, err := m.taskOf(in.Task)
+	if err != nil {
+		return nil, err
+	}
+	step := stages.Step{Stage: in.Stage, Task: runs.Stamp{Name: task.Name, SHA256: task.Hash()}, Directory: in.Directory}
+	if err := m.witness.Admit(step); err != nil {
+		return nil, err
+	}
+	c.progress("waiting for the files to settle")
+	grade, err := m.grade(c, task)
+	if err != nil || in.Stage == "" {
+		return checkResult{Grade: grade}, err
+	}
+	status, err := m.witness.Record(step, grade)
+	c.next = status.Advice()
+	return checkResult{grade, &status}, err
+}
+
+// taskOf finds a task by its name, or reads a whole one. That takes its settle rule from its namesake.
+func (m *machine) taskOf(field json.RawMessage) (*bundle.Task, error) {
+	var name string
+	if json.Unmarshal(field, &name) == nil {
+		return namedTask(m.bundle, name)
+	}
+	given, err := parseTask(field)
+	if err != nil {
+		return nil, err
+	}
+	if len(given.Checks) == 0 {
+		return namedTask(m.bundle, given.Name)
+	}
+	task := bundle.Task{TaskRecord: bundle.TaskRecord{Settle: bundle.Settle{HoldMS: 3000, LimitMS: 15000}}}
+	if namesake, err := m.bundle.Task(given.Name); err == nil {
+		task = *namesake
+	}
+	task.Task = given
+	return &task, nil
+}
+
+func (m *machine) grade(c *call, task *bundle.Task) (stages.Grade, error) {
+	files, settled, err := computer.Settle(c, m.computer, task.Settle)
+	if err != nil {
+		return stages.Grade{}, err
+	}
+	verdict, err := check.Grade(c, task.Task, m.bundle.Seed, files, computer.Grading(m.bundle))
+	if err != nil || !m.typedSecret {
+		return stages.NewGrade(verdict, settled), err
+	}
+	name, err := m.secrets.heldIn(files)
+	if name != "" {
+		c.notes.add(name + " holds a typed secret, so the results say only what is wanted")
+		verdict.Results = slices.Clone(verdict.Results)
+		for i := range verdict.Results {
+			verdict.Results[i].Description = task.Checks[i].Describe()
+		}
+	}
+	return stages.NewGrade(verdict, settled), err
+}

@@ -1,0 +1,63 @@
+package builder
+
+import (
+	"cmp"
+	"io/fs"
+
+	"rea/export"
+	"rea/export/check"
+	"rea/internal/fault"
+)
+
+const defaultTaskName = "change"
+
+type draftInput struct {
+	computerID
+	Prompt        string   `json:"prompt" jsonschema:"What an agent will be told. It must name every value that the checks want"`
+	Name          string   `json:"name,omitempty" jsonschema:"The task's name, in lower case with hyphens"`
+	EndCheckpoint string   `json:"end_checkpoint,omitempty" jsonschema:"By default end-NAME, or else end"`
+	Withhold      []string `json:"withhold,omitempty" jsonschema:"As for export_build_environment"`
+}
+
+func (m *machine) draft(c *call, in draftInput) (any, error) {
+	if _, err := m.stoppedTake(); err != nil {
+		return nil, err
+	}
+	selection := export.Selection{EndCheckpoint: in.EndCheckpoint, WithholdPaths: in.Withhold}
+	described, err := m.describe(c, selection, check.Task{Name: cmp.Or(in.Name, defaultTaskName), Prompt: in.Prompt})
+	c.next = "Read the notes. To keep these checks, export the task with only its name and prompt; to change them, export it with your own checks."
+	return described, err
+}
+
+func (m *machine) describe(c *call, selection export.Selection, task check.Task) (*export.Description, error) {
+	t := m.take
+	if t.typedSecret {
+		if err := m.refuseSecret(selection, task); err != nil {
+			return nil, t.inToolTerms(err)
+		}
+	}
+	described, err := export.Describe(c, t.evidence, selection, task)
+	return described, t.inToolTerms(err)
+}
+
+// refuseSecret keeps a draft from quoting a file in which the application has saved a secret.
+func (m *machine) refuseSecret(selection export.Selection, given check.Task) error {
+	plan, err := export.NewPlan(m.take.evidence, selection)
+	if err != nil {
+		return err
+	}
+	task, err := plan.Demonstration(given, "")
+	if err != nil {
+		return err
+	}
+	for _, files := range []fs.FS{plan.Bundle.Seed, task.End} {
+		name, err := m.secrets.heldIn(files)
+		if err != nil {
+			return err
+		}
+		if name != "" {
+			return fault.Invalid("%s holds a typed secret, so nothing of it is shown", name).WithHint("name that file in withhold")
+		}
+	}
+	return nil
+}

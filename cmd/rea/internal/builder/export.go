@@ -1,0 +1,103 @@
+package builder
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"rea/export"
+	"rea/export/bundle"
+	"rea/export/check"
+	"rea/internal/fault"
+)
+
+type exportInput struct {
+	computerID
+	Tasks      []taskInput     `json:"tasks,omitempty" jsonschema:"1 to 8 tasks, all from the same seed"`
+	Task       json.RawMessage `json:"task,omitempty" jsonschema:"A single task, in place of tasks"`
+	Directory  string          `json:"directory" jsonschema:"A new or empty folder for the bundle"`
+	Name       string          `json:"name,omitempty" jsonschema:"The environment's name; by default the application's"`
+	Withhold   []string        `json:"withhold,omitempty" jsonschema:"Paths in the home to keep out of the bundle, beside those written from pre-sign-in to post-sign-in"`
+	SeedSignIn bool            `json:"seed_sign_in,omitempty" jsonschema:"Seed the withheld files after all. Needs a seed_sign_in consent"`
+}
+
+type taskInput struct {
+	Task          json.RawMessage `json:"task" jsonschema:"{name, prompt} to have the checks drafted, or a whole task: {name, prompt, checks, readers?}"`
+	EndCheckpoint string          `json:"end_checkpoint,omitempty" jsonschema:"By default end-NAME, or else end"`
+}
+
+func (*exportInput) refine(schema *jsonschema.Schema) {
+	schema.Properties["tasks"].MinItems, schema.Properties["tasks"].MaxItems = new(1), new(8)
+	schema.Properties["directory"].MinLength = new(1)
+}
+
+func (m *machine) export(c *call, in exportInput) (any, error) {
+	options, err := in.options()
+	if err != nil {
+		return nil, err
+	}
+	t, err := m.stoppedTake()
+	if err != nil {
+		return nil, err
+	}
+	if in.SeedSignIn && !slices.ContainsFunc(m.consents, func(given bundle.Consent) bool { return given.Kind == consentSignIn }) {
+		return nil, fault.Invalid("seed_sign_in needs the account owner's consent").At("seed_sign_in").
+			WithHint("ask the user, and give their words to record_build_consent")
+	}
+	if _, options.BuildSecrets, err = m.secrets.load(); err != nil {
+		return nil, err
+	}
+	// A screenshot cannot be searched, and the application may have shown what was typed.
+	options.NoScreenshots = t.typedSecret
+	options.Consents, options.Progress = m.consents, c.progress
+	result, err := export.Run(c, t.evidence, in.Directory, options)
+	if err != nil {
+		return nil, t.inToolTerms(err)
+	}
+	c.next = fmt.Sprintf(`Prove each task: replay_build_witness and audit_build_task with bundle %q, `+
+		`then check_build_task's stages on a computer of kind "bundle".`, result.Directory)
+	return result, nil
+}
+
+func (in exportInput) options() (export.Options, error) {
+	options := export.Options{TaskEnds: map[string]string{}}
+	options.Name, options.WithholdPaths, options.SeedWithheld = in.Name, in.Withhold, in.SeedSignIn
+	if given(in.Task) == (in.Tasks != nil) {
+		return options, fault.Invalid("give exactly one of tasks and task").At("tasks").
+			WithHint(`as in "tasks": [{"task": {"name": "move-meeting", "prompt": "…"}}]`)
+	}
+	if given(in.Task) {
+		in.Tasks = []taskInput{{Task: in.Task}}
+	}
+	for i, entry := range in.Tasks {
+		task, err := parseTask(entry.Task)
+		if err != nil {
+			return options, fault.Invalid("task %d: %w", i+1, err)
+		}
+		options.Tasks = append(options.Tasks, task)
+		if entry.EndCheckpoint != "" {
+			options.TaskEnds[task.Name] = entry.EndCheckpoint
+		}
+	}
+	return options, nil
+}
+
+func given(field json.RawMessage) bool { return len(field) > 0 && string(field) != "null" }
+
+// parseTask reads a whole task, or one that has only a name and a prompt.
+func parseTask(data json.RawMessage) (task check.Task, err error) {
+	var fields map[string]any
+	if err := json.Unmarshal(data, &fields); err != nil {
+		return task, err
+	}
+	if _, whole := fields["checks"]; whole {
+		return check.Parse(data)
+	}
+	if err := onlyFields(slices.Sorted(maps.Keys(fields)), []string{"name", "prompt", "checks"}, "task", "a task with no checks"); err != nil {
+		return task, err
+	}
+	return task, json.Unmarshal(data, &task)
+}

@@ -1,0 +1,131 @@
+package builder
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"rea/computer"
+	"rea/computer/witness"
+	"rea/export/audit"
+	"rea/export/bundle"
+	"rea/export/review"
+	"rea/export/runs"
+	"rea/internal/action"
+	"rea/internal/atomicfs"
+	"rea/internal/fault"
+	"rea/redact"
+)
+
+// bundleTask is the input of a tool that works on an exported task, and needs no computer.
+type bundleTask struct {
+	Bundle string `json:"bundle" jsonschema:"The bundle's folder"`
+	Task   string `json:"task,omitempty" jsonschema:"The task's name; it may be left out where the bundle has one"`
+}
+
+func (in bundleTask) open() (*bundle.Bundle, *bundle.Task, error) {
+	b, err := bundle.Open(in.Bundle)
+	if err != nil {
+		return nil, nil, err
+	}
+	task, err := namedTask(b, in.Task)
+	return b, task, err
+}
+
+func namedTask(b *bundle.Bundle, name string) (*bundle.Task, error) {
+	task, err := b.Task(name)
+	if err != nil && len(b.Tasks) > 0 {
+		var names []string
+		for _, task := range b.Tasks {
+			names = append(names, task.Name)
+		}
+		return nil, fault.Invalid("%w", err).At("task").WithHint("give one of %q as task", names)
+	}
+	return task, err
+}
+
+func (s *server) replay(c *call, in bundleTask) (any, error) {
+	b, task, err := in.open()
+	if err != nil {
+		return nil, err
+	}
+	record, err := witness.Run(c, b, task, witness.Options{Progress: c.progress, Warn: c.notes.add})
+	if err != nil {
+		return nil, err
+	}
+	folder := runs.Of(b, task)
+	if record.Verdict != runs.Held {
+		c.next = "Capture again with fewer, more direct actions; keys replay more surely than the pointer."
+	}
+	if picture, err := folder.ReadFile(record.Screenshot); err == nil {
+		c.image = &mcp.ImageContent{Data: picture, MIMEType: "image/png"}
+	}
+	return struct {
+		*runs.Witness
+		Directory string `json:"directory"`
+	}{record, folder.Path("")}, nil
+}
+
+type auditResult struct {
+	Clean       bool          `json:"clean"`
+	RightStates int           `json:"right_states"`
+	WrongStates int           `json:"wrong_states"`
+	Misgraded   []audit.Trial `json:"misgraded"`
+	NotMade     []string      `json:"not_made"`
+}
+
+func (s *server) audit(c *call, in bundleTask) (any, error) {
+	b, task, err := in.open()
+	if err != nil {
+		return nil, err
+	}
+	report, err := audit.Run(c, audit.Input{
+		Task: task.Task, Seed: b.Seed, End: task.End, Typed: action.Typed(task.Input),
+		Idle: task.Idle, Replay: task.Replay, Right: task.Right, Wrong: task.Wrong, Grading: computer.Grading(b),
+	})
+	if err != nil {
+		return nil, err
+	}
+	result := auditResult{Misgraded: append([]audit.Trial{}, report.Misgraded()...), NotMade: append([]string{}, report.NotMade...)}
+	result.RightStates, _ = report.Count(true)
+	result.WrongStates, _ = report.Count(false)
+	if result.Clean = len(result.Misgraded) == 0; !result.Clean {
+		c.next = "Mend the checks as each state's advice says, and export again to a new directory."
+	}
+	return result, nil
+}
+
+type reviewInput struct {
+	Bundle string `json:"bundle" jsonschema:"The bundle's folder"`
+	Output string `json:"output" jsonschema:"The page to write, outside the bundle; its name ends in .html"`
+}
+
+// refine lets a page replace an earlier one, and nothing else.
+func (*reviewInput) refine(schema *jsonschema.Schema) {
+	schema.Properties["output"].Pattern = `\.html?$`
+}
+
+func (s *server) review(c *call, in reviewInput) (any, error) {
+	b, err := bundle.Open(in.Bundle)
+	if err != nil {
+		return nil, err
+	}
+	_, secrets, err := s.secrets.load()
+	if err != nil {
+		return nil, err
+	}
+	page, verdict, err := review.Page(c, []*bundle.Bundle{b}, review.Options{Identity: redact.Local(), Secrets: secrets, Progress: c.progress})
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(filepath.Dir(in.Output), 0o755); err != nil {
+		return nil, err
+	}
+	c.next = "Mend what is under attention, and give the user the page."
+	return struct {
+		Output string `json:"output"`
+		review.Verdict
+	}{in.Output, verdict}, atomicfs.WriteFile(in.Output, page, 0o644)
+}
