@@ -18,10 +18,10 @@ import (
 
 // A vectorGroup is a home, and what checks must say of it in both languages.
 type vectorGroup struct {
-	About  string
-	Policy view.Policy
-	Files  map[string]vectorFile
-	Cases  []struct {
+	About       string
+	Policy      view.Policy
+	Seed, Files map[string]vectorFile
+	Cases       []struct {
 		Check       json.RawMessage
 		Want, Found string
 	}
@@ -89,13 +89,16 @@ func loadVectors(t testing.TB) []vectorGroup {
 func TestVectors(t *testing.T) {
 	for _, group := range loadVectors(t) {
 		t.Run(group.About, func(t *testing.T) {
-			home := memfs.Files{}
+			seed, home := memfs.Files{}, memfs.Files{}
+			for name, file := range group.Seed {
+				seed[name] = file.bytes(t)
+			}
 			for name, file := range group.Files {
 				home[name] = file.bytes(t)
 			}
 			for _, c := range group.Cases {
 				task := taskOf(t, string(c.Check))
-				got := gradeBothWith(t, task, memfs.Files{}, home, Options{Policy: group.Policy}).Results[0]
+				got := gradeBothWith(t, task, seed, home, Options{Policy: group.Policy}).Results[0]
 				if got.answer() != c.Want || c.Found != "" && got.Found != c.Found {
 					t.Errorf("%s\ngot %s: %s\nwant %s: %s", c.Check, got.answer(), got.Description, c.Want, c.Found)
 				}

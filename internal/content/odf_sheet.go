@@ -117,9 +117,12 @@ func (o odfReader) cell(element *xmltree.Node) *Node {
 	return cell
 }
 
-var odfFormulaPart = regexp.MustCompile(`"[^"]*"|\[[^\[\]]*\]|;`)
+var (
+	odfFormulaPart = regexp.MustCompile(`"[^"]*"|\[[^\[\]]*\]|;`)
+	odfSheetName   = regexp.MustCompile(`(^|:)\$?((?:'[^']*')+|[^.:']+)\.`)
+)
 
-// odfFormula spells of:=SUM([.A1:.A3];2) as a person types it: =SUM(A1:A3,2).
+// odfFormula spells of:=SUM([.A1:.A3];[$Tax.B2]) as XLSX does: =SUM(A1:A3,Tax!B2).
 func odfFormula(stored string) string {
 	if at := strings.IndexByte(stored, '='); at >= 0 {
 		stored = stored[at:]
@@ -129,7 +132,11 @@ func odfFormula(stored string) string {
 		case ';':
 			return ","
 		case '[':
-			return strings.ReplaceAll(strings.TrimPrefix(part[1:len(part)-1], "."), ":.", ":")
+			reference := strings.ReplaceAll(strings.TrimPrefix(part[1:len(part)-1], "."), ":.", ":")
+			if !strings.Contains(reference, ".") {
+				return reference
+			}
+			return odfSheetName.ReplaceAllString(reference, "$1$2!")
 		}
 		return part
 	})

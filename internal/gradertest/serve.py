@@ -10,6 +10,7 @@ from typing import Any
 
 import grader
 from grader.content_node import Node
+from grader.content_path import Glob
 from grader.limits import Policy
 
 
@@ -24,6 +25,8 @@ def revive(fields: dict[str, Any]) -> Any:
 def plain(value: Any) -> Any:
     if isinstance(value, Node):
         return {name: getattr(value, name) for name in Node.__slots__}
+    if isinstance(value, Glob):
+        return vars(value)
     return base64.b64encode(value).decode() if isinstance(value, bytes) else list(value)
 
 

@@ -11,6 +11,7 @@ from .xmltree import Element
 
 BOOLEAN_CELLS = {"0": "FALSE", "1": "TRUE", "false": "FALSE", "true": "TRUE"}
 _ODF_FORMULA_PART = re.compile(r'"[^"]*"|\[[^\[\]]*\]|;')
+_ODF_SHEET_NAME = re.compile(r"(^|:)\$?((?:'[^']*')+|[^.:']+)\.")
 
 
 def sheet_node(name: str) -> Node:
@@ -83,12 +84,13 @@ def _odf_cell(reader: OdfReader, element: Element) -> Node:
         block = reader.paragraphs(Block(formatting=False), element, {})
         cell.text, cell.children = cell.text or block.text(), block.anchored
     if formula := attributes.get("table:formula"):
-        set_formula(cell, _ODF_FORMULA_PART.sub(_as_typed, formula[max(0, formula.find("=")) :]))
+        set_formula(cell, _ODF_FORMULA_PART.sub(_respell_formula, formula[max(0, formula.find("=")) :]))
     return cell
 
 
-def _as_typed(part: re.Match[str]) -> str:
-    """Spell a part of of:=SUM([.A1:.A3];2) as a person types it: =SUM(A1:A3,2)."""
+def _respell_formula(part: re.Match[str]) -> str:
+    """Spell a part of of:=SUM([.A1:.A3];[$Tax.B2]) as XLSX does: =SUM(A1:A3,Tax!B2)."""
     if part[0].startswith("["):
-        return part[0][1:-1].removeprefix(".").replace(":.", ":")
+        reference = part[0][1:-1].removeprefix(".").replace(":.", ":")
+        return _ODF_SHEET_NAME.sub(r"\1\2!", reference) if "." in reference else reference
     return "," if part[0] == ";" else part[0]

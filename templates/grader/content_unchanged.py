@@ -73,6 +73,8 @@ def rest_of(grading: Grading, check: Check, kept: KeptFile, search: Search) -> N
                 pruning.cut_fields(search, node, exception["fields"])
             else:
                 pruning.whole.add(node)
+    for path, default in check.get("defaults", {}).items():
+        pruning.whole.update(node for node in search.at(search.root, path) if node.value() == default)
     # What a guard names is no part of the task, and so stays guarded.
     guards = set() if kept.get("new") else set(grading.baseline["guards"])
     for other in grading.checks:
