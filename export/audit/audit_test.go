@@ -44,11 +44,8 @@ func auditDraft(t *testing.T, in audit.Input) *audit.Report {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, trial := range report.Trials {
-		t.Logf("%s: %s", trial.Kind, trial.Description)
-	}
 	for _, trial := range report.Misgraded() {
-		t.Errorf("MISGRADED %s in %s: %s %q %s", trial.Kind, trial.File, trial.Description, trial.Checks, trial.Advice)
+		t.Errorf("misgraded: %s. %s", trial, trial.Advice)
 	}
 	if t.Failed() {
 		t.Logf("%s", testenv.Must(d.Task.Format()))

@@ -135,7 +135,8 @@ func (s *subject) changeBookkeeping() {
 			if _, known := ignores[label]; !known {
 				ignores[label] = change.Ignores(s.ignored, label) && !s.disputed(node.Name)
 			}
-			if len(node.Children) > 0 && !node.Is(content.Formatting) {
+			// Styles may go ungraded, and yet a change to one is seen.
+			if len(node.Children) > 0 && !node.Is(content.Formatting) && !strings.Contains(strings.ToLower(label), "style") {
 				visit(parent.To(node), own || ignores[label])
 			}
 			if !own && !ignores[label] || goals[node] {
@@ -156,8 +157,11 @@ func (s *subject) changeBookkeeping() {
 	}
 }
 
-// structural matches the names of ids, counts and versions, which other values depend on.
-var structural = regexp.MustCompile(`(?i)id$|pk$|max|next|count|version`)
+var (
+	// structural matches the names of ids, counts and versions, which other values depend on.
+	structural = regexp.MustCompile(`(?i)id$|pk$|max|next|count|version`)
+	ofTheView  = regexp.MustCompile(`(?i)zoom|cursor|caret|scroll|width|height|size|pos|time|^@?[xy]$`)
+)
 
 func otherBookkeeping(node *content.Node) (*kind, string) {
 	switch {
@@ -167,6 +171,9 @@ func otherBookkeeping(node *content.Node) (*kind, string) {
 		return restamped, raised(epoch, node.Text)
 	case strings.Contains(node.Text, ":") || strings.Contains(node.Text, "T"):
 		return restamped, raised(year, node.Text)
+	}
+	if !ofTheView.MatchString(change.Label(node)) {
+		return viewChanged, node.Text
 	}
 	return viewChanged, raised(viewNumber, node.Text)
 }

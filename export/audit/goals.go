@@ -60,8 +60,10 @@ func (s *subject) attackEdited(trail change.Trail) {
 
 // miss writes nearly the right text.
 func (s *subject) miss(at edit.Path, old string) {
-	if near := nearly(at.Last().Text, old, s.plan.Said); near != "" && near != old {
-		s.try(nearValue, fmt.Sprintf("%s: %s", trailOf(at).Path(), became(at.Last().Text, near)), edit.Set(at, near))
+	for _, mistake := range []func(string) string{slip, stutter} {
+		if near := nearly(at.Last().Text, old, s.plan.Said, mistake); near != "" && near != old {
+			s.try(nearValue, fmt.Sprintf("%s: %s", trailOf(at).Path(), became(at.Last().Text, near)), edit.Set(at, near))
+		}
 	}
 }
 
@@ -118,6 +120,9 @@ func (s *subject) attackAdded(e change.Edit) {
 		s.attackNewField(field.Trail, at)
 	}
 	s.mixUp(fields)
+	if s.Pattern != "" {
+		return // A file with a made-up name is known only by what is in it.
+	}
 	if s.census.IsRecord(e.Trail) && node.Key == "" && !node.Is(content.Formatting) {
 		s.try(addedTwice, named(at)+" is added twice", edit.Copy(at))
 	}
@@ -180,7 +185,7 @@ func (s *subject) attackRemoved(trail change.Trail) {
 	for _, t := range s.victims() {
 		if other := t.path(); len(other) >= len(gone) && !s.touched[other[len(gone)-1]] && s.shapeOf(trailOf(other[:len(gone)])) == s.shapeOf(trail) {
 			other = other[:len(gone)]
-			s.try(wrongPlace, fmt.Sprintf("%s is deleted instead of %s", named(other), excerpt(gone.Last().Value(), "")), back, edit.Delete(other))
+			s.try(wrongPlace, fmt.Sprintf("%s is deleted instead of %s", named(other), named(gone)), back, edit.Delete(other))
 			return
 		}
 	}
@@ -198,7 +203,7 @@ func (s *subject) displace(k *kind, at edit.Path) {
 			continue
 		}
 		if other := at.Parent().To(siblings[i]); !s.isOptional(trailOf(other)) {
-			s.try(k, fmt.Sprintf("%s has changed places with %s", named(at), excerpt(other.Last().Value(), "")), edit.Swap(at, other))
+			s.try(k, fmt.Sprintf("%s has changed places with %s", named(at), named(other)), edit.Swap(at, other))
 			return
 		}
 	}

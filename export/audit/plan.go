@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 
 	"rea/export/audit/internal/edit"
 	"rea/export/check"
@@ -34,6 +35,9 @@ type plan struct {
 func newPlan(in Input) (*plan, error) {
 	demonstration := change.Input{
 		Seed: in.Seed, End: in.End, Idle: in.Idle, Replay: in.Replay, Prompt: in.Task.Prompt, Typed: in.Typed, DconfDefaults: in.DconfDefaults,
+	}
+	if strings.HasPrefix(in.Task.Prompt, check.Placeholder) {
+		demonstration.Prompt = ""
 	}
 	analysis, err := change.Analyze(demonstration)
 	if err != nil {

@@ -1,8 +1,10 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"rea/export/audit/internal/edit"
 	"rea/export/internal/change"
@@ -122,8 +124,9 @@ func (s *subject) confirms(k *kind, home memfs.Files) bool {
 	read, err := change.Read(home, s.Name)
 	if err != nil || read == nil || read.Format != s.Format {
 		// An edit that breaks the file is a slip of ours, and tells nothing of the checks.
-		damages := k == emptyFile || k == cutFile || k == missingFile || k == misnamed || read == nil && err == nil
-		return !k.right && damages && (s.Class == change.Document || !s.pruned(k, s.New.Root).Empty())
+		gone := read == nil && err == nil
+		loses := s.pruned(k, s.New.Root).Value() != "" || gone && s.Class == change.Document
+		return !k.right && loses && (gone || k == emptyFile || k == cutFile)
 	}
 	return k.right == (len(content.Differences(s.pruned(k, s.New.Root), s.pruned(k, read.Root))) == 0)
 }
@@ -192,7 +195,19 @@ func trailOf(path edit.Path) (trail change.Trail) {
 	return trail
 }
 
-// named words a node by its path and what it says.
+// named words a node by its path and what it says. A record is known by its words, not by its flags and ids.
 func named(path edit.Path) string {
-	return fmt.Sprintf("%s %s", trailOf(path).Path(), excerpt(path.Last().Value(), ""))
+	says := path.Last().Text
+	if says == "" {
+		var words []string
+		path.Last().Walk(func(node *content.Node) bool {
+			seen := len(words) < 4 && !node.Is(content.Formatting) && !strings.HasPrefix(node.Name, "@")
+			if seen && change.Wordy(node.Text) && !strings.HasPrefix(node.Text, "<") {
+				words = append(words, node.Text)
+			}
+			return seen
+		})
+		says = cmp.Or(strings.Join(words, ", "), path.Last().Value())
+	}
+	return fmt.Sprintf("%s %s", trailOf(path).Path(), excerpt(says, ""))
 }

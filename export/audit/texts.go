@@ -24,7 +24,7 @@ var (
 )
 
 // nearly gets one word or number of a text slightly wrong: one that is new, and at best one that the prompt gives.
-func nearly(text, old string, said change.Vocabulary) string {
+func nearly(text, old string, said change.Vocabulary, mistake func(word string) string) string {
 	if opposites[strings.ToLower(text)] != "" && !unicode.IsDigit(rune(text[0])) {
 		return ""
 	}
@@ -51,7 +51,7 @@ func nearly(text, old string, said change.Vocabulary) string {
 	if best == nil {
 		return ""
 	}
-	return text[:best[0]] + slip(text[best[0]:best[1]]) + text[best[1]:]
+	return text[:best[0]] + mistake(text[best[0]:best[1]]) + text[best[1]:]
 }
 
 // slip mistypes a word or a number.
@@ -62,6 +62,15 @@ func slip(word string) string {
 	}
 	letters := []rune(word)
 	return string(slices.Delete(letters, len(letters)/2, len(letters)/2+1))
+}
+
+// stutter types a word's first character twice, so that the right text is still a part of the wrong one.
+func stutter(word string) string {
+	if word[0] == '0' {
+		return "1" + word
+	}
+	_, size := utf8.DecodeRuneInString(word)
+	return word[:size] + word
 }
 
 // nextNumber changes the last of some digits by one.
@@ -78,7 +87,7 @@ func another(text string) string {
 	if opposite := opposites[text]; opposite != "" {
 		return opposite
 	}
-	return nearly(text, "", nil)
+	return nearly(text, "", nil, slip)
 }
 
 // sortOf tells flags, numbers and words apart.

@@ -3,7 +3,6 @@ package edit
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"rea/internal/content"
 	"rea/internal/xmltree"
@@ -155,57 +154,6 @@ func (x *xmlEditor) copy(at spot, node *content.Node) error {
 	return err
 }
 
-// restore puts an element after the nearest earlier neighbour that is still there, or else first.
-func (x *xmlEditor) restore(op Op) error {
-	node := op.other.Last()
-	source, err := op.from.locate(node.Element)
-	if err != nil || source.Name == "p:sldId" || source.Name == "sheet" && x.office() {
-		return ErrUnsupported // Its own part is gone.
-	}
-	var present []*content.Node
-	for _, c := range op.at.Last().Children {
-		if c.Element != nil && !isAttribute(c) && c.Element != op.at.Last().Element && x.fitsBeside(node, c) {
-			present = append(present, c)
-		}
-	}
-	if len(present) == 0 {
-		parent, err := x.locate(op.at.Last().Element)
-		if err != nil || parent.Name != source.above[len(source.above)-1].Name {
-			return ErrUnsupported
-		}
-		x.add(parent, appendTo(parent.source, parent.Node, source.spelling()))
-		return nil
-	}
-	after := neighbour(op.other, present)
-	at, err := x.locate(present[max(after, 0)].Element)
-	if after < 0 && err == nil {
-		x.add(at, splice{at.Start, at.Start, source.spelling()})
-	} else if err == nil {
-		x.add(at, splice{at.End, at.End, source.spelling()})
-	}
-	return err
-}
-
-// fitsBeside rules out a neighbour in the content that is none in the XML, as a header is to a paragraph.
-func (f *File) fitsBeside(node, other *content.Node) bool {
-	return !f.office() || other.Element.Name == node.Element.Name || other.Is(content.Ordered) && node.Is(content.Ordered)
-}
-
-// neighbour finds among nodes the nearest that came before source in its own file, or gives -1.
-func neighbour(source Path, nodes []*content.Node) int {
-	siblings := source.Parent().Last().Children
-	places := map[string][]int{}
-	for i, node := range nodes {
-		places[node.Value()] = append(places[node.Value()], i)
-	}
-	for i := slices.Index(siblings, source.Last()) - 1; i >= 0; i-- {
-		if found := places[siblings[i].Value()]; len(found) > 0 {
-			return slices.MinFunc(found, func(a, b int) int { return max(a-i, i-a) - max(b-i, i-b) })
-		}
-	}
-	return -1
-}
-
 // restyle writes a text into a copy of the element whose look it is to have.
 func (x *xmlEditor) restyle(at spot, op Op) error {
 	like, err := op.from.locate(op.other.Last().Element)
@@ -217,59 +165,4 @@ func (x *xmlEditor) restyle(at spot, op Op) error {
 	xml, styleErr := x.borrowStyles(op.from, like, xml)
 	x.add(at, splice{at.Start, at.End, xml})
 	return errors.Join(err, styleErr)
-}
-
-func isAttribute(node *content.Node) bool { return strings.HasPrefix(node.Name, "@") }
-
-// applyToAttribute changes an attribute, or one declaration in an attribute such as style="a:1; b:2".
-func (x *xmlEditor) applyToAttribute(op Op, subject Path) error {
-	depth := slices.IndexFunc(subject, isAttribute)
-	attribute, holder, value := subject[depth], op.at[min(depth-1, len(op.at)-1)].Element, op.text
-	if holder == nil || op.verb != set && op.verb != remove && op.verb != restore {
-		return ErrUnsupported
-	}
-	name := attrName(holder, attribute.Name[1:])
-	if op.verb == restore {
-		name, value = attrName(attribute.Element, attribute.Name[1:]), subject.Last().Text
-		if depth == len(subject)-1 {
-			value = attribute.Element.Attr(name)
-		}
-	}
-	if strings.HasPrefix(op.text, content.Reference) {
-		return ErrUnsupported
-	}
-	if depth < len(subject)-1 {
-		value = declare(holder.Attr(name), subject.Last().Name, value)
-	}
-	x.setAttr(holder, name, value)
-	return nil
-}
-
-func (x *xmlEditor) setAttr(element *xmltree.Node, name, value string) {
-	attrs, ok := x.attrs[element]
-	if !ok {
-		attrs = element.Attrs
-	}
-	x.attrs[element] = withAttr(attrs, name, value)
-}
-
-// attrName returns an attribute's name with the prefix that an element gives it.
-func attrName(element *xmltree.Node, name string) string {
-	for _, a := range element.Attrs {
-		if local(a.Name) == name && prefix(a.Name) != "xmlns:" {
-			return a.Name
-		}
-	}
-	return name
-}
-
-func declare(declarations, name, value string) string {
-	kept := slices.DeleteFunc(strings.Split(declarations, ";"), func(each string) bool {
-		own, _, _ := strings.Cut(each, ":")
-		return strings.TrimSpace(own) == name || strings.TrimSpace(each) == ""
-	})
-	if value != "" {
-		kept = append(kept, " "+name+":"+value)
-	}
-	return strings.TrimSpace(strings.Join(kept, ";"))
 }

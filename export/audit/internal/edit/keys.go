@@ -1,0 +1,98 @@
+package edit
+
+import (
+	"slices"
+	"strings"
+
+	"rea/internal/dconf"
+	"rea/internal/textfile"
+)
+
+// settings words changes to keys as the text that each is to have. No text unsets a key.
+func settings(ops []Op) (changes []Op, err error) {
+	for _, op := range ops {
+		var leaves func(at Path, keep bool)
+		leaves = func(at Path, keep bool) {
+			if node := at.Last(); node.Text != "" {
+				changes = append(changes, Set(at, map[bool]string{true: node.Text}[keep]))
+			}
+			for _, c := range at.Last().Children {
+				leaves(at.To(c), keep)
+			}
+		}
+		switch op.verb {
+		case set:
+			changes = append(changes, op)
+		case remove:
+			leaves(op.at, false)
+		case restore:
+			leaves(op.other, true)
+		default:
+			return nil, ErrUnsupported
+		}
+	}
+	return changes, nil
+}
+
+func applyKeyfile(text []byte, ops []Op) (string, error) {
+	changes, err := settings(ops)
+	lines := textfile.Lines(text)
+	for _, c := range changes {
+		group := ""
+		if len(c.at) > 2 {
+			group = c.at[1].Name
+		}
+		lines = withKey(lines, group, c.at.Last().Name, c.text)
+	}
+	return joinLines(lines, text), err
+}
+
+func withKey(lines []string, group, key, value string) []string {
+	var kept []string
+	current, place := "", -1
+	if group == "" {
+		place = 0
+	}
+	setting := key + "=" + value
+	for _, line := range lines {
+		trimmed := strings.TrimSpace(line)
+		name, old, _ := strings.Cut(line, "=")
+		if strings.HasPrefix(trimmed, "[") && strings.HasSuffix(trimmed, "]") {
+			if current = trimmed[1 : len(trimmed)-1]; current == group {
+				place = len(kept) + 1
+			}
+		} else if current == group && strings.TrimSpace(name) == key {
+			place, setting = len(kept), strings.TrimSuffix(line, strings.TrimLeft(old, " \t"))+value
+			continue
+		}
+		kept = append(kept, line)
+	}
+	switch {
+	case value == "":
+		return kept
+	case place < 0:
+		return append(kept, "["+group+"]", setting)
+	}
+	return slices.Insert(kept, place, setting)
+}
+
+func applyDconf(data []byte, ops []Op) ([]byte, error) {
+	keys, err := dconf.Read(data)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := settings(ops)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range changes {
+		var key strings.Builder
+		for _, step := range c.at[1:] {
+			key.WriteString("/" + step.Name)
+		}
+		if keys[key.String()] = c.text; c.text == "" {
+			delete(keys, key.String())
+		}
+	}
+	return dconf.Write(keys)
+}
