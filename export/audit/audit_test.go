@@ -1,13 +1,18 @@
 package audit_test
 
 import (
+	"errors"
 	"io/fs"
 	"os"
+	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"rea/export/audit"
+	"rea/export/check"
 	"rea/export/draft"
+	"rea/internal/memfs"
 	"rea/internal/testenv"
 )
 
@@ -59,5 +64,73 @@ func TestDraftsOfRealApplicationsAreClean(t *testing.T) {
 			t.Parallel()
 			auditDraft(t, demonstration(app))
 		})
+	}
+}
+
+func TestFindsTheHolesInThePublishedChecks(t *testing.T) {
+	for name, holes := range map[string][]string{
+		"osmo":    {"wrong place", "near value", "added twice", "other content deleted", "other content changed"},
+		"abiword": {"other content deleted", "other content changed", "ids changed"},
+	} {
+		app := testenv.LoadApp("apps", name)
+		in := demonstration(app)
+		in.Task = testenv.Must(check.Parse(testenv.Must(os.ReadFile(app.Path("task.json")))))
+		misgraded := testenv.Must(audit.Run(t.Context(), in)).Misgraded()
+		for _, hole := range holes {
+			if !slices.ContainsFunc(misgraded, func(trial audit.Trial) bool { return trial.Kind == hole && len(trial.Checks) > 0 }) {
+				t.Errorf("%s: no %q among %v", name, hole, misgraded)
+			}
+		}
+	}
+}
+
+func TestTheSameInputGivesTheSameStates(t *testing.T) {
+	for _, app := range []testenv.App{testenv.LoadApp("apps", "writer"), testenv.LoadApp("apps", "dia")} {
+		first, second := auditDraft(t, demonstration(app)), auditDraft(t, demonstration(app))
+		if !slices.EqualFunc(first.Trials, second.Trials, func(a, b audit.Trial) bool {
+			return a.String() == b.String() && reflect.DeepEqual(testenv.Must(a.State()), testenv.Must(b.State()))
+		}) {
+			t.Errorf("%s: two audits differ", app.Name)
+		}
+	}
+}
+
+func kindsOf(trials []audit.Trial) []string {
+	var kinds []string
+	for _, trial := range trials {
+		kinds = append(kinds, trial.Kind)
+	}
+	return slices.Compact(kinds)
+}
+
+func TestAPartThatAnAcceptedExampleLacksIsNotAttacked(t *testing.T) {
+	home := func(day, greeting string) memfs.Files {
+		return memfs.Files{"Documents/a.txt": []byte("Delivery on " + day + "\nBring a bag\n" + greeting + "\n")}
+	}
+	in := audit.Input{Seed: home("Friday", "Regards"), End: home("Monday", "Best wishes")}
+	mentionsGreeting := func(trial audit.Trial) bool { return strings.Contains(trial.Description, "Regards") }
+	if !slices.ContainsFunc(auditDraft(t, in).Trials, mentionsGreeting) {
+		t.Error("the greeting is not attacked while it is a part of the task")
+	}
+	in.Right = map[string]fs.FS{"plain": home("Monday", "Regards")}
+	if report := auditDraft(t, in); slices.ContainsFunc(report.Trials, mentionsGreeting) || !slices.Contains(kindsOf(report.Trials), "accepted example") {
+		t.Errorf("got %v", report.Trials)
+	}
+}
+
+func TestUnreadableFilesAreAttackedWhole(t *testing.T) {
+	const name = ".local/share/paint/canvas.bin"
+	in := audit.Input{Seed: memfs.Files{}, End: memfs.Files{name: {0, 1, 2, 0xff}}}
+	in.Task = check.Task{Name: "draw", Prompt: "Draw.", Checks: []check.Check{{Kind: "file_present", File: name}}}
+	report := testenv.Must(audit.Run(t.Context(), in))
+	if got := kindsOf(report.Misgraded()); !slices.Equal(got, []string{"empty file", "cut file"}) {
+		t.Errorf("misgraded %q", got)
+	}
+	if !slices.ContainsFunc(report.NotMade, func(kind string) bool { return strings.HasPrefix(kind, "near value: ") }) {
+		t.Errorf("not made: %q", report.NotMade)
+	}
+	in.Seed = in.End
+	if _, err := audit.Run(t.Context(), in); !errors.Is(err, audit.ErrNoWrongState) {
+		t.Errorf("with no change, got %v", err)
 	}
 }
