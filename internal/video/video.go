@@ -15,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -24,6 +25,8 @@ import (
 
 // FramesPerSecond is the rate of every film.
 const FramesPerSecond = 10
+
+const interval = time.Second / FramesPerSecond
 
 // FFmpeg is the program that encodes.
 var FFmpeg = sandbox.Part{Program: "ffmpeg", Package: "ffmpeg"}
@@ -39,6 +42,7 @@ type Recording struct {
 	temp    *sandbox.Temp
 	encoder *exec.Cmd
 	frames  io.WriteCloser
+	written atomic.Int64
 	log     bytes.Buffer
 
 	stop    context.CancelFunc
@@ -88,30 +92,35 @@ func ffmpeg(ctx context.Context, log io.Writer, args ...string) *exec.Cmd {
 
 func (r *Recording) draft() string { return filepath.Join(r.temp.Path, "film.mp4") }
 
-// film keeps to the clock: when the screen or the encoder is slow, a frame is repeated.
+// film keeps to the clock by repeating a frame when the screen is slow to read. Time that the encoder
+// loses is cut from the film instead: repeats would put a starved encoder further behind for ever.
 func (r *Recording) film(ctx context.Context, source Source, picture image.Image) {
-	const interval = time.Second / FramesPerSecond
 	frame := image.NewRGBA(image.Rectangle{Max: picture.Bounds().Size()})
-	start, written := time.Now(), 0
+	start := time.Now()
 	for last := false; ; {
 		paint(frame, picture, source)
-		due := max(int(time.Since(start)/interval), written) + 1
-		for ; written < due; written++ {
+		repeats, began := max(time.Since(start)-r.Length(), 0)/interval+1, time.Now()
+		for range repeats {
 			if _, err := r.frames.Write(frame.Pix); err != nil {
 				return // Stop reports why the encoder has gone.
 			}
+			r.written.Add(1)
 		}
+		start = start.Add(max(time.Since(began)-interval, 0))
 		if last {
 			return
 		}
 		select {
-		case <-time.After(time.Until(start.Add(time.Duration(written) * interval))):
+		case <-time.After(time.Until(start.Add(r.Length()))):
 		case <-ctx.Done():
 		}
 		last = ctx.Err() != nil
 		picture = next(source, picture)
 	}
 }
+
+// Length is how long the film is so far.
+func (r *Recording) Length() time.Duration { return time.Duration(r.written.Load()) * interval }
 
 // next returns the screen now. One that cannot be read keeps its last picture, so the film of a crash is still a film.
 func next(source Source, last image.Image) image.Image {

@@ -23,7 +23,6 @@ type Screen interface {
 type Film struct {
 	temp      *sandbox.Temp
 	recording *video.Recording
-	started   time.Time
 }
 
 // New prepares a film. It fails, with the install line, on a machine that cannot encode one.
@@ -40,19 +39,14 @@ func (f *Film) path() string { return filepath.Join(f.temp.Path, "video.mp4") }
 // Start begins to record.
 func (f *Film) Start(screen Screen) (err error) {
 	f.recording, err = video.Start(screen, f.path())
-	f.started = time.Now()
 	return err
 }
 
 // Elapsed is the place in the video that is being recorded now.
-func (f *Film) Elapsed() time.Duration { return time.Since(f.started) }
+func (f *Film) Elapsed() time.Duration { return f.recording.Length() }
 
 // Stop ends the recording.
-func (f *Film) Stop() error {
-	recording := f.recording
-	f.recording = nil
-	return recording.Stop()
-}
+func (f *Film) Stop() error { return f.recording.Stop() }
 
 // Develop returns the finished MP4 and its preview.
 func (f *Film) Develop(ctx context.Context) (mp4, gif []byte, err error) {
