@@ -7,14 +7,10 @@ import (
 	"rea/computer"
 	"rea/export/audit"
 	"rea/export/bundle"
-	"rea/internal/action"
 )
 
 func auditPart(ctx context.Context, b *bundle.Bundle, task *bundle.Task) (Part, error) {
-	report, err := audit.Run(ctx, audit.Input{
-		Task: task.Task, Seed: b.Seed, End: task.End, Typed: action.Typed(task.Input),
-		Idle: task.Idle, Replay: task.Replay, Right: task.Right, Wrong: task.Wrong, Grading: computer.Grading(b),
-	})
+	report, err := audit.Run(ctx, audit.InputOf(b, task, computer.Grading(b)))
 	if err != nil {
 		return Part{}, err
 	}
@@ -28,7 +24,7 @@ func auditPart(ctx context.Context, b *bundle.Bundle, task *bundle.Task) (Part, 
 		if trial.Right {
 			how = "a right state fails"
 		}
-		line := how + ": " + trial.Description
+		line := how + ": " + trial.String()
 		if trial.Advice != "" {
 			line += "; " + trial.Advice
 		}
