@@ -5,6 +5,8 @@ linters:
   settings:
     gocognit:
       min-complexity: 30
+    staticcheck:
+      checks: [all, -QF1008] # c.Context.Err() says more than c.Err()
     misspell:
       ignore-rules: [cancelled]
     depguard:

@@ -14,9 +14,9 @@ import (
 var verbs []func() *cli.Command
 
 // register adds a verb: `var _ = register(exportVerb)`.
-func register(verb func() *cli.Command) bool {
+func register(verb func() *cli.Command) struct{} {
 	verbs = append(verbs, verb)
-	return true
+	return struct{}{}
 }
 
 // workOrder lists the verbs as a user meets them, for --help.

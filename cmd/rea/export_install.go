@@ -42,7 +42,7 @@ func readInstallFlags(c *cli.Context, options *export.Options) (err error) {
 	case target == "harbor":
 		options.Target, err = harbor.New(harbor.Options{Base: c.String("base")})
 		return err
-	case target != "agentenv":
+	case target != "agentenv" && c.IsSet("target"):
 		return fault.Invalid("unknown target %q", target).At("--target").WithHint("the targets are agentenv and harbor")
 	case c.IsSet("base"):
 		return fault.Invalid("--base needs --target harbor: agentenv builds on its own image").At("--base")

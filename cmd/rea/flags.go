@@ -68,17 +68,6 @@ func arguments(c *cli.Context) ([]string, error) {
 	return args, nil
 }
 
-// require refuses a command line that lacks one of the named flags. The cli
-// package's own check prints help on stdout, where --json promises one object.
-func require(c *cli.Context, flags ...string) error {
-	for _, name := range flags {
-		if !c.IsSet(name) {
-			return fault.Invalid("--%s is required", name).At("--"+name).WithHint("%s", seeHelp(c))
-		}
-	}
-	return nil
-}
-
 // taskFlag chooses one of a bundle's tasks.
 func taskFlag() cli.Flag {
 	return &cli.StringFlag{Name: "task", Usage: "the task's `NAME`; may be left out where the bundle has one"}

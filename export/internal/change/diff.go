@@ -126,7 +126,7 @@ func (d *differ) note(kind Kind, trail Trail) {
 
 func (d *differ) compare(trail Trail) {
 	old, current := trail.Last().Old, trail.Last().New
-	if old.Text != current.Text && !(old.Is(content.Computed) && current.Is(content.Computed)) {
+	if recomputed := old.Is(content.Computed) && current.Is(content.Computed); old.Text != current.Text && !recomputed {
 		d.note(Edited, trail)
 	}
 	before, after := content.TrimIdentical(old.Children, current.Children)

@@ -126,7 +126,7 @@ func (j *judge) text(trail Trail) Judgement {
 	switch {
 	case j.prompt.GivesDay(current) && !madeTimes.Any(nameWords(Label(node))...):
 		return Judgement{Asked, "the prompt gives this day"}
-	case stamped(node) && !(stamp.MatchString(node.Text) && j.spells(old, current) && numeric.MatchString(node.Text)):
+	case stamped(node) && !j.givesLongNumber(node.Text):
 		return Judgement{Noise, "a stamp or an id"}
 	case isDay(node.Text) && len(j.prompt) > 0 && !j.prompt.speaksOfDays():
 		return Judgement{Noise, "a day that the prompt does not give"}

@@ -17,6 +17,11 @@ func (j *judge) spells(old, current string) bool {
 	return Wordy(old) && most(lost, func(word string) bool { return j.prompt[word] })
 }
 
+// givesLongNumber reports whether what looks like a count of seconds is a number from the prompt, such as a phone's.
+func (j *judge) givesLongNumber(text string) bool {
+	return seconds.MatchString(text) && j.spells("", text)
+}
+
 // names reports whether the prompt has most of the words of a field's name.
 func (j *judge) names(trail Trail) bool {
 	words := telling(nameWords(Label(named(trail))))
