@@ -1,0 +1,144 @@
+package export_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"rea/evidence"
+	"rea/export"
+	"rea/export/bundle"
+	"rea/internal/agentenvtest"
+	"rea/internal/memfs"
+	"rea/internal/testenv"
+)
+
+var someHash = evidence.Hash([]byte("pad"))
+
+// installed is the editing session on Debian 12, with its application changed.
+func installed(edit func(*evidence.Application)) session {
+	s := editing()
+	s.Edit = func(r *evidence.Result) {
+		r.Host.Release.ID, r.Host.Release.Version = "debian", "12"
+		edit(&r.Application)
+	}
+	return s
+}
+
+func ofKind(kind, program string) session {
+	return installed(func(app *evidence.Application) {
+		app.Package.Kind, app.Package.Architecture, app.Argv = kind, "amd64", []string{program}
+		app.Executable = evidence.Executable{Path: program, ResolvedPath: program}
+		if kind == evidence.KindAppImage {
+			app.Package.File = &evidence.PackageFile{Name: "Pad.AppImage", SHA256: someHash}
+		}
+	})
+}
+
+func TestOnlyWhatTheSessionLoadedAndWouldLackIsAdded(t *testing.T) {
+	loaded := []evidence.LoadedPackage{
+		{Name: "libgl1", Recommended: true, Brings: []string{"libllvm15", "libmesa"}},
+		{Name: "libllvm15", Recommended: true},
+		{Name: "libmesa", Recommended: true, Brings: []string{"libllvm15"}},
+		{Name: "pad-charts", Extension: true, Brings: []string{"pad-plots"}},
+		{Name: "pad-plots", Extension: true, Brings: []string{"pad-charts"}},
+		{Name: "spelling", Recommended: true},
+		{Name: "theme", Brings: []string{"spelling"}},
+	}
+	s := installed(func(app *evidence.Application) { app.LoadedPackages = loaded })
+	b, result := exported(t, s, export.Options{ExtraPackages: []string{"spelling=3", "pad", "fonts"}})
+	equal(t, "the packages", b.Manifest.Install.Packages, []string{"pad", "libgl1", "pad-plots", "spelling=3", "fonts"})
+	contains(t, strings.Join(result.Limitations, "\n"), "also loaded theme,", "named as on Debian 12")
+}
+
+func TestPinHoldsOnlyOnTheCapturedRelease(t *testing.T) {
+	s := installed(func(*evidence.Application) {})
+	b, result := exported(t, s, export.Options{Pin: true})
+	contains(t, string(onDisk(b)["envs/pad/pad_app.py"]), `apt=["pad"]`)
+	contains(t, strings.Join(result.Warnings, "\n"), "--pin has no effect", "ubuntu-24.04")
+
+	s.Edit = func(r *evidence.Result) { r.Host.Release.ID, r.Host.Release.Version = "ubuntu", "24.04" }
+	b, result = exported(t, s, export.Options{Pin: true})
+	contains(t, string(onDisk(b)["envs/pad/pad_app.py"]), `apt=["pad=1.0-1"]`)
+	equal(t, "the warnings", result.Warnings, []string{})
+	b, _ = exported(t, s, export.Options{})
+	contains(t, string(onDisk(b)["envs/pad/pad_app.py"]), `apt=["pad"]`)
+}
+
+func TestElectronLaunchesWithoutItsOwnSandbox(t *testing.T) {
+	want := []string{"env", "SCALE=1", "pad", "--no-sandbox", bundle.Home + "/" + memo}
+	for name, mark := range map[string]func(*evidence.Result){
+		"by its files": func(r *evidence.Result) { r.Application.Executable.ElectronMarkers = []string{"resources/app.asar"} },
+		"by its processes": func(r *evidence.Result) {
+			r.Session.Processes = []evidence.Process{{Argv: []string{"pad --type=renderer --app-path=/tmp/.mount/resources/app.asar"}}}
+		},
+	} {
+		s := editing()
+		s.Edit = func(r *evidence.Result) { r.Application.Argv = []string{"env", "SCALE=1", "pad"}; mark(r) }
+		b, _ := exported(t, s, export.Options{})
+		equal(t, name, b.Manifest.Launch.Argv, want)
+	}
+}
+
+func TestADebsDependenciesAreDeclaredForTheOfflineBuild(t *testing.T) {
+	s := installed(func(app *evidence.Application) {
+		app.Package.Kind, app.Package.Architecture = evidence.KindPackageFile, "arm64"
+		app.Package.File = &evidence.PackageFile{Name: "pad.deb", SHA256: someHash}
+		app.Package.Depends = []string{"libasound2 (>= 1.0)", "python3:any", "trash | gvfs", "old | new (>= 2)", "python3 (<< 4)"}
+	})
+	url := "https://example.com/get?name=it's&v=$(1)"
+	b, _ := exported(t, s, export.Options{Source: export.Source{URL: url}, ExtraPackages: []string{"new"}})
+	declared := agentenvtest.Load(t, b.Dir).Inspect().Declaration
+	equal(t, "the packages", declared.Packages.Apt, []string{"new", "libasound2t64", "python3", "trash"})
+	equal(t, "the download", declared.Downloads, []struct{ URL, SHA256, To string }{{url, someHash.String(), "download.deb"}})
+	equal(t, "the script", declared.Run, []struct{ Script string }{{"install.sh"}})
+	contains(t, string(onDisk(b)["envs/pad/pad_app.py"]), `"arch": ["arm64"]`)
+	equal(t, "the bundle, written again", testenv.Must(memfs.Load(testenv.Must(b.Render(t.Context())))), onDisk(b))
+	agentenvtest.Lint(t, b.Dir)
+}
+
+func TestAnUnpackedProgramMovesOutOfTheUsersFolders(t *testing.T) {
+	b, _ := exported(t, ofKind(evidence.KindAppImage, "/home/ada/Apps/Pad.AppImage"), export.Options{Source: export.Source{URL: "https://example.com/pad"}})
+	equal(t, "the program", b.Manifest.Launch.Argv[0], "/opt/pad/AppRun")
+	equal(t, "where it was", b.Manifest.Install.Download.CapturedAt, "~/Apps/Pad.AppImage")
+	nowhere(t, b, "/home/ada")
+}
+
+func TestInstallRefusals(t *testing.T) {
+	const url = "https://example.com/pad"
+	hash, notes := someHash.String(), testenv.Path("LICENSE")
+	tarball, appImage := ofKind(evidence.KindTarball, "/opt/pad/pad"), ofKind(evidence.KindAppImage, "/opt/Pad.AppImage")
+	deb, vendor := ofKind(evidence.KindPackageFile, "pad"), ofKind(evidence.KindAptRepository, "pad")
+	for _, c := range []struct {
+		session session
+		source  export.Source
+		want    []string
+	}{
+		{ofKind(evidence.KindFlatpak, "flatpak"), export.Source{Kind: "archive"}, []string{"flatpak", "AppImage", "capture that"}},
+		{deb, export.Source{}, []string{"comes as a .deb", "--package-url", "--package-file", `"archive"`}},
+		{deb, export.Source{URL: url}, []string{"nothing pins", "--package-file"}},
+		{deb, export.Source{URL: url, File: notes}, []string{"not a Debian package"}},
+		{deb, export.Source{URL: url, File: "missing.deb"}, []string{"missing.deb"}},
+		{deb, export.Source{URL: url, SHA256: "abc"}, []string{"not a SHA-256"}},
+		{deb, export.Source{URL: url, SHA256: hash, Architecture: "i386"}, []string{"amd64 or arm64"}},
+		{deb, export.Source{Kind: "rpm"}, []string{"not a kind", "tarball"}},
+		{deb, export.Source{Kind: "archive", URL: url}, []string{"has no download"}},
+		{vendor, export.Source{}, []string{"checks against a key", "--package-file"}},
+		{vendor, export.Source{URI: url}, []string{"go together"}},
+		{vendor, export.Source{URI: url, Suite: "./", KeyFile: notes}, []string{"not an OpenPGP public key"}},
+		{appImage, export.Source{}, []string{"comes as an AppImage", "--package-url"}},
+		{appImage, export.Source{URL: url, File: notes}, []string{"the captured Pad.AppImage has the SHA-256 " + hash}},
+		{appImage, export.Source{URL: "file:///tmp/pad"}, []string{"not an http or https URL"}},
+		{appImage, export.Source{URL: url + "\nRUN false"}, []string{"not an http or https URL"}},
+		{tarball, export.Source{URL: url, SHA256: hash}, []string{"where pad is in the tarball"}},
+		{tarball, export.Source{URL: url, SHA256: hash, Program: "../pad"}, []string{"not a path inside"}},
+		{tarball, export.Source{URL: url, File: notes}, []string{"not a tar archive"}},
+	} {
+		t.Run(c.want[0], func(t *testing.T) { refused(t, c.session, export.Options{Source: c.source}, c.want...) })
+	}
+	message := refused(t, appImage, export.Options{Source: export.Source{URL: "https://ada:hunter2@example.com/pad"}}, "holds a login")
+	equal(t, "whether the password is printed", strings.Contains(message, "hunter2"), false)
+	if _, err := export.ParseSource([]byte(`{"sha": "00"}`)); err == nil || !slices.Contains(strings.Fields(err.Error()), `"sha"`) {
+		t.Errorf("an unknown field gave %v", err)
+	}
+}
