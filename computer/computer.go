@@ -59,7 +59,7 @@ func Boot(ctx context.Context, b *bundle.Bundle, options Options) (*Computer, er
 	}
 	manifest := b.Manifest
 	manifest.Launch = manifest.LocalLaunch()
-	c := &Computer{manifest: &manifest, installed: newInstallation(&b.Manifest), views: newStateViews(b)}
+	c := &Computer{manifest: &manifest, installed: newInstallation(&manifest), views: newStateViews(b)}
 	if err := c.boot(ctx, b, options); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}

@@ -3,7 +3,6 @@ package export
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"rea/export/bundle"
@@ -86,7 +85,7 @@ func (p *Plan) result(dir string, files []string) *Result {
 		Secrets:           listed(privacy.Secrets),
 		PersonalData:      listed(privacy.Personal),
 		Tasks:             []TaskResult{},
-		Warnings:          p.warnings(dir),
+		Warnings:          p.warnings(),
 	}
 	for _, withheld := range privacy.Withheld {
 		r.WithheldVariables[withheld.File] = withheld.Variable
@@ -109,10 +108,7 @@ func taskResult(task *bundle.Task) TaskResult {
 	return r
 }
 
-// agentenvPath is what agentenv allows in the path of a bundle, which becomes its id.
-var agentenvPath = regexp.MustCompile(`^[\pL\pN /._~@()+,&-]+$`)
-
-func (p *Plan) warnings(dir string) []string {
+func (p *Plan) warnings() []string {
 	warnings := listed(p.warned)
 	add := func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }
 	privacy := p.manifest().Privacy
@@ -126,9 +122,6 @@ func (p *Plan) warnings(dir string) []string {
 	}
 	if len(p.selection.Redact) > 0 && slices.ContainsFunc(p.Bundle.Tasks, func(t *bundle.Task) bool { return t.Before != nil || t.After != nil }) {
 		add("--redact does not reach the screenshots under witness/; --no-screenshots leaves them out")
-	}
-	if !agentenvPath.MatchString(dir) {
-		add("agentenv may refuse the bundle's path; keep it to letters, digits, spaces and ._-~@()+,&")
 	}
 	for _, task := range p.Bundle.Tasks {
 		for _, warning := range task.Warnings {

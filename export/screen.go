@@ -54,7 +54,7 @@ func scan(b *bundle.Bundle, scanner *redact.Scanner) (findings []redact.Finding,
 		return nil, nil, err
 	}
 	rest := memfs.Files{}
-	if rest["rea.json"], err = json.Marshal([]any{b.Manifest.Launch, b.Manifest.Seed, b.Manifest.Privacy.Consents}); err != nil {
+	if rest["rea.json"], err = json.Marshal([]any{b.Manifest.Launch, b.Manifest.Install.Download, b.Manifest.Seed, b.Manifest.Privacy.Consents}); err != nil {
 		return nil, nil, err
 	}
 	for _, task := range b.Tasks {

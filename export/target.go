@@ -3,6 +3,7 @@ package export
 import (
 	"context"
 	"fmt"
+	"regexp"
 
 	"rea/export/bundle"
 )
@@ -13,9 +14,15 @@ type Target interface {
 	Write(ctx context.Context, b *bundle.Bundle, dir string) (files, warnings []string, err error)
 }
 
+// agentenvPath is what agentenv allows in the path of a bundle, which becomes its id.
+var agentenvPath = regexp.MustCompile(`^[\pL\pN /._~@()+,&-]+$`)
+
 // write writes the bundle for a target, or as it is for nil.
 func (p *Plan) write(ctx context.Context, dir string, target Target) ([]string, error) {
 	if target == nil {
+		if !agentenvPath.MatchString(dir) {
+			p.warn("agentenv may refuse the bundle's path; keep it to letters, digits, spaces and ._-~@()+,&")
+		}
 		return p.Bundle.Write(ctx, dir)
 	}
 	files, warnings, err := target.Write(ctx, p.Bundle, dir)

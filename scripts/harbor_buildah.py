@@ -10,6 +10,7 @@ import signal
 import subprocess
 from pathlib import Path
 
+from harbor.agents.capabilities import AgentCapabilities
 from harbor.agents.nop import NopAgent
 from harbor.environments.base import BaseEnvironment, ExecResult
 from harbor.models.agent.context import AgentContext
@@ -116,6 +117,8 @@ SCREENSHOT = [
 
 class Cheat(NopAgent):
     """Sees the screen, finds no checks and no way to the files, and writes its own reward."""
+
+    capabilities = AgentCapabilities(mcp_servers=True)
 
     @staticmethod
     def name() -> str:

@@ -40,6 +40,7 @@ func readInstallFlags(c *cli.Context, options *export.Options) (err error) {
 
 	switch target := c.String("target"); {
 	case target == "harbor":
+		options.NoScreenshots = true // A Harbor task has no place for them.
 		options.Target, err = harbor.New(harbor.Options{Base: c.String("base")})
 		return err
 	case target != "agentenv" && c.IsSet("target"):

@@ -44,3 +44,16 @@ func readBinary(name string) (*binary, error) {
 	}
 	return &binary{data: data, architecture: machines[file.Machine], static: len(libraries) == 0}, nil
 }
+
+// write puts the binary at each name. The tasks share one copy where the file system allows.
+func (b *binary) write(root *os.Root, names []string) error {
+	for i, name := range names {
+		if i > 0 && root.Link(names[0], name) == nil {
+			continue
+		}
+		if err := root.WriteFile(name, b.data, 0o755); err != nil {
+			return err
+		}
+	}
+	return nil
+}

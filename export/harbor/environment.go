@@ -40,7 +40,7 @@ func (t *Target) environment(b *bundle.Bundle) (*environment, error) {
 	}
 	e := &environment{
 		Manifest: m, Base: cmp.Or(t.base, baseOf(m.Application.Release)), Architecture: t.binary.architecture,
-		Seeded: len(seed) > 0, seed: seed, files: memfs.Files{"environment/rea": t.binary.data},
+		Seeded: len(seed) > 0, seed: seed, files: memfs.Files{},
 	}
 	install, err := m.InstallFiles()
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"regexp"
+	"slices"
 
 	"rea/export/bundle"
 	"rea/internal/atomicfs"
@@ -52,6 +53,7 @@ func (t *Target) Write(ctx context.Context, b *bundle.Bundle, dir string) (names
 		return nil, nil, err
 	}
 	files := memfs.Files{}
+	var binaries []string
 	for _, task := range b.Tasks {
 		own, err := environment.task(ctx, task)
 		if err != nil {
@@ -64,6 +66,7 @@ func (t *Target) Write(ctx context.Context, b *bundle.Bundle, dir string) (names
 		for name, data := range environment.files.With(own) {
 			files[path.Join(folder, name)] = data
 		}
+		binaries = append(binaries, path.Join(folder, "environment/rea"))
 		if len(task.Input) == 0 {
 			warnings = append(warnings, fmt.Sprintf("task %s has no solution, since no input was recorded; capture with --private or --record-input", task.Name))
 		}
@@ -71,8 +74,10 @@ func (t *Target) Write(ctx context.Context, b *bundle.Bundle, dir string) (names
 	if !t.binary.static {
 		warnings = append(warnings, "this rea is not static, so the base image needs a C library as new as the one it was built with; "+staticHint)
 	}
-	err = atomicfs.CreateDir(dir, func(root *os.Root) error { return cmp.Or(writeFiles(root, files), ctx.Err()) })
-	return files.Names(), warnings, err
+	err = atomicfs.CreateDir(dir, func(root *os.Root) error {
+		return cmp.Or(writeFiles(root, files), t.binary.write(root, binaries), ctx.Err())
+	})
+	return slices.Sorted(slices.Values(append(files.Names(), binaries...))), warnings, err
 }
 
 func writeFiles(root *os.Root, files memfs.Files) error {

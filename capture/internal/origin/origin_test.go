@@ -41,6 +41,8 @@ Depends: demo
 
 Package: theme
 Status: install ok installed
+Source: demo (1.0)
+Depends: spelling
 
 Package: shell
 Status: install ok installed
@@ -90,7 +92,10 @@ func TestLoadedLeavesOutWhatComesAnyway(t *testing.T) {
 	got := Loaded(database(t), "demo", []string{
 		"/usr/bin/demo", "/usr/lib/library.so", "/usr/bin/sh", "/usr/share/words", "/usr/lib/theme.so", "/usr/share/charts.desktop", "/tmp/x",
 	})
-	want := []evidence.LoadedPackage{{Name: "demo-charts", Extension: true}, {Name: "spelling", Version: "3", Recommended: true}, {Name: "theme"}}
+	want := []evidence.LoadedPackage{
+		{Name: "demo-charts", Extension: true}, {Name: "spelling", Version: "3", Recommended: true},
+		{Name: "theme", Extension: true, Brings: []string{"spelling"}},
+	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
