@@ -29,7 +29,7 @@ func (w *writer) guard() check.Check {
 		node := edit.Trail.Last().Node()
 		switch {
 		case edit.Goal:
-			if place, ok := renumbered(edit); ok {
+			if place, ok := renumbered(edit); ok && !w.editsNamesake(edit) {
 				c.Except = except(c.Except, place)
 			}
 		case edit.Trail.IgnoredBy(c.Ignore) || w.file.SpellsDefault(edit.Trail):
@@ -140,6 +140,14 @@ func renumbered(edit change.Edit) (check.Place, bool) {
 		place.Where[field.Trail.Below(edit.Trail)] = check.Text{Value: field.Trail.Last().Node().Text}
 	}
 	return place, true
+}
+
+// editsNamesake reports whether a goal edits a record of this kind, which may move it into or out of a family.
+func (w *writer) editsNamesake(record change.Edit) bool {
+	within := record.Trail.Path() + "/"
+	return slices.ContainsFunc(w.file.Edits, func(edit change.Edit) bool {
+		return edit.Goal && edit.Kind == change.Edited && strings.HasPrefix(edit.Trail.Path(), within)
+	})
 }
 
 // strayRecord spares a new record that is no part of the task, by those of its fields that another run would repeat.

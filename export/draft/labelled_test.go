@@ -8,7 +8,6 @@ import (
 
 	"rea/export/check"
 	"rea/export/draft"
-	"rea/internal/memfs"
 	"rea/internal/testenv"
 )
 
@@ -17,20 +16,12 @@ var knownFalseFails = map[string]bool{
 	"gnumeric/right-copied-formula": true,
 }
 
-// seedOf is the home that an application's labelled states start from.
-func seedOf(app testenv.App) memfs.Files {
-	if _, err := os.Stat(app.Path("seed")); err == nil {
-		return app.Files("seed")
-	}
-	return app.Files("start")
-}
-
 // TestLabelledStates drafts each real application's task from its demonstration
 // and prompt, and grades the end states that were made to probe it. Where an
 // idle boot and a replay were recorded, it drafts both with and without them.
 func TestLabelledStates(t *testing.T) {
 	for _, app := range slices.Concat(testenv.Apps("apps"), testenv.Apps("field")) {
-		seed := seedOf(app)
+		seed := app.Seed()
 		in := draft.Input{Name: app.Task.Name, Prompt: app.Task.Prompt, Seed: seed, End: app.State(seed, "end")}
 		if recorded, err := os.ReadFile(app.Path("dconf-defaults.json")); err == nil && json.Unmarshal(recorded, &in.DconfDefaults) != nil {
 			t.Fatal("dconf-defaults.json is not an object of texts")
@@ -51,10 +42,33 @@ func gradeAsLabelled(t *testing.T, app testenv.App, in draft.Input) {
 	t.Logf("%s%v", testenv.Must(d.Task.Format()), d.Notes)
 	grader := testenv.Must(check.NewGrader(t.Context(), d.Task, in.Seed, check.Options{}))
 	for _, name := range app.States() {
-		verdict := testenv.Must(grader.Grade(t.Context(), app.State(seedOf(app), name)))
+		verdict := testenv.Must(grader.Grade(t.Context(), app.State(app.Seed(), name)))
 		if label := app.Labels[name]; verdict.Passed != (label.Right && !knownFalseFails[app.Name+"/"+name]) {
 			failed := slices.DeleteFunc(verdict.Results, func(r check.Result) bool { return r.Result })
 			t.Errorf("misgraded %s (%s) %v", name, label.How, failed)
+		}
+	}
+}
+
+// Any two real states make a demonstration, and most are of edits that no prompt here asks for.
+func TestADraftOfAnyTwoStatesPassesItsEndAndFailsItsSeed(t *testing.T) {
+	for _, app := range slices.Concat(testenv.Apps("apps"), testenv.Apps("field")) {
+		names, home, drafted := app.States(), app.Seed(), 0
+		for i, name := range names {
+			for _, next := range []string{names[(i+1)%len(names)], "end"} {
+				seed, end := app.State(home, name), app.State(home, next)
+				d, err := draft.Write(draft.Input{Prompt: "Change it.", Seed: seed, End: end})
+				if err != nil { // The two have the same content.
+					continue
+				}
+				drafted++
+				if _, err := testenv.Must(check.NewGrader(t.Context(), d.Task, seed, check.Options{})).Prove(t.Context(), end); err != nil {
+					t.Errorf("%s, from %s to %s: %v\n%s", app.Name, name, next, err, testenv.Must(d.Task.Format()))
+				}
+			}
+		}
+		if drafted < len(names)/2 {
+			t.Errorf("%s: only %d pairs gave a draft", app.Name, drafted)
 		}
 	}
 }

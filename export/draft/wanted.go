@@ -29,6 +29,9 @@ func (w *writer) wanted(trail change.Trail) check.Text {
 	if isFormula && current != "" && !w.insistsOn(trail) {
 		return w.wantedFormula(current)
 	}
+	if left := trail.Last().New; current == "" && left != nil {
+		current = left.Value() // A thing that lost its text reads as its fields.
+	}
 	if fallback, known := w.file.Defaults[trail.Path()]; known && cmp.Or(current, fallback) == fallback {
 		return check.Text{AnyOf: []string{fallback, ""}}
 	}

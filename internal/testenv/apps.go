@@ -57,6 +57,14 @@ func (a App) Path(name string) string { return filepath.Join(a.Dir, name) }
 // Files reads a folder of the application's, such as "start".
 func (a App) Files(folder string) memfs.Files { return Must(memfs.Load(os.DirFS(a.Path(folder)))) }
 
+// Seed is the home that the labelled states start from.
+func (a App) Seed() memfs.Files {
+	if _, err := os.Stat(a.Path("seed")); err == nil {
+		return a.Files("seed")
+	}
+	return a.Files("start")
+}
+
 // States names the labelled end states, in order.
 func (a App) States() []string { return slices.Sorted(maps.Keys(a.Labels)) }
 

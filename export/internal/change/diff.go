@@ -130,6 +130,9 @@ func (d *differ) compare(trail Trail) {
 		d.note(Edited, trail)
 	}
 	before, after := content.TrimIdentical(old.Children, current.Children)
+	if d.format != content.XML { // There the order of records may turn out to be the task.
+		before, after = dropIdentical(before, after)
+	}
 	isThing := func(node *content.Node) bool { return !Prose(node) }
 	d.prose(trail, slices.DeleteFunc(slices.Clone(before), isThing), slices.DeleteFunc(slices.Clone(after), isThing))
 	d.things(trail, slices.DeleteFunc(slices.Clone(before), Prose), slices.DeleteFunc(slices.Clone(after), Prose))
@@ -186,7 +189,7 @@ func (d *differ) things(trail Trail, old, current []*content.Node) {
 // folder reports whether a new or removed node only groups others.
 func (d *differ) folder(pair Pair, census census) bool {
 	node := pair.Node()
-	if node.Text != "" || len(node.Children) == 0 || node.Is(content.Ordered) || node.Name == "row" || census.names[node.Name] > 1 {
+	if node.Text != "" || len(node.Children) == 0 || node.Is(content.Ordered) || node.Name == "row" || !census.single(step{name: node.Name}) {
 		return false
 	}
 	return pair.Old == nil || node.Is(content.Formatting) || d.format == content.Keyfile || d.format == content.Dconf

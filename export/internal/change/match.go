@@ -3,45 +3,66 @@ package change
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"rea/internal/content"
 )
 
-// A census counts a node's children by name, and by name and key: the most on either side of a pair.
-type census struct {
-	names map[string]int
-	steps map[step]int
-}
+// A census counts a node's children, on each side of a pair: by name alone, and by name and key.
+type census map[step][2]int32
 
 type step struct{ name, key string }
 
 func stepOf(node *content.Node) step { return step{node.Name, node.Key} }
 
 func countNames(parent Pair) census {
-	most := census{map[string]int{}, map[step]int{}}
-	for _, side := range []*content.Node{parent.Old, parent.New} {
-		if side == nil {
+	counts := make(census, len(parent.Node().Children))
+	count := func(s step, side int) {
+		both := counts[s]
+		both[side]++
+		counts[s] = both
+	}
+	for side, node := range []*content.Node{parent.Old, parent.New} {
+		if node == nil {
 			continue
 		}
-		names, steps := make(map[string]int, len(side.Children)), map[step]int{}
-		for _, c := range side.Children {
-			names[c.Name]++
-			most.names[c.Name] = max(most.names[c.Name], names[c.Name])
-			if c.Key != "" {
-				steps[stepOf(c)]++
-				most.steps[stepOf(c)] = max(most.steps[stepOf(c)], steps[stepOf(c)])
+		for _, c := range node.Children {
+			if count(step{name: c.Name}, side); c.Key != "" {
+				count(stepOf(c), side)
 			}
 		}
 	}
-	return most
+	return counts
 }
 
+// single reports whether neither side has two children that a step would pick.
+func (c census) single(s step) bool { return max(c[s][0], c[s][1]) == 1 }
+
 // unique reports whether a node's name and key pick it alone.
-func (c census) unique(node *content.Node) bool {
-	if node.Key != "" {
-		return c.steps[stepOf(node)] == 1
+func (c census) unique(node *content.Node) bool { return c.single(stepOf(node)) }
+
+// lookahead is how far apart two lists may drift before dropIdentical loses its place for a step.
+const lookahead = 4
+
+// dropIdentical takes out the nodes with no position that two lists have alike and
+// nearly side by side, so that a sheet with two far edits is not matched cell by cell.
+func dropIdentical(old, current []*content.Node) (oldLeft, currentLeft []*content.Node) {
+	ahead := func(node *content.Node, list []*content.Node) bool {
+		return slices.ContainsFunc(list[:min(len(list), lookahead)], func(other *content.Node) bool { return content.Identical(node, other) })
 	}
-	return c.names[node.Name] == 1
+	for len(old) > 0 && len(current) > 0 {
+		switch {
+		case !old[0].Is(content.Ordered) && content.Identical(old[0], current[0]):
+			old, current = old[1:], current[1:]
+		case ahead(old[0], current[1:]):
+			currentLeft, current = append(currentLeft, current[0]), current[1:]
+		case ahead(current[0], old[1:]):
+			oldLeft, old = append(oldLeft, old[0]), old[1:]
+		default:
+			oldLeft, currentLeft, old, current = append(oldLeft, old[0]), append(currentLeft, current[0]), old[1:], current[1:]
+		}
+	}
+	return append(oldLeft, old...), append(currentLeft, current...)
 }
 
 // A matching pairs the old nodes of a list with the current ones, by index.
@@ -165,7 +186,8 @@ func factsOf(node *content.Node) map[string]bool {
 	facts := map[string]bool{}
 	var visit func(path string, n *content.Node)
 	visit = func(path string, n *content.Node) {
-		if n.Text != "" {
+		// A record's number among its siblings passes to another when one of them moves.
+		if n.Text != "" && (len(n.Text) > 4 || !orderNames[strings.ToLower(n.Name)]) {
 			facts[path+"="+n.Text] = true
 		}
 		for _, c := range n.Children {
