@@ -101,6 +101,7 @@ func differences(within []*Node, old, current *Node) []Difference {
 	if len(before) == 1 && len(after) == 1 && before[0].Name == after[0].Name && before[0].Is(Ordered) == after[0].Is(Ordered) {
 		return append(found, differences(within, before[0], after[0])...)
 	}
+	before, after = dropAlongside(before, after)
 	gone, added := Unmatched(before, after)
 	if len(gone)+len(added) == 0 {
 		if (&Node{Children: before}).Digest() != (&Node{Children: after}).Digest() {
@@ -124,6 +125,24 @@ func differences(within []*Node, old, current *Node) []Difference {
 		}
 	}
 	return found
+}
+
+// dropAlongside walks two lists in step and drops the unordered nodes that are identical in both.
+// That leaves little to hash of a sheet whose edits lie far apart.
+func dropAlongside(a, b []*Node) (leftA, leftB []*Node) {
+	for len(a) > 0 && len(b) > 0 {
+		switch {
+		case !a[0].Is(Ordered) && Identical(a[0], b[0]):
+			a, b = a[1:], b[1:]
+		case a[0].Name == b[0].Name || len(a) == len(b):
+			leftA, leftB, a, b = append(leftA, a[0]), append(leftB, b[0]), a[1:], b[1:]
+		case len(a) > len(b):
+			leftA, a = append(leftA, a[0]), a[1:]
+		default:
+			leftB, b = append(leftB, b[0]), b[1:]
+		}
+	}
+	return append(leftA, a...), append(leftB, b...)
 }
 
 func byName(nodes []*Node) map[string][]*Node {

@@ -131,11 +131,14 @@ func columnName(column int) string {
 }
 
 // cellName spells a cell's address; both count from 0.
-func cellName(column, row int) string { return columnName(column) + strconv.Itoa(row+1) }
+func cellName(column, row int) string {
+	var buffer [16]byte
+	return string(strconv.AppendInt(append(buffer[:0], columnName(column)...), int64(row+1), 10))
+}
 
 // Address splits a cell's name into column and row, both counted from 0.
 func Address(name string) (column, row int, ok bool) {
-	digits := strings.TrimLeft(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+	digits := strings.TrimLeftFunc(name, func(r rune) bool { return 'A' <= r && r <= 'Z' })
 	letters := name[:len(name)-len(digits)]
 	for _, letter := range letters {
 		column = column*26 + int(letter-'A') + 1

@@ -44,7 +44,10 @@ func (x xlsxReader) sheet(entry *xmltree.Node, part string) *Node {
 	for _, source := range children(child(x.take(part), "sheetData"), "row") {
 		row = whole(source.Attr("r"), row+2) - 1
 		column := -1
-		for _, element := range children(source, "c") {
+		for _, element := range source.Children {
+			if local(element.Name) != "c" {
+				continue
+			}
 			if at, _, ok := Address(element.Attr("r")); ok {
 				column = at
 			} else {

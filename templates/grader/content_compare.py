@@ -53,6 +53,7 @@ class Comparison:
         if len(before) == len(after) == 1 and _counterparts(before[0], after[0]):
             yield from self.differences(before[0], after[0], parents)
             return
+        before, after = _drop_alongside(before, after)
         gone, added = self.without(before, after), self.without(after, before)
         if not gone and not added and self.arrangement(before) != self.arrangement(after):
             yield Difference(parents)
@@ -77,9 +78,11 @@ def _counterparts(a: Node, b: Node) -> bool:
 
 def _identical(a: Node, b: Node) -> bool:
     """Whether two nodes have the same content in the same storage order."""
-    if a.text != b.text or len(a.children) != len(b.children) or not _counterparts(a, b):
+    if a.text != b.text or a.name != b.name or (a.traits ^ b.traits) & ORDERED:
         return False
-    return not a.children or all(map(_identical, a.children, b.children))
+    if not a.children or len(a.children) != len(b.children):
+        return not a.children and not b.children
+    return all(map(_identical, a.children, b.children))
 
 
 def _trim_identical(a: list[Node], b: list[Node]) -> tuple[list[Node], list[Node]]:
@@ -90,3 +93,20 @@ def _trim_identical(a: list[Node], b: list[Node]) -> tuple[list[Node], list[Node
     while start + end < most and _identical(a[-1 - end], b[-1 - end]):
         end += 1
     return a[start : len(a) - end], b[start : len(b) - end]
+
+
+def _drop_alongside(a: list[Node], b: list[Node]) -> tuple[list[Node], list[Node]]:
+    """Walk two lists in step, and drop the unordered nodes that are identical in both."""
+    left_a, left_b, i, j = [], [], 0, 0
+    while i < len(a) and j < len(b):
+        if not a[i].traits & ORDERED and _identical(a[i], b[j]):
+            i, j = i + 1, j + 1
+            continue
+        surplus = 0 if a[i].name == b[j].name else (len(a) - i) - (len(b) - j)
+        if surplus >= 0:
+            left_a.append(a[i])
+            i += 1
+        if surplus <= 0:
+            left_b.append(b[j])
+            j += 1
+    return left_a + a[i:], left_b + b[j:]

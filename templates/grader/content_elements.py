@@ -10,7 +10,7 @@ from .xmltree import Element
 
 # Stands for an element that is not there, so that lookups can be chained.
 NO_ELEMENT: Element = {"name": "", "attributes": {}, "children": []}
-_CELL_NAME = re.compile(r"([A-Z]{1,3})([0-9]{1,9})")
+_CELL_NAME = re.compile(r"([A-Z]{1,3})(?!0+\Z)[0-9]{1,9}")
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
@@ -18,6 +18,7 @@ def lower_ascii(text: str) -> str:
     return text.lower() if text.isascii() else text.translate(_ASCII_LOWER)
 
 
+@lru_cache(maxsize=1 << 10)
 def local_name(name: str) -> str:
     return name[name.find(":") + 1 :]
 
@@ -30,7 +31,7 @@ def named_children(element: Element) -> Iterator[tuple[str, Element]]:
 
 
 def children_named(element: Element, name: str) -> list[Element]:
-    return [child for found, child in named_children(element) if found == name]
+    return [c for c in element["children"] if not isinstance(c, str) and local_name(c["name"]) == name]
 
 
 def child_at(element: Element, *names: str) -> Element:
@@ -73,7 +74,7 @@ def spell_number(value: float) -> str:
 
 def respell_number(stored: str) -> str:
     """Respell a stored number. Other text is kept."""
-    if stored.strip("0123456789+-.eE") or (stored.isdigit() and len(stored) <= 9 and stored[0] != "0"):
+    if (stored.isdigit() and len(stored) <= 9 and stored[0] != "0") or stored.strip("0123456789+-.eE"):
         return stored
     try:
         value = float(stored)
@@ -96,4 +97,4 @@ def column_number(letters: str) -> int:
 def column_of(cell_name: str, fallback: int) -> int:
     """Return the column of a name such as B2, counted from 0."""
     match = _CELL_NAME.fullmatch(cell_name)
-    return column_number(match[1]) if match and int(match[2]) else fallback
+    return column_number(match[1]) if match else fallback

@@ -12,6 +12,7 @@ from .content_elements import (
     column_name,
     column_number,
     column_of,
+    local_name,
     named_children,
     respell_number,
     whole_number,
@@ -71,8 +72,10 @@ class _XlsxReader:
         return sheet
 
     def cell(self, element: Element, column: int, row: int) -> Node:
-        cell = Node(f"{column_name(column)}{row}", self.cell_text(element))
-        formula = self.formula(child_at(element, "f"), column, row)
+        # One pass finds the first child of each name, which matters in a sheet of many cells.
+        parts = {local_name(c["name"]): c for c in element["children"][::-1] if not isinstance(c, str)}
+        cell = Node(f"{column_name(column)}{row}", self.cell_text(element["attributes"].get("t"), parts))
+        formula = self.formula(parts["f"], column, row) if "f" in parts else ""
         # A boolean may be saved as the formula TRUE().
         if formula and formula != cell.text + "()":
             set_formula(cell, "=" + formula)
@@ -80,9 +83,9 @@ class _XlsxReader:
             add_format(cell, _look_at(self.looks, element["attributes"].get("s", "")))
         return cell
 
-    def cell_text(self, element: Element) -> str:
-        kind, stored = element["attributes"].get("t") or "n", whole_text(child_at(element, "v"))
-        if kind == "n":
+    def cell_text(self, kind: str | None, parts: dict[str, Element]) -> str:
+        stored = whole_text(parts.get("v", NO_ELEMENT))
+        if not kind or kind == "n":
             return respell_number(stored)
         if kind == "s":
             index = whole_number(stored, len(self.strings))
@@ -90,12 +93,10 @@ class _XlsxReader:
             self.package.budget.spend(len(text))
             return text
         if kind == "inlineStr":
-            return _rich_text(child_at(element, "is"))
+            return _rich_text(parts.get("is", NO_ELEMENT))
         return BOOLEAN_CELLS.get(stored, "") if kind == "b" else stored
 
     def formula(self, element: Element, column: int, row: int) -> str:
-        if element is NO_ELEMENT:
-            return ""
         text, group = whole_text(element), element["attributes"].get("si", "")
         if element["attributes"].get("t") != "shared":
             return text
