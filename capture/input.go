@@ -22,6 +22,8 @@ type input struct {
 	recorder *record.Recorder
 	// actions are those that no checkpoint holds yet.
 	actions []action.Action
+	// secrets were typed unrecorded.
+	secrets []string
 }
 
 func (s *Session) driver() (_ *screen.Driver, err error) {
@@ -70,15 +72,23 @@ func (s *Session) stopRecording() {
 	}
 }
 
+// takeInput adds the recorder's actions to those that no checkpoint holds yet.
+func (s *Session) takeInput() {
+	for _, a := range s.input.recorder.Take() {
+		a.AtMS += s.log.at(s.input.recorder.Started())
+		if a.Window != nil && s.input.showsSecret(a.Window.Title) {
+			a.Window.Title = ""
+		}
+		s.input.actions = append(s.input.actions, a)
+	}
+}
+
 // attachInput gives a checkpoint its screenshot, and the input since the last one.
 func (s *Session) attachInput(ctx context.Context, cp *evidence.Checkpoint) (err error) {
 	if s.input.recorder == nil {
 		return nil
 	}
-	for _, a := range s.input.recorder.Take() {
-		a.AtMS += s.log.at(s.input.recorder.Started())
-		s.input.actions = append(s.input.actions, a)
-	}
+	s.takeInput()
 	// The demonstration is over at "end", unless the user goes on to name another checkpoint.
 	if len(s.input.actions) > 0 && (cp.Trigger == requested || !s.history.Has(evidence.CheckpointEnd)) {
 		data, err := json.Marshal(s.input.actions)

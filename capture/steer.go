@@ -2,6 +2,8 @@ package capture
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"rea/internal/action"
 )
@@ -27,22 +29,31 @@ func (s *Session) Settle(ctx context.Context) error {
 	return s.perform(ctx, false, func() error { return nil })
 }
 
-// Unrecorded runs do, and records a gap in place of the input that it gives.
-// It reports whether input was being recorded.
-func (s *Session) Unrecorded(do func() error) (gap bool, err error) {
+// TypeSecret types text that must not be recorded. It reports whether input
+// was being recorded, which then has a gap in its place.
+func (s *Session) TypeSecret(ctx context.Context, secret string) (gap bool, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	recorder := s.input.recorder
-	if recorder == nil {
-		return false, do()
+	if s.life.Err() != nil {
+		return false, s.whyEnded()
 	}
-	for _, a := range recorder.Take() {
-		a.AtMS += s.log.at(recorder.Started())
-		s.input.actions = append(s.input.actions, a)
+	driver, err := s.driver()
+	if err != nil {
+		return false, err
 	}
-	s.input.actions = append(s.input.actions, action.Action{Kind: action.Gap, AtMS: s.log.now()})
-	defer recorder.Take()
-	return true, do()
+	s.input.secrets = append(s.input.secrets, secret)
+	if gap = s.input.recorder != nil; gap {
+		s.takeInput()
+		s.input.actions = append(s.input.actions, action.Action{Kind: action.Gap, AtMS: s.log.now()})
+		defer s.input.recorder.Take()
+	}
+	return gap, driver.Do(ctx, action.Action{Kind: action.Type, Text: secret})
+}
+
+// showsSecret looks for the start of each secret, since a title that repeats a field may cut it short.
+func (in *input) showsSecret(title string) bool {
+	const start = 6
+	return slices.ContainsFunc(in.secrets, func(secret string) bool { return strings.Contains(title, secret[:min(len(secret), start)]) })
 }
 
 // Discard ends a private session whose capture is not wanted, without waiting for the application to agree.

@@ -22,7 +22,8 @@ import (
 var (
 	noFiles     = memfs.Files{}
 	shoppingDoc = memfs.Files{"Documents/shopping.txt": []byte("Shopping\nbread\nmilk\n")}
-	editor      = fields{"kind": "request", "desktop_entry": "org.xfce.mousepad", "install": fields{"kind": "archive", "package": "mousepad"}}
+	editor      = fields{"kind": "request", "desktop_entry": "org.xfce.mousepad", "install": fromArchive}
+	fromArchive = fields{"kind": "archive", "package": "mousepad", "extra_packages": []string{"fonts-dejavu-core"}}
 	addApples   = fields{"name": "add-apples", "prompt": `Add "six apples" as the last line of shopping.txt, and save.`}
 )
 
@@ -56,6 +57,9 @@ func TestMCPBuildsABundleFromNothing(t *testing.T) {
 		t.Fatalf("the draft is not for the prompt: %s", drafted.text)
 	}
 	c.do("export_build_environment", fields{"tasks": []fields{{"task": addApples}}, "directory": bundle})
+	if !bytes.Contains(testenv.Must(os.ReadFile(filepath.Join(bundle, "rea.json"))), []byte("fonts-dejavu-core")) {
+		t.Error("the request's install did not reach the bundle")
+	}
 
 	// The agent's own actions are replayed while it gives the stages.
 	replayed := make(chan outcome, 1)

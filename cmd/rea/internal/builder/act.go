@@ -84,14 +84,13 @@ func (m *machine) typeSecret(c *call, d *desk, handle string) (summary string, e
 	if typing.Validate() != nil { // Its message would quote a character.
 		return "", fault.Invalid("%s holds a character that cannot be typed", secret).WithHint("ask the user to mend its file")
 	}
-	do := func() error { return d.driver.Do(c, typing) }
 	if m.atBundle() {
 		m.typedSecret = true
 		m.witness.TypedSecret(secret.String())
-		return "Typed " + secret.String(), do()
+		return "Typed " + secret.String(), d.driver.Do(c, typing)
 	}
 	m.take.typedSecret = true
-	gap, err := m.take.session.Unrecorded(do)
+	gap, err := m.take.session.TypeSecret(c, secret.Value)
 	if gap {
 		c.notes.add(`the witness has a gap in place of the secret, so a replay may fail; sign in before the checkpoint "seed"`)
 	}

@@ -88,7 +88,7 @@ func (m *machine) captureOptions(in captureInput) capture.Options {
 	if m.bundle != nil {
 		options.Home, options.DesktopEntry = m.bundle.Seed, m.bundle.Manifest.Application.DesktopEntry
 		if len(in.Arguments) == 0 || options.DesktopEntry == "" {
-			options.Argv = slices.Concat(m.bundle.Manifest.Launch.Argv, in.Arguments)
+			options.Argv = slices.Concat(m.bundle.Manifest.LocalLaunch().Argv, in.Arguments)
 		}
 	}
 	return options
@@ -119,13 +119,16 @@ func (m *machine) mark(c *call, in markInput) (any, error) {
 		return nil, err
 	}
 	summary, err := t.session.Checkpoint(c, in.Name)
-	if isEnd(in.Name) {
+	if err != nil {
+		return nil, err
+	}
+	if t.demonstrated = t.seeded; isEnd(in.Name) {
 		c.next = "If changed_files has the file that you saved, call stop_build_capture, or go on to another task's end."
 		if !t.seeded {
 			c.notes.add(`there is no checkpoint "seed", so your input was not recorded and the task will have no witness`)
 		}
 	}
-	return summary, err
+	return summary, nil
 }
 
 func isEnd(checkpoint string) bool {

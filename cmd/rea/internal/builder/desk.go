@@ -1,6 +1,7 @@
 package builder
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -70,7 +71,7 @@ func (d *desk) use(c *call, name string, arguments any) (screen.Result, error) {
 	}
 	result, err := d.caller.Call(c, screenPrefix+name, input)
 	if _, refused := errors.AsType[*screen.ToolError](err); refused {
-		return result, fault.Invalid("%w", err)
+		return result, fault.Invalid("%w", err).WithHint("%s", cmp.Or(fault.Of(err).Hint, "nothing was done; correct that and call again"))
 	}
 	if result.Image != nil {
 		c.image = &mcp.ImageContent{Data: result.Image, MIMEType: result.MIME}

@@ -3,6 +3,7 @@ package builder
 import (
 	"cmp"
 	"io/fs"
+	"slices"
 
 	"rea/export"
 	"rea/export/check"
@@ -29,7 +30,33 @@ func (m *machine) draft(c *call, in draftInput) (any, error) {
 	return described, err
 }
 
-func (m *machine) describe(c *call, selection export.Selection, task check.Task) (*export.Description, error) {
+// A drafted is a description cut down for an agent, who pays for each line that it reads.
+type drafted struct {
+	*export.Description
+	// InWords says what each check wants, by its id.
+	InWords map[string]string `json:"checks_in_words"`
+}
+
+func abridge(d *export.Description) *drafted {
+	const mostUngraded = 3
+	for i := range d.Files {
+		file, ungraded := &d.Files[i], 0
+		file.Values = slices.DeleteFunc(file.Values, func(value export.DescribedValue) bool {
+			if value.Note != "" {
+				ungraded++
+			}
+			return value.Note != "" && ungraded > mostUngraded
+		})
+		file.ValuesCut = file.ValuesCut || ungraded > mostUngraded
+	}
+	words := map[string]string{}
+	for _, c := range d.Task.Checks {
+		words[c.ID] = c.Describe()
+	}
+	return &drafted{d, words}
+}
+
+func (m *machine) describe(c *call, selection export.Selection, task check.Task) (*drafted, error) {
 	t := m.take
 	if t.typedSecret {
 		if err := m.refuseSecret(selection, task); err != nil {
@@ -37,7 +64,10 @@ func (m *machine) describe(c *call, selection export.Selection, task check.Task)
 		}
 	}
 	described, err := export.Describe(c, t.evidence, selection, task)
-	return described, t.inToolTerms(err)
+	if err != nil {
+		return nil, t.inToolTerms(err)
+	}
+	return abridge(described), nil
 }
 
 // refuseSecret keeps a draft from quoting a file in which the application has saved a secret.

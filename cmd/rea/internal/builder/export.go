@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"rea/evidence"
 	"rea/export"
 	"rea/export/bundle"
 	"rea/export/check"
@@ -52,14 +53,35 @@ func (m *machine) export(c *call, in exportInput) (any, error) {
 	}
 	// A screenshot cannot be searched, and the application may have shown what was typed.
 	options.NoScreenshots = t.typedSecret
-	options.Consents, options.Progress = m.consents, c.progress
+	options.Consents, options.Progress, options.Source = m.consents, c.progress, m.installSource()
 	result, err := export.Run(c, t.evidence, in.Directory, options)
 	if err != nil {
 		return nil, t.inToolTerms(err)
 	}
 	c.next = fmt.Sprintf(`Prove each task: replay_build_witness and audit_build_task with bundle %q, `+
 		`then check_build_task's stages on a computer of kind "bundle".`, result.Directory)
+	if len(result.Warnings) > 0 {
+		c.next = "Read the warnings first; if one says that a replay fails, capture again. " + c.next
+	}
 	return result, nil
+}
+
+// installSource is the request's install, or else what the capture cannot know of the bundle's.
+func (m *machine) installSource() export.Source {
+	if m.bundle == nil {
+		return m.source.Install.source(m.source.Electron)
+	}
+	had := m.bundle.Manifest.Install
+	source := export.Source{ExtraPackages: had.Packages}
+	if d := had.Download; d != nil {
+		source.Kind, source.URL, source.SHA256, source.Architecture = d.Kind, d.URL, d.SHA256, d.Architecture
+		if d.Kind == evidence.KindTarball {
+			source.Program = d.Program
+		}
+	} else if had.Repository == nil {
+		source.Kind = evidence.KindArchive
+	}
+	return source
 }
 
 func (in exportInput) options() (export.Options, error) {

@@ -9,6 +9,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"rea/evidence"
+	"rea/export"
 	"rea/internal/dpkg"
 	"rea/internal/fault"
 	"rea/internal/sandbox"
@@ -56,6 +57,15 @@ func refineInstall(schema *jsonschema.Schema) {
 
 func (i *install) admit() error {
 	return installKinds[i.Kind].admit(i, "source.install", "an install of kind "+i.Kind)
+}
+
+// source is the install as export takes it.
+func (i *install) source(electron bool) export.Source {
+	return export.Source{
+		Kind: i.Kind, Package: i.Package, ExtraPackages: i.ExtraPackages, Electron: electron,
+		URI: i.URI, Suite: i.Suite, Components: i.Components, KeyFile: i.KeyFile,
+		URL: i.URL, SHA256: i.SHA256, Architecture: i.Architecture, Dependencies: i.Dependencies, Program: i.Program,
+	}
 }
 
 // missing explains a desktop entry that cannot be launched.

@@ -103,6 +103,10 @@ func (s *server) measure(c *call, in measureInput) (any, error) {
 			Progress: c.progress, Warn: c.notes.add, Finished: d.pay,
 		})
 	})
+	if err != nil && fault.Of(err).Code == fault.CapabilityUnavailable {
+		return nil, fault.Unavailable("measuring needs agent-env and Docker: %w", err).
+			WithHint("ask the user to `pip install agentenv-framework`; `rea measure --agent-command` runs an agent of their own without it")
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,6 @@ import (
 	"rea/export/bundle"
 	"rea/export/review"
 	"rea/export/runs"
-	"rea/internal/action"
 	"rea/internal/atomicfs"
 	"rea/internal/fault"
 	"rea/redact"
@@ -46,6 +45,15 @@ func namedTask(b *bundle.Bundle, name string) (*bundle.Task, error) {
 	return task, err
 }
 
+type replayResult struct {
+	Verdict     string   `json:"verdict"`
+	FailedStage string   `json:"failed_stage,omitempty"`
+	Reason      string   `json:"reason,omitempty"`
+	Drift       []string `json:"drift,omitempty"`
+	Steps       int      `json:"steps"`
+	Video       string   `json:"video"`
+}
+
 func (s *server) replay(c *call, in bundleTask) (any, error) {
 	b, task, err := in.open()
 	if err != nil {
@@ -57,15 +65,14 @@ func (s *server) replay(c *call, in bundleTask) (any, error) {
 	}
 	folder := runs.Of(b, task)
 	if record.Verdict != runs.Held {
-		c.next = "Capture again with fewer, more direct actions; keys replay more surely than the pointer."
+		c.next = "Capture again. Move through a document by keys, since its layout can differ from one launch to the next."
 	}
 	if picture, err := folder.ReadFile(record.Screenshot); err == nil {
 		c.image = &mcp.ImageContent{Data: picture, MIMEType: "image/png"}
 	}
-	return struct {
-		*runs.Witness
-		Directory string `json:"directory"`
-	}{record, folder.Path("")}, nil
+	return replayResult{
+		record.Verdict, record.FailedStage, record.Reason, record.Drift, len(record.Steps), folder.Path(record.Video),
+	}, nil
 }
 
 type auditResult struct {
@@ -81,10 +88,7 @@ func (s *server) audit(c *call, in bundleTask) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	report, err := audit.Run(c, audit.Input{
-		Task: task.Task, Seed: b.Seed, End: task.End, Typed: action.Typed(task.Input),
-		Idle: task.Idle, Replay: task.Replay, Right: task.Right, Wrong: task.Wrong, Grading: computer.Grading(b),
-	})
+	report, err := audit.Run(c, audit.InputOf(b, task, computer.Grading(b)))
 	if err != nil {
 		return nil, err
 	}

@@ -13,11 +13,11 @@ import (
 
 type stopResult struct {
 	// Capture is the folder, which lasts until the next capture or the computer's end.
-	Capture     string                `json:"capture"`
-	EvidenceID  string                `json:"evidence_id"`
-	Checkpoints []string              `json:"checkpoints"`
-	Draft       *export.Description   `json:"draft"`
-	LaterDrafts []*export.Description `json:"later_drafts"`
+	Capture     string     `json:"capture"`
+	EvidenceID  string     `json:"evidence_id"`
+	Checkpoints []string   `json:"checkpoints"`
+	Draft       *drafted   `json:"draft"`
+	LaterDrafts []*drafted `json:"later_drafts"`
 }
 
 func (m *machine) stopCapture(c *call, _ computerID) (any, error) {
@@ -29,7 +29,7 @@ func (m *machine) stopCapture(c *call, _ computerID) (any, error) {
 	if err := t.stop(); err != nil {
 		c.notes.add(err.Error()) // The checkpoints before the failure still export.
 	}
-	if t.seeded {
+	if t.demonstrated {
 		c.progress("measuring noise: an idle run and a replay")
 		if err := capture.MeasureNoise(c, t.dir()); err != nil {
 			c.notes.add("the capture is whole, but its replay failed, so the witness may too: " + err.Error())
@@ -40,7 +40,7 @@ func (m *machine) stopCapture(c *call, _ computerID) (any, error) {
 	}
 	m.matchWindow(c, &t.evidence.Session)
 
-	result := stopResult{Capture: t.dir(), EvidenceID: t.evidence.Record.ID, LaterDrafts: []*export.Description{}}
+	result := stopResult{Capture: t.dir(), EvidenceID: t.evidence.Record.ID, LaterDrafts: []*drafted{}}
 	for _, checkpoint := range t.evidence.Checkpoints {
 		result.Checkpoints = append(result.Checkpoints, checkpoint.Name)
 	}
@@ -52,7 +52,7 @@ func (m *machine) stopCapture(c *call, _ computerID) (any, error) {
 }
 
 // draftEach drafts a task for each end checkpoint. The capture has stopped all the same, so a failure is only a warning.
-func (m *machine) draftEach(c *call, checkpoints []string) (drafts []*export.Description) {
+func (m *machine) draftEach(c *call, checkpoints []string) (drafts []*drafted) {
 	ends := slices.DeleteFunc(slices.Clone(checkpoints), func(name string) bool { return !isEnd(name) })
 	if len(ends) == 0 {
 		ends = []string{m.take.evidence.End()}

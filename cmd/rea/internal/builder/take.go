@@ -27,7 +27,8 @@ type take struct {
 	desk     *desk
 	evidence *evidence.Capture
 
-	seeded, typedSecret bool
+	// demonstrated says that a checkpoint follows the seed.
+	seeded, demonstrated, typedSecret bool
 }
 
 func (t *take) dir() string { return filepath.Join(t.temp.Path, "capture") }

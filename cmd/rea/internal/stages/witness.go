@@ -90,8 +90,8 @@ type Step struct {
 func (w *Witness) Admit(step Step) error {
 	const another = "close this computer and start another from the bundle"
 	switch done := len(w.record.Stages); {
-	case step.Directory != "" && step.Stage != Seed && step.Directory != w.directory:
-		return fault.Invalid("directory goes with the stage seed").At("directory").WithHint("leave it out")
+	case step.Stage == "" && step.Directory != "":
+		return fault.Invalid("directory goes with the stage seed").At("directory").WithHint("give that stage, or leave directory out")
 	case step.Stage == "":
 		return nil
 	case w.record.Verdict != "":
@@ -104,6 +104,8 @@ func (w *Witness) Admit(step Step) error {
 		return fault.Invalid("the stage seed needs a directory").At("directory").WithHint("name a new folder for the witness")
 	case step.Stage == Seed:
 		return atomicfs.Vacant(step.Directory)
+	case step.Directory != "" && step.Directory != w.directory:
+		return fault.Invalid("this witness goes to %s", w.directory).At("directory").WithHint("leave directory out")
 	case step.Task != w.record.Task:
 		return fault.Invalid("this witness is of the task %q, as it was at the stage seed", w.record.Task.Name).At("task").
 			WithHint("give that task; for another, " + another)
