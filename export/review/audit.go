@@ -11,15 +11,14 @@ import (
 )
 
 type auditView struct {
-	Problem string
-	Kinds   []*auditKind
-	NotMade []string
+	Problem      string
+	Wrong, Right []*auditKind
+	NotMade      []string
 }
 
 // An auditKind gathers the states that were made in one way.
 type auditKind struct {
 	Name      string
-	Right     bool
 	Misgraded int
 	Trials    []trial
 }
@@ -30,17 +29,16 @@ type trial struct {
 }
 
 func (t *taskView) audit(ctx context.Context) {
-	report, err := audit.Run(ctx, audit.Input{
-		Task: t.task.Task, Seed: t.Bundle.Seed, End: t.task.End, Right: t.task.Right, Wrong: t.task.Wrong,
-		Grading: t.Bundle.grading(),
-	})
+	report, err := audit.Run(ctx, audit.InputOf(t.Bundle.Bundle, t.task, t.Bundle.grading()))
 	if err != nil {
 		t.Audit.Problem = t.Bundle.mask(err.Error())
 		t.AuditBadge = badge{warning, "Not audited", "no states were tried"}
 		t.needsAttention("audit", "audit", "The checks could not be audited: %v.", err)
 		return
 	}
-	t.Audit.NotMade = report.NotMade
+	for _, kind := range report.NotMade {
+		t.Audit.NotMade = append(t.Audit.NotMade, t.Bundle.mask(kind))
+	}
 	for _, tried := range report.Trials {
 		kind := t.Audit.kind(tried.Kind, tried.Right)
 		kind.Trials = append(kind.Trials, trial{t.Bundle.mask(tried.Description), t.plainWords(tried.Advice), tried.Passed, tried.Misgraded()})
@@ -70,9 +68,16 @@ func misgradings(wrongPassed, rightFailed int) string {
 }
 
 func (a *auditView) kind(name string, right bool) *auditKind {
-	i := slices.IndexFunc(a.Kinds, func(k *auditKind) bool { return k.Name == name && k.Right == right })
-	if i < 0 {
-		i, a.Kinds = len(a.Kinds), append(a.Kinds, &auditKind{Name: name, Right: right})
+	kinds := &a.Wrong
+	if right {
+		kinds = &a.Right
 	}
-	return a.Kinds[i]
+	i := slices.IndexFunc(*kinds, func(k *auditKind) bool { return k.Name == name })
+	if i < 0 {
+		i, *kinds = len(*kinds), append(*kinds, &auditKind{Name: name})
+	}
+	return (*kinds)[i]
 }
+
+// Rightly counts the states that were graded as they should be.
+func (k *auditKind) Rightly() int { return len(k.Trials) - k.Misgraded }

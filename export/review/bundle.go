@@ -16,7 +16,9 @@ type bundleView struct {
 	*bundle.Bundle
 	ID, Title, Launch string
 	Tasks             []*taskView
-	Files             []seedFile
+
+	SeedFiles          int
+	Files, FoldedFiles []seedFile
 
 	Findings  []finding
 	Unscanned []finding

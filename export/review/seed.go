@@ -12,6 +12,7 @@ import (
 
 // Bounds on the seed's previews. Every file is listed.
 const (
+	mostUnfolded   = 10
 	mostPreviews   = 300
 	longestPreview = 4 << 10
 	largestPicture = 1 << 20
@@ -34,6 +35,7 @@ func (b *bundleView) previewSeed() error {
 		return err
 	}
 	names := seed.Names()
+	b.SeedFiles = len(names)
 	// A user's documents matter more than an application's settings.
 	hidden := func(name string) int { return strings.Count(name[:1], ".") }
 	slices.SortStableFunc(names, func(x, y string) int { return hidden(x) - hidden(y) })
@@ -47,7 +49,11 @@ func (b *bundleView) previewSeed() error {
 		default:
 			b.preview(&file, seed, name)
 		}
-		b.Files = append(b.Files, file)
+		if hidden(name) > 0 && len(names) > mostUnfolded {
+			b.FoldedFiles = append(b.FoldedFiles, file)
+		} else {
+			b.Files = append(b.Files, file)
+		}
 	}
 	return nil
 }

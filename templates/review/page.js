@@ -21,6 +21,8 @@ for (const button of all("button.zoom")) {
 
 for (const video of all("video")) {
   const steps = all("[data-ms]", video.closest(".recording"));
+  // A recording may open before the application has drawn itself.
+  video.currentTime = (steps[0]?.dataset.ms ?? 0) / 1000;
   for (const step of steps) {
     step.addEventListener("click", () => (video.currentTime = step.dataset.ms / 1000));
   }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"rea/internal/sqlitefile"
 )
@@ -43,8 +44,10 @@ func (w *walker) editDatabase(at Place, private *sqlitefile.Copy, data []byte) (
 	if len(updates) == 0 && mentions == 0 {
 		return data, nil
 	}
-	if err := applyUpdates(db, updates); err != nil {
-		return nil, err
+	if len(updates) > 0 {
+		if err := private.WithoutTriggers(func() error { return applyUpdates(db, updates) }); err != nil {
+			return nil, err
+		}
 	}
 	out, err := compact(db, private.Path+".compact")
 	if err != nil {
@@ -77,29 +80,13 @@ type update struct {
 	args      []any
 }
 
-// applyUpdates makes the updates with the triggers set aside, since these would
-// record an edit that the user never made.
+// applyUpdates makes the updates, and then rebuilds the full-text indexes.
 func applyUpdates(db *sql.DB, updates []update) error {
-	if len(updates) == 0 {
-		return nil
-	}
-	triggers, err := queryTexts(db, "SELECT name, sql FROM sqlite_schema WHERE type = 'trigger' ORDER BY rowid")
-	if err != nil {
-		return err
-	}
 	indexes, err := queryTexts(db, `SELECT name FROM sqlite_schema WHERE sql LIKE 'CREATE VIRTUAL TABLE % USING fts5%'`)
 	if err != nil {
 		return err
 	}
-	all := []update{{statement: "BEGIN"}}
-	for _, trigger := range triggers {
-		all = append(all, update{statement: "DROP TRIGGER " + sqlitefile.Quote(trigger[0])})
-	}
-	all = append(all, updates...)
-	for _, trigger := range triggers {
-		all = append(all, update{statement: trigger[1]})
-	}
-	for _, u := range append(all, update{statement: "COMMIT"}) {
+	for _, u := range slices.Concat([]update{{statement: "BEGIN"}}, updates, []update{{statement: "COMMIT"}}) {
 		if _, err := db.Exec(u.statement, u.args...); err != nil {
 			return err
 		}
