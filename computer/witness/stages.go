@@ -28,6 +28,9 @@ func (b *broken) Error() string { return b.reason }
 // stages takes the trial to its verdict.
 func (t *trial) stages(ctx context.Context) error {
 	t.record.Computer = t.machine.Describe()
+	if err := t.matchStart(ctx); err != nil {
+		return err
+	}
 	if err := t.film.Start(t.machine); err != nil {
 		return err
 	}
@@ -60,6 +63,9 @@ func (t *trial) judged(ctx context.Context, stages ...func(context.Context) erro
 		if b, ok := errors.AsType[*broken](err); ok {
 			w := t.record
 			w.Verdict, w.FailedStage, w.FailedStep, w.Reason = runs.Failed, b.stage, b.step, b.reason
+			if t.oddStart {
+				w.Drift = append(w.Drift, "the first screen was not the demonstration's, so a click may have landed elsewhere")
+			}
 			if t.media.Screenshot = b.screenshot; b.screenshot == nil {
 				t.media.Screenshot = film.Still(ctx, t.machine)
 			}

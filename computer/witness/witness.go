@@ -100,6 +100,8 @@ type trial struct {
 	film    *film.Film
 	record  *runs.Witness
 	media   runs.Media
+	// oddStart is set if the replay began on another screen than the demonstration did.
+	oddStart bool
 }
 
 func (t *trial) open(ctx context.Context) (machine, error) {

@@ -37,6 +37,7 @@ type Witness struct {
 
 	Computer   Computer  `json:"computer"`
 	Scripted   bool      `json:"from_script"` // hand-written actions, not the recorded ones
+	Restarts   int       `json:"restarts"`    // to get the first screen that the demonstration had
 	StartedAt  time.Time `json:"started_at"`
 	DurationMS int64     `json:"duration_ms"`
 	Stages     []Stage   `json:"stages"`
