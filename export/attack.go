@@ -17,7 +17,9 @@ import (
 func attack(ctx context.Context, b *bundle.Bundle, task *bundle.Task, options check.Options, strict bool) error {
 	task.Audit = nil
 	mustBeClean := strict || task.Drafted
-	report, err := audit.Run(ctx, audit.InputOf(b, task, options))
+	in := audit.InputOf(b, task, options)
+	in.Brief = true
+	report, err := audit.Run(ctx, in)
 	if errors.Is(err, audit.ErrNoWrongState) && !mustBeClean {
 		warn(task, "%v", err)
 		return nil

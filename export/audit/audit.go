@@ -39,7 +39,11 @@ func Run(ctx context.Context, in Input) (*Report, error) {
 	for _, k := range kinds {
 		tried := slices.ContainsFunc(trials, func(t Trial) bool { return t.Kind == k.name })
 		made = made || tried && !k.right && k != nothingDone && k != rejected
-		if !tried && k.lacking != "" {
+		switch {
+		case tried || k.lacking == "":
+		case p.spares(k):
+			report.NotMade = append(report.NotMade, k.name+": the files are large, so only `rea audit` tries it")
+		default:
 			report.NotMade = append(report.NotMade, k.name+": "+k.lacking)
 		}
 	}
@@ -57,7 +61,7 @@ type bench struct {
 }
 
 // inFlight bounds the text of the states that are graded at once, each of which takes many times that in memory.
-const inFlight = 160 << 20
+const inFlight = 320 << 20
 
 func (b bench) tryAll(ctx context.Context, p *plan) ([]Trial, error) {
 	attacks := p.sampled()
@@ -87,13 +91,14 @@ func (b bench) try(ctx context.Context, a attack) (*Trial, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	var home memfs.Files
-	if made, err := a.make(); err == nil {
-		home = made
-	} else {
+	home, err := a.make()
+	if err != nil {
 		return nil, nil //nolint:nilerr // The report lists the kinds that are left with no state.
 	}
-	verdict, err := b.grader.Grade(ctx, home)
+	verdict := b.grader.Seed()
+	if !a.isSeed {
+		verdict, err = b.grader.Grade(ctx, home)
+	}
 	if err == nil && a.kind == theEnd {
 		err = verdict.Undecided()
 	}
@@ -105,7 +110,7 @@ func (b bench) try(ctx context.Context, a attack) (*Trial, error) {
 		Checks: []string{}, make: func() (fs.FS, error) { return a.make() },
 	}
 	// Reading a large state back costs as much as grading it, so it waits for a reason.
-	if a.subject != nil && (trial.Misgraded() || a.subject.size < large) && !a.subject.confirms(a.kind, home) {
+	if a.subject != nil && (trial.Misgraded() || a.subject.size < perKind/sample) && !a.subject.confirms(a.kind, home) {
 		return nil, nil
 	}
 	b.explain(trial, a.kind, verdict)

@@ -18,11 +18,7 @@ import (
 
 // demonstration is a real application's task, with no checks yet.
 func demonstration(app testenv.App) audit.Input {
-	folder := "start"
-	if _, err := os.Stat(app.Path("seed")); err == nil {
-		folder = "seed"
-	}
-	seed := app.Files(folder)
+	seed := app.Seed()
 	in := audit.Input{Seed: seed, End: app.State(seed, "end")}
 	in.Task.Name, in.Task.Prompt = app.Task.Name, app.Task.Prompt
 	if _, measured := app.Labels["replay"]; measured {

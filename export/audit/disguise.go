@@ -62,7 +62,7 @@ func (s *subject) splitRuns() {
 
 // reorder stores the record that the task is about in another's place.
 func (s *subject) reorder() {
-	if s.Format != content.XML || slices.ContainsFunc(s.Edits, func(e change.Edit) bool { return e.Kind == change.Moved && e.Standing < change.Own }) {
+	if s.Format != content.XML && s.Format != content.VObject || slices.ContainsFunc(s.Edits, func(e change.Edit) bool { return e.Kind == change.Moved && e.Standing < change.Own }) {
 		return
 	}
 	for _, e := range spread(s.goals(), 1) {

@@ -47,7 +47,7 @@ func (s *subject) attackFile() {
 		s.tryHome(emptyFile, "the file is empty", s.holding([]byte{}))
 	}
 	// Half a list of settings is still one, and may have lost only defaults.
-	if byLine := s.Format == content.Keyfile || s.Format == content.Text; len(data) > 1 && (!byLine || s.Class == change.Document) {
+	if byLine := s.Format == content.Keyfile || s.Format == content.Text || s.Format == content.VObject; len(data) > 1 && (!byLine || s.Class == change.Document) {
 		s.tryHome(cutFile, "the file is cut off halfway", s.holding(data[:len(data)/2]))
 	}
 	if base := path.Base(s.Name); s.Class == change.Document && required && s.Pattern == "" &&

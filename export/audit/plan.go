@@ -20,6 +20,8 @@ type attack struct {
 	make              func() (memfs.Files, error)
 	// subject, if there is one, confirms that the state is what its kind says.
 	subject *subject
+	// isSeed marks the state whose verdict the grader has from the start.
+	isSeed bool
 }
 
 // A plan gathers the attacks that a demonstration allows.
@@ -29,7 +31,8 @@ type plan struct {
 	attacks  []attack
 	notMade  []string
 	// size is the text that grading one state may have to read.
-	size int
+	size  int
+	brief bool
 }
 
 func newPlan(in Input) (*plan, error) {
@@ -43,7 +46,7 @@ func newPlan(in Input) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &plan{Analysis: analysis}
+	p := &plan{Analysis: analysis, brief: in.Brief}
 	if p.examples, err = readExamples(demonstration, in.Right, in.Wrong); err != nil {
 		return nil, err
 	}
@@ -89,7 +92,7 @@ func (p *plan) addRecorded(in Input, subjects []*subject) {
 			p.attacks = append(p.attacks, attack{kind: k, description: description, make: func() (memfs.Files, error) { return memfs.Load(home) }})
 		}
 	}
-	add(nothingDone, "the seed as it is", p.Seed)
+	p.attacks = append(p.attacks, attack{kind: nothingDone, description: "the seed as it is", isSeed: true, make: func() (memfs.Files, error) { return p.Seed, nil }})
 	add(nothingDone, "the application started and left idle", in.Idle)
 	add(theEnd, "the end of the demonstration", p.End)
 	for k, states := range map[*kind]map[string]fs.FS{accepted: in.Right, rejected: in.Wrong} {
@@ -123,8 +126,13 @@ func (p *plan) faithful(replay memfs.Files, subjects []*subject) bool {
 	return true
 }
 
-// large is the size of text from which an audit makes fewer states of each kind.
-const large = 512 << 10
+// perKind is how much text the states of one kind may hold together, if there are several.
+const perKind = 4 << 20
+
+// spares reports whether a brief audit leaves a kind out.
+func (p *plan) spares(k *kind) bool {
+	return p.brief && p.size > perKind && slices.Contains(lessTelling, k)
+}
 
 // sampled keeps some attacks of each kind, but every example.
 func (p *plan) sampled() []attack {
@@ -139,10 +147,10 @@ func (p *plan) sampled() []attack {
 		}
 		switch {
 		case k == accepted || k == rejected:
-		case p.size < large:
-			all = spread(all, 2*sample)
+		case p.spares(k):
+			all = nil
 		default:
-			all = all[:min(len(all), 1)]
+			all = spread(all, min(max(1, perKind/(p.size+1)), 2*sample))
 		}
 		kept = append(kept, all...)
 	}

@@ -111,7 +111,7 @@ func (s *subject) try(k *kind, description string, ops ...edit.Op) {
 }
 
 func (s *subject) tryHome(k *kind, description string, build func() (memfs.Files, error)) {
-	s.plan.attacks = append(s.plan.attacks, attack{k, s.Name, description, build, s})
+	s.plan.attacks = append(s.plan.attacks, attack{kind: k, file: s.Name, description: description, make: build, subject: s})
 }
 
 // confirms reads the file back from a state, and reports whether it is as wrong, or as right, as a kind says.

@@ -16,6 +16,7 @@ func applyFlat(format content.Format, data []byte, ops []Op) ([]byte, error) {
 	}
 	apply := map[content.Format]func([]byte, []Op) (string, error){
 		content.Text: applyLines, content.CSV: applyCSV, content.Keyfile: applyKeyfile, content.JSON: applyJSON,
+		content.VObject: applyVObject,
 	}[format]
 	text, encoding, ok := textfile.Decode(data)
 	if apply == nil || !ok {

@@ -54,8 +54,10 @@ func samples(t *testing.T) map[string]memfs.Files {
 		"rows.csv":   []byte("name;note\n\n\"Ruiz; Ana\";\"two\nlines\"\nBo;7\n"),
 		"data.json":  []byte(`{"items": [{"title": "Milk", "count": 2, "done": false}, {"title": "Tea", "count": 1}], "tags": ["a", "b", "c"]}`),
 		"app.conf":   []byte("top=1\n[View]\n# a comment\nwrap = true\nfont=Mono 10\n[Edit]\nwrap=no\ntabs=4\n"),
-		"dconf":      testenv.Must(dconf.Write(dconf.Keys{"/org/pad/wrap": "true", "/org/pad/font": "'Mono'"})),
-		"tasks.db":   database(t, tasks),
+		"days.ics": []byte("BEGIN:VCALENDAR\r\nBEGIN:VEVENT\r\nSUMMARY:Choir\\, then\r\n  supper\r\nNOTE:\r\nLOCATION:Hall\r\nEND:VEVENT\r\n" +
+			"BEGIN:VEVENT\r\nSUMMARY:Dentist\r\nSTATUS:CONFIRMED\r\nEND:VEVENT\r\nEND:VCALENDAR\r\n"),
+		"dconf":    testenv.Must(dconf.Write(dconf.Keys{"/org/pad/wrap": "true", "/org/pad/font": "'Mono'"})),
+		"tasks.db": database(t, tasks),
 	} {
 		all[name] = memfs.Files{name: data}
 	}

@@ -1,0 +1,102 @@
+package edit
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"rea/internal/content"
+	"rea/internal/textfile"
+)
+
+var (
+	// vobjectHead is a line's name and parameters, with the colon before its value.
+	vobjectHead    = regexp.MustCompile(`^[^;:]+(?:;(?:"[^"]*"|[^":])*)?:`)
+	vobjectFolds   = regexp.MustCompile(`\r?\n[ \t]`)
+	vobjectEscapes = strings.NewReplacer(`\`, `\\`, "\n", `\n`)
+)
+
+// A vobject is a calendar or a card file, as unfolded lines.
+type vobject struct {
+	lines []string
+	// spans holds the first and the last line of each node.
+	spans map[*content.Node][2]int
+}
+
+// readVObject goes through the lines as content does, and so meets its nodes in their order.
+func readVObject(text []byte, root *content.Node) vobject {
+	v := vobject{textfile.Lines(vobjectFolds.ReplaceAll(text, nil)), map[*content.Node][2]int{}}
+	var nodes, open []*content.Node
+	root.Walk(func(node *content.Node) bool {
+		if node != root && !isAttribute(node) {
+			nodes = append(nodes, node)
+		}
+		return true
+	})
+	for i, line := range v.lines {
+		head := strings.ToLower(vobjectHead.FindString(line))
+		switch {
+		case head == "end:" && len(open) > 0:
+			record := open[len(open)-1]
+			v.spans[record], open = [2]int{v.spans[record][0], i}, open[:len(open)-1]
+		case head != "end:" && len(nodes) > 0 && strings.TrimSpace(line) != "" && len(line) > len(head):
+			if head == "begin:" {
+				open = append(open, nodes[0])
+			}
+			v.spans[nodes[0]], nodes = [2]int{i, i}, nodes[1:]
+		}
+	}
+	return v
+}
+
+func (v vobject) linesOf(node *content.Node) []string {
+	return slices.Clone(v.lines[v.spans[node][0] : v.spans[node][1]+1])
+}
+
+func applyVObject(text []byte, ops []Op) (string, error) {
+	v := readVObject(text, ops[0].at[0])
+	edited := newList(v.lines)[1:]
+	replace := func(node *content.Node, lines []string) {
+		span := v.spans[node]
+		clear(edited[span[0] : span[1]+1])
+		edited[span[0]] = lines
+	}
+	for _, op := range ops {
+		node := op.at.Last()
+		_, known := v.spans[node]
+		switch {
+		case op.verb == restore && !isAttribute(op.other.Last()):
+			data, _ := op.from.unpacked(op.other[0].Key)
+			old, _, _ := textfile.Decode(data)
+			// It goes before its parent's END, or after everything.
+			at := len(edited) - 1
+			if known {
+				at = max(0, v.spans[node][1]-1)
+			}
+			edited[at] = append(edited[at], readVObject(old, op.other[0]).linesOf(op.other.Last())...)
+		case !known:
+			return "", ErrUnsupported
+		case op.verb == set:
+			replace(node, []string{vobjectHead.FindString(v.linesOf(node)[0]) + vobjectEscapes.Replace(op.text)})
+		case op.verb == remove:
+			replace(node, nil)
+		case op.verb == duplicate:
+			replace(node, append(v.linesOf(node), withFreshUID(v.linesOf(node))...))
+		case op.verb == swap:
+			replace(node, v.linesOf(op.other.Last()))
+			replace(op.other.Last(), v.linesOf(node))
+		default:
+			return "", ErrUnsupported
+		}
+	}
+	return joinLines(slices.Concat(edited...), text), nil
+}
+
+func withFreshUID(lines []string) []string {
+	for i, line := range lines {
+		if id, ok := strings.CutPrefix(line, "UID:"); ok {
+			lines[i] = "UID:" + freshID(id)
+		}
+	}
+	return lines
+}
