@@ -69,9 +69,6 @@ type Op struct {
 	from  *File
 }
 
-// At is the place that the change is made at.
-func (op Op) At() Path { return op.at }
-
 // Set gives a node another text. A sheet's cell need not exist yet.
 func Set(at Path, text string) Op { return Op{verb: set, at: at, text: text} }
 

@@ -75,7 +75,7 @@ func apply(t *testing.T, f *edit.File, ops ...edit.Op) *edit.File {
 	t.Helper()
 	home, err := f.Apply(ops...)
 	if err != nil {
-		t.Fatalf("at %s %q: %v", ops[0].At().Last().Name, ops[0].At().Last().Text, err)
+		t.Fatal(err)
 	}
 	edited := open(t, home, f.Name)
 	if edited.Format != f.Format {

@@ -71,20 +71,15 @@ func statementFor(db *sql.DB, op Op) (statement, error) {
 		r, err := readRow(source.DB, op.other)
 		return r.insert(), err
 	}
-	if len(op.at) < 3 {
+	if len(op.at) != 3 && (len(op.at) != 4 || op.verb != set) {
 		return statement{}, ErrUnsupported
 	}
 	r, err := readRow(db, op.at[:3])
 	switch {
 	case err != nil:
 		return statement{}, err
-	case op.verb == set && len(op.at) == 4:
-		var value any = op.text
-		old := r.values[slices.Index(r.columns, sqlitefile.Quote(op.at.Last().Name))]
-		if _, isText := old.(string); !isText && op.text == "" {
-			value = nil
-		}
-		return statement{"UPDATE " + r.table + " SET " + sqlitefile.Quote(op.at.Last().Name) + " = ?" + r.where, append([]any{value}, r.identity...)}, nil
+	case len(op.at) == 4:
+		return r.update(sqlitefile.Quote(op.at.Last().Name), op.text)
 	case op.verb == remove:
 		return statement{"DELETE FROM " + r.table + r.where, r.identity}, nil
 	case op.verb == duplicate:
@@ -135,11 +130,24 @@ func readRow(db *sql.DB, at Path) (row, error) {
 	return r, err
 }
 
+func (r row) update(column, text string) (statement, error) {
+	at := slices.Index(r.columns, column)
+	if at < 0 {
+		return statement{}, ErrUnsupported // It is generated from others.
+	}
+	var value any = text
+	if _, isText := r.values[at].(string); !isText && text == "" {
+		value = nil
+	}
+	return statement{"UPDATE " + r.table + " SET " + column + " = ?" + r.where, append([]any{value}, r.identity...)}, nil
+}
+
 func (r row) insert() statement {
 	marks := strings.TrimSuffix(strings.Repeat("?,", len(r.columns)), ",")
 	return statement{"INSERT INTO " + r.table + " (" + strings.Join(r.columns, ", ") + ") VALUES (" + marks + ")", r.values}
 }
 
+// withFreshKey gives the row ids of its own. In a table with no key, the first column is taken for one.
 func (r row) withFreshKey() row {
 	const far = 900_000
 	for i, column := range r.columns {

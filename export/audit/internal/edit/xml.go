@@ -81,7 +81,7 @@ func (x *xmlEditor) apply(op Op) error {
 	case op.verb == remove:
 		return x.remove(at, op.at)
 	case op.verb == duplicate:
-		return x.copy(at, op.at.Last())
+		return x.copy(at, op.at)
 	case op.verb == restyle:
 		return x.restyle(at, op)
 	case op.verb == split:
@@ -133,9 +133,9 @@ func (x *xmlEditor) remove(at spot, path Path) error {
 	return nil
 }
 
-func (x *xmlEditor) copy(at spot, node *content.Node) error {
-	if x.office() && (node.Name == "sheet" || at.Name == "p:sldId" || len(node.Name) < 3) {
-		return ErrUnsupported // It would need a name or a part of its own.
+func (x *xmlEditor) copy(at spot, path Path) error {
+	if x.office() && (path.Last().Name == "sheet" || at.Name == "p:sldId" || path.Parent().Last().Name == "row") {
+		return ErrUnsupported // It would need a name, a part or a column of its own.
 	}
 	var splices []splice
 	eachElement(at.Node, func(e *xmltree.Node) {
