@@ -46,7 +46,7 @@ func readCell(node *content.Node) cell {
 	return c
 }
 
-func (x *xmlEditor) applyToCell(op Op) (err error) {
+func (x *xmlEditor) applyToCell(op Op) error {
 	sheet := op.at[1]
 	var c cell
 	if len(op.at) > 2 {
@@ -71,27 +71,27 @@ func (x *xmlEditor) applyToCell(op Op) (err error) {
 		c = readCell(op.other[2])
 		c.style = style
 	case op.verb == restyle:
-		c.style, err = x.styleLike(sheet, op)
+		c.style = x.styleLike(sheet, op)
 	default:
 		return ErrUnsupported
 	}
 	x.cells[sheet] = append(x.cells[sheet], c)
-	return err
+	return nil
 }
 
 // styleLike finds a style of this file that gives a cell the look of another.
-func (x *xmlEditor) styleLike(sheet *content.Node, op Op) (string, error) {
+func (x *xmlEditor) styleLike(sheet *content.Node, op Op) string {
 	look := func(node *content.Node) *content.Node { return cmp.Or(node.Child("format"), &content.Node{}) }
 	wanted := look(op.other.Last())
 	for _, node := range sheet.Children {
 		if style := readCell(node).style; style != "" && node.Name != "name" && content.Identical(look(node), wanted) {
-			return style, nil
+			return style
 		}
 	}
 	if sheet.Element.Name == "table:table" {
-		return "Default", nil
+		return "Default"
 	}
-	return "", nil
+	return ""
 }
 
 func (x *xmlEditor) writeCells(sheet *content.Node, cells []cell) error {
