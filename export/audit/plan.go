@@ -50,8 +50,12 @@ func newPlan(in Input) (*plan, error) {
 	if p.examples, err = readExamples(demonstration, in.Right, in.Wrong); err != nil {
 		return nil, err
 	}
+	targets := p.targets(in.Task)
+	if len(targets) == 0 {
+		return p, nil // Harm to other files says little of checks on a task that we cannot see.
+	}
 	var subjects []*subject
-	for _, file := range slices.Concat(p.targets(in.Task), spread(p.Kept(), keptFiles)) {
+	for _, file := range slices.Concat(targets, spread(p.Kept(), keptFiles)) {
 		if p.examples.agreeOn(file) {
 			subjects = append(subjects, p.newSubject(file))
 		}
