@@ -13,6 +13,7 @@ import (
 	"rea/export/check"
 	"rea/export/harbor"
 	"rea/internal/agentenvtest"
+	"rea/internal/dconf"
 	"rea/internal/memfs"
 	"rea/internal/testenv"
 )
@@ -73,6 +74,18 @@ func TestHarborsRewardIsTheGraders(t *testing.T) {
 			equal(t, "the reward", reward(t, c.task, files(memo, c.memo)), c.want+` {"reward": `+c.want+"} ")
 		})
 	}
+}
+
+func TestHarborGradesDconfKeysAndRunsReaders(t *testing.T) {
+	t.Parallel()
+	s := editing(dconf.File, database(dconf.Keys{"/org/example/pad/wrap": "false"}))
+	s.Steps[2].Home = s.Steps[2].Home.With(files(dconf.File, database(dconf.Keys{"/org/example/pad/wrap": "true"})))
+	both := testenv.Must(check.Parse([]byte(`{"name": "both", "prompt": "Move the meeting, and wrap lines.",
+		"readers": [{"id": "read", "file": "` + memo + `", "output": "lines", "argv": ["sed", "s/^/REA > /", "{file}"]}],
+		"checks": [{"kind": "lines_present", "file": "` + memo + `", "reader": "read", "lines": ["> We meet on Monday"]},
+			{"kind": "value_equals", "file": ".config/dconf/user", "pointer": "/groups/org~1example~1pad/wrap", "value": "true"}]}`)))
+	dir, _ := harborTask(t, s, export.Options{Tasks: []check.Task{both}})
+	equal(t, "the reward", reward(t, dir, s.Steps[2].Home), `1 {"reward": 1} `)
 }
 
 func TestHarborTasksKeepTextAsTextAndAnswersOutOfTheImage(t *testing.T) {
