@@ -14,6 +14,7 @@ import (
 	"rea/evidence"
 	"rea/export"
 	"rea/internal/agentenvtest"
+	"rea/internal/dpkg"
 	"rea/internal/testenv"
 )
 
@@ -75,20 +76,31 @@ func TestTheInstallStepsReallyInstall(t *testing.T) {
 	swapped.URL = v.url + "/Pad.AppImage"
 	appImage := v.download("Pad.AppImage")
 	appImage.Kind = evidence.KindAppImage
+	// The archive has only version 1, so a pin that is applied fails.
+	archived := func(id, version string) session {
+		s := editing()
+		s.Edit = func(r *evidence.Result) {
+			r.Host.Release.ID, r.Host.Release.Version, r.Application.Package.Name = id, version, "spelling"
+		}
+		return s
+	}
+	here := dpkg.Release()
 	const packaged = "/opt/pad/pad; ls /opt"
 	for name, c := range map[string]struct {
 		session    session
 		options    export.Options
 		then, want string
 	}{
-		"a repository":     {fromApt, export.Options{Source: repository("vendor.key")}, packaged, "pad 2.0-1 libpad pad"},
-		"a pinned version": {fromApt, export.Options{Source: repository("vendor.key"), Pin: true}, packaged, "pad 1.0-1 libpad pad"},
-		"a deb":            {fromDeb, export.Options{Source: v.download("repo/pool/pad_1.0-1.deb"), ExtraPackages: []string{"spelling"}}, packaged, "pad 1.0-1 libpad pad spelling"},
-		"a tarball":        {unpacked, export.Options{Source: v.download("pad.tar.xz")}, `"/opt/pad/pad's 1.0/bin/pad"; ls /opt`, "pad from the tarball pad xz-utils"},
-		"an AppImage":      {unpacked, export.Options{Source: appImage}, "/opt/pad/AppRun; stat -c %a /opt/pad", "pad from the AppImage 755"},
+		"a repository":          {fromApt, export.Options{Source: repository("vendor.key")}, packaged, "pad 2.0-1 libpad pad"},
+		"a pinned version":      {fromApt, export.Options{Source: repository("vendor.key"), Pin: true}, packaged, "pad 1.0-1 libpad pad"},
+		"another release's pin": {archived("other", "1"), export.Options{Pin: true}, "ls /opt", "spelling"},
+		"a deb":                 {fromDeb, export.Options{Source: v.download("repo/pool/pad_1.0-1.deb"), ExtraPackages: []string{"spelling"}}, packaged, "pad 1.0-1 libpad pad spelling"},
+		"a tarball":             {unpacked, export.Options{Source: v.download("pad.tar.xz")}, `"/opt/pad/pad's 1.0/bin/pad"; ls /opt`, "pad from the tarball pad xz-utils"},
+		"an AppImage":           {unpacked, export.Options{Source: appImage}, "/opt/pad/AppRun; stat -c %a /opt/pad", "pad from the AppImage 755"},
 
-		"another key":     {fromApt, export.Options{Source: repository("stranger.key")}, "", "is not signed"},
-		"another tarball": {unpacked, export.Options{Source: swapped}, "", "download.tar: FAILED"},
+		"this release's pin": {archived(here["ID"], here["VERSION_ID"]), export.Options{Pin: true}, "", "'1.0-1' for 'spelling' was not found"},
+		"another key":        {fromApt, export.Options{Source: repository("stranger.key")}, "", "is not signed"},
+		"another tarball":    {unpacked, export.Options{Source: swapped}, "", "download.tar: FAILED"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
