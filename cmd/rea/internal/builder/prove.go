@@ -127,7 +127,9 @@ func (s *server) review(c *call, in reviewInput) (any, error) {
 	if err := os.MkdirAll(filepath.Dir(in.Output), 0o755); err != nil {
 		return nil, err
 	}
-	c.next = "Mend what is under attention, and give the user the page."
+	if c.next = "Give the user the page."; !verdict.Ready {
+		c.next = "Mend what is under attention, then review again."
+	}
 	return struct {
 		Output string `json:"output"`
 		review.Verdict
