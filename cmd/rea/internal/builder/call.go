@@ -103,16 +103,17 @@ func (s *server) refusal(c *call, failure *fault.Error) (*mcp.CallToolResult, er
 	if err != nil {
 		return nil, err
 	}
-	text := failure.Error()
+	lines := []string{failure.Error()}
 	if remediation, ok := fields["remediation"].(map[string]any); ok {
 		action, _ := remediation["action"].(string)
-		text += "\nhint: " + action
+		lines = append(lines, "hint: "+action)
 	}
 	for _, warning := range c.notes.take() {
-		text += "\nwarning: " + warning
+		lines = append(lines, "warning: "+warning)
 	}
 	scanner := s.secrets.scanner()
-	return &mcp.CallToolResult{IsError: true, Content: c.content(scanner.Mask(text)), StructuredContent: maskTree(scanner, fields)}, nil
+	text := scanner.Mask(strings.Join(lines, "\n"))
+	return &mcp.CallToolResult{IsError: true, Content: c.content(text), StructuredContent: maskTree(scanner, fields)}, nil
 }
 
 func (c *call) content(text string) []mcp.Content {

@@ -3,6 +3,7 @@ package builder
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"strings"
 	"sync"
 	"testing"
@@ -29,7 +30,11 @@ func connect(t *testing.T) client {
 		}})
 	}()
 	session := testenv.Must(mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), ours, nil))
-	t.Cleanup(func() { _ = session.Close(); <-served })
+	t.Cleanup(func() {
+		if err := errors.Join(session.Close(), <-served); err != nil {
+			t.Error(err)
+		}
+	})
 	return client{t, session}
 }
 
