@@ -22,7 +22,7 @@ func (m *measurement) resume(ctx context.Context) error {
 	switch {
 	case m.Fresh && err != nil, earlier != nil && (m.Fresh || earlier.Agent != agent || earlier.Prompt != m.task.Prompt):
 		m.foreign = true
-		return nil
+		return nil //nolint:nilerr // Starting over sets even a damaged record aside.
 	case earlier == nil:
 		return err
 	}
