@@ -29,7 +29,7 @@ func drift(b *bundle.Bundle, task *bundle.Task, verdict check.Verdict, got fs.FS
 	if captured := b.Manifest.Application; on.Version != "" && on.Version != captured.Version {
 		lines = append(lines, fmt.Sprintf("%s is now version %s; the demonstration was made in %s", on.Package, on.Version, captured.Version))
 	}
-	changes, _ := draft.Changes(task.End, got) // Without them, the files' views are compared.
+	changes, _ := draft.Changes(draft.Input{Prompt: task.Prompt, Seed: task.End, End: got}) // Without them, the files' views are compared.
 	content := map[string][]string{}
 	for _, change := range changes {
 		content[change.File] = append(content[change.File], "departs from the demonstration's: "+change.String())

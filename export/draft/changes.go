@@ -3,7 +3,6 @@ package draft
 import (
 	"cmp"
 	"fmt"
-	"io/fs"
 	"strconv"
 	"strings"
 
@@ -24,9 +23,9 @@ type Change struct {
 	Note string `json:"note,omitempty"`
 }
 
-// Changes lists what differs between two homes, leaving out what the application changes of its own accord.
-func Changes(seed, end fs.FS) ([]Change, error) {
-	analysis, err := change.Analyze(change.Input{Seed: seed, End: end})
+// Changes lists what differs between Seed and End, leaving out what the application changes of its own accord.
+func Changes(in Input) ([]Change, error) {
+	analysis, err := analyze(in, in.End, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -26,11 +26,15 @@ type goal struct {
 	spare []check.Place
 }
 
-func newPlan(in Input, end fs.FS, insisted map[string]bool) (*plan, error) {
-	analysis, err := change.Analyze(change.Input{
+func analyze(in Input, end fs.FS, insisted map[string]bool) (*change.Analysis, error) {
+	return change.Analyze(change.Input{
 		Seed: in.Seed, End: end, Idle: in.Idle, Replay: in.Replay, Prompt: in.Prompt, Typed: in.Typed, Insisted: insisted,
 		DconfDefaults: in.DconfDefaults,
 	})
+}
+
+func newPlan(in Input, end fs.FS, insisted map[string]bool) (*plan, error) {
+	analysis, err := analyze(in, end, insisted)
 	if err != nil {
 		return nil, err
 	}

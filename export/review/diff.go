@@ -47,7 +47,9 @@ type words struct {
 
 func (t *taskView) diff(state fs.FS) diff {
 	b := t.Bundle
-	changes, err := draft.Changes(b.Seed, state)
+	changes, err := draft.Changes(draft.Input{
+		Prompt: t.task.Prompt, Seed: b.Seed, End: state, Idle: t.task.Idle, DconfDefaults: b.Manifest.DconfDefaults,
+	})
 	if err != nil {
 		return diff{Problem: b.mask(err.Error())}
 	}
