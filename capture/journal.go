@@ -1,7 +1,6 @@
 package capture
 
 import (
-	"bytes"
 	"encoding/json"
 	"maps"
 	"path/filepath"
@@ -10,6 +9,7 @@ import (
 
 	"rea/evidence"
 	"rea/internal/atomicfs"
+	"rea/internal/jsonfile"
 	"rea/internal/store"
 )
 
@@ -103,14 +103,11 @@ func (j *journal) replace(result evidence.Result) (evidence.Record, error) {
 	if err != nil {
 		return record, err
 	}
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", " ")
-	if err := encoder.Encode(record); err != nil {
+	text, err := jsonfile.Format(record, " ")
+	if err != nil {
 		return record, err
 	}
-	return record, atomicfs.WriteFile(filepath.Join(j.dir, evidence.RecordFile), text.Bytes(), 0o600)
+	return record, atomicfs.WriteFile(filepath.Join(j.dir, evidence.RecordFile), text, 0o600)
 }
 
 // withEmptyLists replaces nil slices, so that a reader finds [] and never null where the format has a list.

@@ -1,11 +1,12 @@
 package evidence
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"runtime"
 	"strings"
+
+	"rea/internal/jsonfile"
 )
 
 // CaptureOperation is the operation of the record in a capture folder.
@@ -56,13 +57,13 @@ func NewRecord(operation string, parameters, result any, links ...string) (Recor
 		parameters = struct{}{}
 	}
 	var err error
-	if r.Parameters, err = marshal(parameters); err != nil {
+	if r.Parameters, err = jsonfile.Compact(parameters); err != nil {
 		return Record{}, err
 	}
-	if r.Result, err = marshal(result); err != nil {
+	if r.Result, err = jsonfile.Compact(result); err != nil {
 		return Record{}, err
 	}
-	whole, err := marshal(r)
+	whole, err := jsonfile.Compact(r)
 	if err != nil {
 		return Record{}, err
 	}
@@ -139,12 +140,4 @@ func ParseRecord(data []byte) (Record, error) {
 		return Record{}, fmt.Errorf("it is of version %q, and this rea reads version %s", r.Provider.Version, providerVersion)
 	}
 	return r, nil
-}
-
-func marshal(v any) ([]byte, error) {
-	var buf bytes.Buffer
-	enc := json.NewEncoder(&buf)
-	enc.SetEscapeHTML(false)
-	err := enc.Encode(v)
-	return bytes.TrimSuffix(buf.Bytes(), []byte("\n")), err
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"text/template"
 
+	"rea/internal/jsonfile"
 	"rea/internal/spell"
 	"rea/templates"
 	sources "rea/templates/bundle"
@@ -45,7 +46,7 @@ var spellings = template.FuncMap{
 		return ""
 	},
 	"json": func(value any) (string, error) {
-		data, err := indented(value)
+		data, err := jsonfile.Format(value, "  ")
 		return spell.Block("json", string(bytes.TrimSpace(data))), err
 	},
 }

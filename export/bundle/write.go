@@ -1,9 +1,7 @@
 package bundle
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"io/fs"
 	"os"
 	"path"
@@ -11,6 +9,7 @@ import (
 	"rea/internal/action"
 	"rea/internal/atomicfs"
 	"rea/internal/fault"
+	"rea/internal/jsonfile"
 	"rea/internal/memfs"
 )
 
@@ -103,17 +102,8 @@ func (o *output) tree(folder string, files memfs.Files) {
 }
 
 func (o *output) json(name string, value any) {
-	data, err := indented(value)
+	data, err := jsonfile.Format(value, "  ")
 	o.put(name, data, err)
-}
-
-func indented(value any) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(value)
-	return out.Bytes(), err
 }
 
 // witness writes a task's folder under witness/, and returns its entry in rea.json.

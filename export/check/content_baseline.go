@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"rea/internal/content"
+	"rea/internal/jsonfile"
 )
 
 // A keptBaseline is what Python's unchanged knows of one file of the seed.
@@ -71,7 +72,7 @@ func depthOf(node *content.Node) int {
 
 func (k *keptBaseline) hold(root *content.Node) error {
 	k.Content = asList(root)
-	plain, err := marshal(k.Content)
+	plain, err := jsonfile.Compact(k.Content)
 	if err != nil || len(plain) <= largestPlainBaseline && depthOf(root) <= deepestPlainBaseline {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rea/internal/content"
+	"rea/internal/jsonfile"
 )
 
 // A Place picks things in a file's content.
@@ -62,11 +63,11 @@ func (c Check) Wanted() (Text, bool) {
 func (c Check) WithWanted(wanted Text) Check {
 	c.Value, c.AnyOf, c.Matches, c.IgnoreCase = nil, nil, wanted.Matches, wanted.IgnoreCase
 	for _, spelling := range wanted.AnyOf {
-		raw, _ := marshal(spelling)
+		raw, _ := jsonfile.Compact(spelling)
 		c.AnyOf = append(c.AnyOf, raw)
 	}
 	if wanted.AnyOf == nil && wanted.Matches == "" {
-		c.Value, _ = marshal(wanted.Value)
+		c.Value, _ = jsonfile.Compact(wanted.Value)
 	}
 	return c
 }

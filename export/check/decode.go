@@ -1,7 +1,6 @@
 package check
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -9,6 +8,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"rea/internal/jsonfile"
 )
 
 // decode stores a JSON value in target, a pointer. Unlike encoding/json it
@@ -17,7 +18,7 @@ func decode(value, target any) error {
 	if err := fits(value, reflect.TypeOf(target).Elem()); err != nil {
 		return err
 	}
-	data, err := marshal(value)
+	data, err := jsonfile.Compact(value)
 	if err != nil {
 		return err
 	}
@@ -26,7 +27,7 @@ func decode(value, target any) error {
 
 func fits(value any, t reflect.Type) error {
 	if custom, ok := reflect.TypeAssert[json.Unmarshaler](reflect.New(t)); ok {
-		data, err := marshal(value)
+		data, err := jsonfile.Compact(value)
 		return errors.Join(err, custom.UnmarshalJSON(data))
 	}
 	switch t.Kind() {
@@ -108,15 +109,6 @@ func memberType(t reflect.Type, key string) (reflect.Type, error) {
 		}
 	}
 	return nil, invalid(key, "is not a known key").suggest(key, keys)
-}
-
-// marshal is json.Marshal without the escapes for HTML.
-func marshal(value any) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSpace(out.Bytes()), err
 }
 
 // valueOf decodes a field of a valid check, which is always well-formed.

@@ -1,11 +1,11 @@
 package check
 
 import (
-	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"rea/evidence/view"
+	"rea/internal/jsonfile"
 	"rea/internal/memfs"
 	"rea/internal/testenv"
 )
@@ -16,7 +16,7 @@ func agreeOnGenerated(t *testing.T, seed uint64) (Task, Verdict) {
 	home := g.home()
 	var checks []string
 	for range maxChecks {
-		checks = append(checks, string(testenv.Must(marshal(g.check(home)))))
+		checks = append(checks, string(testenv.Must(jsonfile.Compact(g.check(home)))))
 	}
 	task := taskOf(t, strings.Join(checks, ","))
 	tight := view.Policy{TextLines: 3, XMLNodes: 12, SQLiteRows: 2, SQLiteTables: 1 + g.IntN(2), ZipEntries: 2 + g.IntN(3)}

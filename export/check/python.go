@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"rea/evidence/view"
+	"rea/internal/jsonfile"
 )
 
 // PythonImports returns the lines of Python that bring in grade, score and the
@@ -57,7 +58,7 @@ func (g *Grader) Baseline(ctx context.Context) (json.RawMessage, error) {
 	if policy := g.options.Policy.Filled(); policy != (view.Policy{}).Filled() {
 		b.Policy = &policy
 	}
-	return marshal(b)
+	return jsonfile.Compact(b)
 }
 
 // PythonReaders returns the readers of a bundle's tasks as run_readers in
@@ -74,7 +75,7 @@ func PythonReaders(tasks ...Task) (json.RawMessage, error) {
 	if len(readers) == 0 {
 		return nil, nil
 	}
-	return marshal(readers)
+	return jsonfile.Compact(readers)
 }
 
 // Key is the name under which a computer's data/get gives the reader's view.

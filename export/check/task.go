@@ -1,10 +1,11 @@
 package check
 
 import (
-	"bytes"
 	"encoding/json"
 	"slices"
 	"strconv"
+
+	"rea/internal/jsonfile"
 )
 
 // Placeholder starts the prompt of a draft that nobody has worded yet.
@@ -94,14 +95,7 @@ func (c Check) Describe() string {
 }
 
 // Format returns the task as a file that [Parse] reads back.
-func (t Task) Format() ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(t)
-	return out.Bytes(), err
-}
+func (t Task) Format() ([]byte, error) { return jsonfile.Format(t, "  ") }
 
 // withIDs returns the task with each check that has no id named by its position.
 func (t Task) withIDs() Task {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rea/export/check/internal/pattern"
+	"rea/internal/jsonfile"
 )
 
 // Text is a wanted string: Value, any one of AnyOf, or whatever matches the
@@ -96,11 +97,11 @@ func (t Text) MarshalJSON() ([]byte, error) {
 	object := textObject{AnyOf: t.AnyOf, Matches: t.Matches, IgnoreCase: t.IgnoreCase}
 	if t.AnyOf == nil && t.Matches == "" {
 		if !t.IgnoreCase {
-			return marshal(t.Value)
+			return jsonfile.Compact(t.Value)
 		}
 		object.Value = &t.Value
 	}
-	return marshal(object)
+	return jsonfile.Compact(object)
 }
 
 // UnmarshalJSON reads either spelling.

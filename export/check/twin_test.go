@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"rea/internal/gradertest"
+	"rea/internal/jsonfile"
 	"rea/internal/testenv"
 )
 
@@ -35,7 +36,7 @@ func gradeBothWith(t gradertest.T, task Task, seed, files fs.FS, options Options
 	gradertest.Call(t, "check_grade.score", &python.Score, python.Results, kept)
 	for i, result := range verdict.Results {
 		if result.Found = ""; result != python.Results[i] {
-			t.Fatalf("the graders disagree on %s\n    Go: %+v\nPython: %+v", testenv.Must(marshal(task.Checks[i])), result, python.Results[i])
+			t.Fatalf("the graders disagree on %s\n    Go: %+v\nPython: %+v", testenv.Must(jsonfile.Compact(task.Checks[i])), result, python.Results[i])
 		}
 	}
 	allPass := !slices.ContainsFunc(python.Results, func(r Result) bool { return !r.Result })

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"rea/internal/jsonfile"
 )
 
 const (
@@ -69,7 +71,7 @@ func validateChecks(checks []Check) error {
 }
 
 func (c Check) validate() error {
-	spelled, err := marshal(c)
+	spelled, err := jsonfile.Compact(c)
 	if err != nil {
 		return invalid("", "cannot be written as JSON: %v", err)
 	}

@@ -1,4 +1,4 @@
-// Package jsonfile reads JSON within limits and without altering a number.
+// Package jsonfile reads JSON within limits and without altering a number, and writes it for people to read.
 package jsonfile
 
 import (

@@ -1,13 +1,14 @@
 package inspect
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"rea/internal/jsonfile"
 )
 
 // valueWidth is how many characters of a value are shown.
@@ -28,15 +29,13 @@ func printable(text string) string {
 
 // spell writes a value on one line: an XML element as XML, and the rest as JSON.
 func spell(value any) string {
-	var out strings.Builder
 	if e, ok := asElement(value); ok {
+		var out strings.Builder
 		e.write(&out)
 		return out.String()
 	}
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // a view is always JSON
-	return strings.TrimSpace(out.String())
+	text, _ := jsonfile.Compact(value) // A view is always JSON.
+	return string(text)
 }
 
 type element struct {
