@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rea/evidence"
+	"rea/internal/spell"
 )
 
 // The kinds of Event.
@@ -71,18 +72,11 @@ func (s Summary) String() string {
 	changed := len(s.ChangedFiles) + s.MoreChangedFiles
 	switch {
 	case s.Name == evidence.CheckpointBaseline:
-		return fmt.Sprintf("checkpoint %s: %d watched, %s kept", s.Name, s.Entries, count(s.RetainedFiles, "file"))
+		return fmt.Sprintf("checkpoint %s: %d watched, %s kept", s.Name, s.Entries, spell.Count(s.RetainedFiles, "file"))
 	case changed == 0:
 		return fmt.Sprintf("checkpoint %s: no file changed", s.Name)
 	}
-	return fmt.Sprintf("checkpoint %s: %s changed: %s", s.Name, count(changed, "file"), some(s.ChangedFiles, changed))
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
+	return fmt.Sprintf("checkpoint %s: %s changed: %s", s.Name, spell.Count(changed, "file"), some(s.ChangedFiles, changed))
 }
 
 // some lists the first few of total names. One that could upset a terminal is quoted.

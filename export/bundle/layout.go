@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"slices"
 	"strings"
 )
 
@@ -76,5 +75,3 @@ func (t *Task) setState(folder string, state fs.FS) bool {
 	(*examples)[name] = state
 	return true
 }
-
-func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

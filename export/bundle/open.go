@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"rea/export/check"
@@ -113,7 +115,7 @@ func (r *reader) task(indexed indexedTask, seed memfs.Files) (*Task, error) {
 	if task.Input, err = action.Parse(script); err != nil {
 		return nil, fmt.Errorf("%s: %w", path.Join(folder, inputFile), err)
 	}
-	for _, name := range sortedKeys(indexed.States) {
+	for _, name := range slices.Sorted(maps.Keys(indexed.States)) {
 		written, err := r.tree(path.Join(folder, name))
 		if err != nil {
 			return nil, err

@@ -3,7 +3,7 @@ package check
 import (
 	"encoding/json"
 
-	"rea/export/check/internal/pointer"
+	"rea/internal/xmltree"
 )
 
 // answerFields are the keys with which a kind says what it wants to find.
@@ -47,7 +47,7 @@ func (c Check) wantedText() Text {
 	spellings := members[string](c.answers())
 	if c.NormalizeWhitespace {
 		for i, s := range spellings {
-			spellings[i] = pointer.Collapse(s)
+			spellings[i] = xmltree.Collapse(s)
 		}
 	}
 	return Text{AnyOf: spellings, IgnoreCase: c.IgnoreCase}

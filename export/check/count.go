@@ -1,5 +1,7 @@
 package check
 
+import "rea/internal/spell"
+
 // countFields are the keys with which a counting kind says how many it wants.
 var countFields = []string{"equals", "at_least", "at_most"}
 
@@ -18,11 +20,11 @@ func (c Check) validateCount() error {
 func (c Check) describeCount(noun string) string {
 	switch {
 	case c.AtLeast != nil:
-		return "at least " + plural(*c.AtLeast, noun)
+		return "at least " + spell.Count(*c.AtLeast, noun)
 	case c.AtMost != nil:
-		return "at most " + plural(*c.AtMost, noun)
+		return "at most " + spell.Count(*c.AtMost, noun)
 	case c.Equals != nil:
-		return "exactly " + plural(*c.Equals, noun)
+		return "exactly " + spell.Count(*c.Equals, noun)
 	}
 	return noun + "s"
 }

@@ -15,6 +15,7 @@ import (
 	"rea/export/check/internal/pointer"
 	"rea/internal/memfs"
 	"rea/internal/testenv"
+	"rea/internal/xmltree"
 )
 
 // A generator makes documents, and checks that mostly point at something in them.
@@ -151,7 +152,7 @@ func (g generator) answer(one func() any) fields {
 
 // textOf is never blank, so that any kind may want it.
 func textOf(node any) string {
-	if text := pointer.WholeText(node); pointer.Collapse(text) != "" {
+	if text := pointer.WholeText(node); xmltree.Collapse(text) != "" {
 		return text
 	}
 	return "1"

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rea/export/check/internal/pointer"
+	"rea/internal/xmltree"
 )
 
 func init() {
@@ -65,7 +66,7 @@ func onText(holds func(Text, string) bool) func(*grading, Check) outcome {
 			text = pointer.WholeText(p.Value)
 		}
 		if c.NormalizeWhitespace {
-			text = pointer.Collapse(text)
+			text = xmltree.Collapse(text)
 		}
 		return decide(holds(c.wantedText(), text), "%s", c.wantedText().quoteFound(text))
 	})

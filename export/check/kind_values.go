@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"rea/export/check/internal/pointer"
+	"rea/internal/spell"
+	"rea/internal/xmltree"
 )
 
 var decimal = regexp.MustCompile(`^[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?$`)
@@ -114,7 +116,7 @@ func numberAt(p pointer.Place) (float64, bool) {
 		value = pointer.WholeText(value)
 	}
 	if text, ok := value.(string); ok {
-		text = strings.Trim(text, pointer.Blanks)
+		text = strings.Trim(text, xmltree.Blanks)
 		number, err := strconv.ParseFloat(text, 64)
 		return number, err == nil && decimal.MatchString(text)
 	}
@@ -130,9 +132,9 @@ func memberCount(c Check, p pointer.Place) outcome {
 	case !ok:
 		return fail("%s, which is not a list", showPlace(p))
 	case c.Matching == nil:
-		return decide(c.countHolds(len(list)), "%s", plural(len(list), "member"))
+		return decide(c.countHolds(len(list)), "%s", spell.Count(len(list), "member"))
 	}
 	selector, _ := pointer.ParseSelector(*c.Matching)
 	n := len(selector.Filter(list, p.InXML()))
-	return decide(c.countHolds(n), "%s among %d", plural(n, "such member"), len(list))
+	return decide(c.countHolds(n), "%s among %d", spell.Count(n, "such member"), len(list))
 }

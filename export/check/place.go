@@ -6,6 +6,7 @@ import (
 
 	"rea/evidence/view"
 	"rea/export/check/internal/pointer"
+	"rea/internal/xmltree"
 )
 
 func (c Check) validatePointer() error {
@@ -67,7 +68,7 @@ func onPointer(ifNone bool, judge func(Check, pointer.Place) outcome) func(*grad
 // last group is gone: blank lines and comments, which read as text.
 func isEmptyKeyfile(file view.File) bool {
 	isContent := func(line string) bool {
-		line = strings.Trim(line, pointer.Blanks)
+		line = strings.Trim(line, xmltree.Blanks)
 		return line != "" && line[0] != '#' && line[0] != ';'
 	}
 	return file.Format == "text" && !file.Truncated && !slices.ContainsFunc(members[string](field(file.View, "lines")), isContent)

@@ -33,7 +33,7 @@ func (b *block) breakLine() {
 }
 
 // text leaves out white space at the end, which nobody can see.
-func (b *block) text() string { return strings.TrimRight(joinRuns(b.runs), blanks) }
+func (b *block) text() string { return strings.TrimRight(joinRuns(b.runs), xmltree.Blanks) }
 
 func joinRuns(runs []run) string {
 	if len(runs) == 1 {
@@ -90,7 +90,7 @@ func (b *block) spans(property string) string {
 			end = spans[i+1].start
 		}
 		if s.value != "" {
-			words = append(words, s.value+": "+collapse(joinRuns(b.runs[s.start:end])))
+			words = append(words, s.value+": "+xmltree.Collapse(joinRuns(b.runs[s.start:end])))
 		}
 	}
 	return strings.Join(words, "; ")

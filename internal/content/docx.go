@@ -41,7 +41,7 @@ func (r *reader) docx() Format {
 			for _, c := range part.Children {
 				b := inner.paragraphs(d.block(), c)
 				if len(b.runs) > 0 { // White space parts a note from its number.
-					b.runs[0].text = strings.TrimLeft(b.runs[0].text, blanks)
+					b.runs[0].text = strings.TrimLeft(b.runs[0].text, xmltree.Blanks)
 				}
 				b.addTo(root, docxAsides[link.kind], c)
 			}
@@ -144,7 +144,7 @@ var docxFields = map[string]string{
 
 // writeField writes the stand-in for a field, and reports whether it has one.
 func writeField(b *block, code string, l look) bool {
-	name, _, _ := strings.Cut(collapse(code), " ")
+	name, _, _ := strings.Cut(xmltree.Collapse(code), " ")
 	b.write(docxFields[name], l)
 	return docxFields[name] != ""
 }

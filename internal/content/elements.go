@@ -8,8 +8,6 @@ import (
 	"rea/internal/xmltree"
 )
 
-const blanks = " \t\r\n"
-
 // nothing stands for an element that is not there, so that lookups can be chained.
 var nothing = &xmltree.Node{}
 
@@ -69,11 +67,6 @@ func wholeText(element *xmltree.Node) string {
 	return text.String()
 }
 
-// collapse makes each run of white space one space, and trims the ends.
-func collapse(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(blanks, r) }), " ")
-}
-
 // clip keeps the first characters of a text.
 func clip(text string, characters int) string {
 	for i := range text {
@@ -84,7 +77,7 @@ func clip(text string, characters int) string {
 	return text
 }
 
-func blank(text string) bool { return strings.TrimLeft(text, blanks) == "" }
+func blank(text string) bool { return strings.TrimLeft(text, xmltree.Blanks) == "" }
 
 // whole reads up to nine digits, or gives the fallback.
 func whole(digits string, fallback int) int {

@@ -126,7 +126,7 @@ func odfText(b *block, text string) string {
 	if !strings.ContainsAny(text, "\t\r\n") {
 		return text
 	}
-	collapsed := collapse("." + text + ".")
+	collapsed := xmltree.Collapse("." + text + ".")
 	if collapsed = collapsed[1 : len(collapsed)-1]; len(b.runs) == 0 {
 		return strings.TrimLeft(collapsed, " ")
 	}

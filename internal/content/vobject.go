@@ -6,6 +6,7 @@ import (
 
 	"rea/internal/limit"
 	"rea/internal/textfile"
+	"rea/internal/xmltree"
 )
 
 var (
@@ -25,7 +26,7 @@ func readVObject(root *Node, text []byte) error {
 	for _, line := range textfile.Lines([]byte(vobjectUnfolder.Replace(string(text)))) {
 		record, match := open[len(open)-1], vobjectLine.FindStringSubmatch(line)
 		if match == nil {
-			record.addText("line", strings.Trim(line, blanks))
+			record.addText("line", strings.Trim(line, xmltree.Blanks))
 			continue
 		}
 		switch name, parameters, value := match[1], match[2], match[3]; {

@@ -89,7 +89,7 @@ func (x xmlReader) element(element *xmltree.Node) *Node {
 // unindent drops the line breaks, and the indents after them, that lay out a file's source.
 func unindent(text string) string {
 	if strings.HasPrefix(text, "\n") || strings.HasSuffix(strings.TrimRight(text, " \t"), "\n") {
-		return strings.Trim(text, blanks)
+		return strings.Trim(text, xmltree.Blanks)
 	}
 	return text
 }
@@ -120,7 +120,7 @@ func (x xmlReader) resolve(value string) string {
 		return value
 	}
 	if x.labels[id] == "" {
-		x.labels[id] = Reference + clip(cmp.Or(attr(target, "name"), collapse(wholeText(target)), local(target.Name)), longestLabel)
+		x.labels[id] = Reference + clip(cmp.Or(attr(target, "name"), xmltree.Collapse(wholeText(target)), local(target.Name)), longestLabel)
 	}
 	return x.labels[id]
 }
@@ -133,7 +133,7 @@ func declarations(a xmltree.Attr) look {
 	declared := look{}
 	for each := range strings.SplitSeq(a.Value, ";") {
 		if name, value, ok := strings.Cut(each, ":"); ok {
-			declared[strings.Trim(name, blanks)] = strings.Trim(value, blanks)
+			declared[strings.Trim(name, xmltree.Blanks)] = strings.Trim(value, xmltree.Blanks)
 		}
 	}
 	return declared

@@ -84,13 +84,13 @@ func (o *outline) node(depth int, node any) {
 	e, ok := asElement(node)
 	if !ok {
 		if strings.TrimSpace(fmt.Sprint(node)) != "" {
-			o.add(depth, "%s", spell(node))
+			o.add(depth, "%s", spellValue(node))
 		}
 		return
 	}
 	if len(e.children) == 1 {
 		if text, ok := e.children[0].(string); ok && len(e.tag())+len(text) < valueWidth {
-			o.add(depth, "%s %s", e.tag(), spell(text))
+			o.add(depth, "%s %s", e.tag(), spellValue(text))
 			return
 		}
 	}
@@ -101,9 +101,9 @@ func (o *outline) node(depth int, node any) {
 }
 
 func (o *outline) table(depth int, name string, table map[string]any) {
-	o.add(depth, "%s %s", name, spell(table["columns"]))
+	o.add(depth, "%s %s", name, spellValue(table["columns"]))
 	for _, row := range table["rows"].([]any) {
-		o.add(depth+1, "%s", spell(row))
+		o.add(depth+1, "%s", spellValue(row))
 	}
 }
 

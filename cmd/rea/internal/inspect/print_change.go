@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rea/evidence/view"
+	"rea/internal/spell"
 )
 
 // edit is one item of a change, ready to print.
@@ -59,7 +60,7 @@ func headline(diff view.Change, moved int, before, after Version) string {
 	verbs := []string{"changed", "added", "removed", "moved"}
 	for i, n := range []int{diff.ChangedCount, diff.AddedCount - moved, diff.RemovedCount - moved, moved} {
 		if n > 0 && len(counts) == 0 {
-			counts = append(counts, counted(n, diff.Kind)+" "+verbs[i])
+			counts = append(counts, spell.Count(n, strings.TrimSuffix(diff.Kind, "s"))+" "+verbs[i])
 		} else if n > 0 {
 			counts = append(counts, fmt.Sprint(n, " ", verbs[i]))
 		}
@@ -71,7 +72,7 @@ func headline(diff view.Change, moved int, before, after Version) string {
 }
 
 func (p printer) edits(diff view.Change, before, after Version) []edit {
-	text := spell
+	text := spellValue
 	if diff.Kind == "lines" || diff.Kind == "keys" {
 		text = func(value any) string { return fmt.Sprint(value) }
 	}

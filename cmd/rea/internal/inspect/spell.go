@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"rea/internal/jsonfile"
 )
@@ -14,21 +12,8 @@ import (
 // valueWidth is how many characters of a value are shown.
 const valueWidth = 90
 
-// printable keeps a stranger's file from sending control codes to the terminal.
-func printable(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if unicode.IsGraphic(r) || r == '\t' {
-			out.WriteRune(r)
-		} else {
-			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return out.String()
-}
-
-// spell writes a value on one line: an XML element as XML, and the rest as JSON.
-func spell(value any) string {
+// spellValue writes a value on one line: an XML element as XML, and the rest as JSON.
+func spellValue(value any) string {
 	if e, ok := asElement(value); ok {
 		var out strings.Builder
 		e.write(&out)
@@ -55,7 +40,7 @@ func asElement(value any) (element, bool) {
 func (e element) tag() string {
 	words := []string{e.name}
 	for _, name := range slices.Sorted(maps.Keys(e.attributes)) {
-		words = append(words, name+"="+spell(e.attributes[name]))
+		words = append(words, name+"="+spellValue(e.attributes[name]))
 	}
 	tag := "<" + strings.Join(words, " ")
 	if len(e.children) == 0 {
@@ -113,11 +98,4 @@ func contrast(before, after string) (string, string) {
 		return clip(string(text), max(0, start-context))
 	}
 	return window(was), window(is)
-}
-
-func counted(n int, plural string) string {
-	if n == 1 {
-		plural = strings.TrimSuffix(plural, "s")
-	}
-	return fmt.Sprintf("%d %s", n, plural)
 }

@@ -3,10 +3,9 @@ package pointer
 import (
 	"regexp"
 	"strings"
-)
 
-// Blanks are the characters that XML counts as white space.
-const Blanks = " \t\r\n"
+	"rea/internal/xmltree"
+)
 
 const shortestTimestamp = len("20060102T150405")
 
@@ -18,15 +17,7 @@ var timestamp = regexp.MustCompile(`^(?:` +
 
 // IsTimestamp reports whether s is wholly an ISO 8601 date and time, or an asctime stamp.
 func IsTimestamp(s string) bool {
-	return len(s) >= shortestTimestamp && timestamp.MatchString(strings.Trim(s, Blanks))
-}
-
-// Collapse trims s and makes each run of blanks in it one space.
-func Collapse(s string) string {
-	if !strings.ContainsAny(s, Blanks) {
-		return s
-	}
-	return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune(Blanks, r) }), " ")
+	return len(s) >= shortestTimestamp && timestamp.MatchString(strings.Trim(s, xmltree.Blanks))
 }
 
 // WholeText joins every string in and under an XML node, with nothing between.
@@ -42,14 +33,14 @@ func AttributeText(element any, name string) string {
 // label is the text by which a selector knows an element. Timestamps are left
 // out, since each save changes them, unless the element holds nothing else.
 func label(element any) string {
-	text := Collapse(join(element, func(n any) any {
+	text := xmltree.Collapse(join(element, func(n any) any {
 		if s, ok := n.(string); ok && IsTimestamp(s) {
 			return nil
 		}
 		return n
 	}))
 	if text == "" {
-		return Collapse(WholeText(element))
+		return xmltree.Collapse(WholeText(element))
 	}
 	return text
 }
