@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"rea/internal/action"
 	"rea/internal/fault"
 )
 
@@ -125,12 +124,12 @@ func (r *Result) HomePath(path string) (name string, ok bool) {
 }
 
 // Input returns the actions recorded between two checkpoints.
-func (c *Capture) Input(from, to string) ([]action.Action, error) {
+func (c *Capture) Input(from, to string) ([]Action, error) {
 	span, err := c.between(from, to)
 	if err != nil {
 		return nil, err
 	}
-	var all []action.Action
+	var all []Action
 	for _, cp := range span {
 		if cp.Input.IsZero() {
 			continue
@@ -139,7 +138,7 @@ func (c *Capture) Input(from, to string) ([]action.Action, error) {
 		if err != nil {
 			return nil, err
 		}
-		var actions []action.Action
+		var actions []Action
 		if err := json.Unmarshal(data, &actions); err != nil {
 			return nil, fmt.Errorf("the input at checkpoint %q: %w", cp.Name, err)
 		}

@@ -67,7 +67,7 @@ func Describe(ctx context.Context, c *evidence.Capture, selection Selection, giv
 	if err != nil {
 		return nil, err
 	}
-	drafted, err := draft.Write(DraftInput(plan.Bundle, task))
+	drafted, err := draft.Write(draftInput(plan.Bundle, task))
 	if drafted == nil {
 		return nil, err
 	}

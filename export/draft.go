@@ -11,8 +11,8 @@ import (
 	"rea/internal/action"
 )
 
-// DraftInput gives a task's demonstration as the drafter takes it. A near miss counts as a rejected example.
-func DraftInput(b *bundle.Bundle, task *bundle.Task) draft.Input {
+// draftInput gives a task's demonstration as the drafter takes it. A near miss counts as a rejected example.
+func draftInput(b *bundle.Bundle, task *bundle.Task) draft.Input {
 	in := draft.Input{
 		Name: task.Name, Prompt: task.Prompt, Typed: action.Typed(task.Input),
 		Seed: b.Seed, End: task.End, Idle: task.Idle, Replay: task.Replay, DconfDefaults: b.Manifest.DconfDefaults,
@@ -34,7 +34,7 @@ func inOrder(examples map[string]fs.FS) []fs.FS {
 
 // Draft gives a task checks that are written from its states, and the draft's notes as its warnings.
 func Draft(b *bundle.Bundle, task *bundle.Task) error {
-	d, err := draft.Write(DraftInput(b, task))
+	d, err := draft.Write(draftInput(b, task))
 	if err != nil {
 		return fmt.Errorf("task %q: %w", task.Name, err)
 	}

@@ -180,7 +180,7 @@ func lineCount(c Check, t textLines) outcome {
 	if t.truncated {
 		return cutShort()
 	}
-	matches := c.countedLine().FoundIn
+	matches := c.countedLine().foundIn
 	if c.Exact != nil {
 		matches = c.countedLine().Accepts
 	}

@@ -21,7 +21,7 @@ func init() {
 		python:   "check_texts",
 		validate: func(c Check) error { return firstOf(validateText(c), validateSought(c)) },
 		describe: func(c Check) string { return c.describeText(" contains ") },
-		evaluate: onText(Text.FoundIn),
+		evaluate: onText(Text.foundIn),
 	}
 }
 

@@ -37,8 +37,8 @@ func (t Text) Accepts(s string) bool {
 	return slices.ContainsFunc(t.spellings(), func(want string) bool { return t.fold(want) == s })
 }
 
-// FoundIn reports whether some part of s is the wanted text.
-func (t Text) FoundIn(s string) bool {
+// foundIn reports whether some part of s is the wanted text.
+func (t Text) foundIn(s string) bool {
 	if t.Matches != "" {
 		p, err := pattern.Compile(t.Matches, t.IgnoreCase)
 		return err == nil && p.MatchesPart(s)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -72,7 +73,7 @@ func compare(t *testing.T, who string, got, want Keys) {
 
 func TestGoAndPythonReadWhatDconfWrites(t *testing.T) {
 	home, want := t.TempDir(), everyKind()
-	put(t, home, "keys/all", []byte(want.Dump()))
+	put(t, home, "keys/all", []byte(dump(want)))
 	tool(t, home, "compile", filepath.Join(home, "compiled"), filepath.Join(home, "keys"))
 	gvdb := testenv.Must(os.ReadFile(filepath.Join(home, "compiled")))
 
@@ -154,4 +155,19 @@ func FuzzWrite(f *testing.F) {
 			survivesARoundTrip(t, testenv.Must(Read(gvdb)))
 		}
 	})
+}
+
+// dump returns the keys as the text that `dconf load /` reads.
+func dump(k Keys) string {
+	groups := k.Groups()
+	var sections []string
+	for _, group := range slices.Sorted(maps.Keys(groups)) {
+		var section strings.Builder
+		fmt.Fprintf(&section, "[%s]\n", group)
+		for _, name := range slices.Sorted(maps.Keys(groups[group])) {
+			fmt.Fprintf(&section, "%s=%s\n", name, groups[group][name])
+		}
+		sections = append(sections, section.String())
+	}
+	return strings.Join(sections, "\n")
 }

@@ -3,10 +3,7 @@
 package dconf
 
 import (
-	"fmt"
-	"maps"
 	"path"
-	"slices"
 	"strings"
 )
 
@@ -38,21 +35,6 @@ func (k Keys) Groups() map[string]map[string]string {
 		groups[group][name] = value
 	}
 	return groups
-}
-
-// Dump returns the keys as the text that `dconf load /` reads.
-func (k Keys) Dump() string {
-	groups := k.Groups()
-	var sections []string
-	for _, group := range slices.Sorted(maps.Keys(groups)) {
-		var section strings.Builder
-		fmt.Fprintf(&section, "[%s]\n", group)
-		for _, name := range slices.Sorted(maps.Keys(groups[group])) {
-			fmt.Fprintf(&section, "%s=%s\n", name, groups[group][name])
-		}
-		sections = append(sections, section.String())
-	}
-	return strings.Join(sections, "\n")
 }
 
 func validKey(key string) bool {

@@ -183,11 +183,6 @@ func (s *Sandbox) Env() []string {
 	return []string{"DISPLAY=" + s.display, "WAYLAND_DISPLAY=", "XDG_SESSION_TYPE=x11"}
 }
 
-// BusAddress is the session bus, as programs outside name it.
-func (s *Sandbox) BusAddress() string {
-	return "unix:path=" + dbus.EscapeBusAddressValue(s.path(busLink))
-}
-
 // DialBus connects to the session bus and says hello.
 func (s *Sandbox) DialBus() (*dbus.Conn, error) {
 	dir, err := os.Open(s.temp.Path) // A socket's path must be short, and TMPDIR need not be.
