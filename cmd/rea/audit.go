@@ -54,15 +54,7 @@ type auditState struct {
 }
 
 func runAudit(c *cli.Context) error {
-	args, err := arguments(c)
-	if err != nil {
-		return err
-	}
-	b, err := bundle.Open(args[0])
-	if err != nil {
-		return err
-	}
-	task, err := b.Task(c.String("task"))
+	b, task, err := openTask(c)
 	if err != nil {
 		return err
 	}

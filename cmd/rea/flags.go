@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"rea/export/bundle"
 	"rea/internal/fault"
 )
 
@@ -71,4 +72,18 @@ func arguments(c *cli.Context) ([]string, error) {
 // taskFlag chooses one of a bundle's tasks.
 func taskFlag() cli.Flag {
 	return &cli.StringFlag{Name: "task", Usage: "the task's `NAME`; may be left out where the bundle has one"}
+}
+
+// openTask opens the bundle that is a verb's one argument, and the task that --task names.
+func openTask(c *cli.Context) (*bundle.Bundle, *bundle.Task, error) {
+	args, err := arguments(c)
+	if err != nil {
+		return nil, nil, err
+	}
+	b, err := bundle.Open(args[0])
+	if err != nil {
+		return nil, nil, err
+	}
+	task, err := b.Task(c.String("task"))
+	return b, task, err
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"rea/computer/witness"
-	"rea/export/bundle"
 	"rea/export/runs"
 	"rea/internal/fault"
 )
@@ -58,20 +57,6 @@ func runWitness(c *cli.Context) error {
 		return err
 	}
 	return errVerdictNo
-}
-
-// openTask opens the bundle that is a verb's one argument, and the task that --task names.
-func openTask(c *cli.Context) (*bundle.Bundle, *bundle.Task, error) {
-	args, err := arguments(c)
-	if err != nil {
-		return nil, nil, err
-	}
-	b, err := bundle.Open(args[0])
-	if err != nil {
-		return nil, nil, err
-	}
-	task, err := b.Task(c.String("task"))
-	return b, task, err
 }
 
 func printWitness(w io.Writer, record *runs.Witness, folder runs.Folder) {

@@ -2,7 +2,6 @@ package witness
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"rea/export/check"
 	"rea/export/draft"
 	"rea/export/runs"
+	"rea/internal/jsonfile"
 	"rea/internal/memfs"
 )
 
@@ -123,11 +123,8 @@ func differences(change view.Change) []string {
 }
 
 func brief(value any) string {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // A view is JSON.
-	runes := bytes.Runes(bytes.TrimSpace(text.Bytes()))
+	text, _ := jsonfile.Compact(value) // A view is JSON.
+	runes := bytes.Runes(text)
 	if len(runes) > driftRunes {
 		return string(runes[:driftRunes]) + "…"
 	}

@@ -1,10 +1,8 @@
 package dataset
 
 import (
-	"bytes"
-	"encoding/json"
-
 	"rea/export/runs"
+	"rea/internal/jsonfile"
 )
 
 // formatVersion is the version of results.json and of each line of tasks.jsonl.
@@ -101,11 +99,7 @@ func (d *dataset) writeRecords() error {
 }
 
 func (d *dataset) appendJSON(name string, value any, indent string) error {
-	out := bytes.NewBuffer(d.files[name])
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
-	err := encoder.Encode(value)
-	d.files[name] = out.Bytes()
+	text, err := jsonfile.Format(value, indent)
+	d.files[name] = append(d.files[name], text...)
 	return err
 }

@@ -13,6 +13,7 @@ import (
 	"rea/export/bundle"
 	"rea/internal/atomicfs"
 	"rea/internal/fault"
+	"rea/internal/jsonfile"
 	"rea/internal/memfs"
 )
 
@@ -161,12 +162,9 @@ func readRecord[R any](f Folder, name string) (*R, error) {
 }
 
 func (f Folder) writeRecord(name string, record any) error {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(record); err != nil {
+	text, err := jsonfile.Format(record, "  ")
+	if err != nil {
 		return err
 	}
-	return atomicfs.WriteFile(f.Path(name), []byte(text.String()), 0o644)
+	return atomicfs.WriteFile(f.Path(name), text, 0o644)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"rea/internal/fault"
+	"rea/internal/jsonfile"
 )
 
 // A call is one use of a tool. It gathers what goes to the agent beside the result.
@@ -89,13 +90,11 @@ func (s *server) answer(c *call, result any) (*mcp.CallToolResult, error) {
 		fields["next"] = c.next
 	}
 	masked := maskTree(s.secrets.scanner(), fields)
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(masked); err != nil {
+	text, err := jsonfile.Compact(masked)
+	if err != nil {
 		return nil, err
 	}
-	return &mcp.CallToolResult{Content: c.content(strings.TrimSpace(text.String())), StructuredContent: masked}, nil
+	return &mcp.CallToolResult{Content: c.content(string(text)), StructuredContent: masked}, nil
 }
 
 func (s *server) refusal(c *call, failure *fault.Error) (*mcp.CallToolResult, error) {

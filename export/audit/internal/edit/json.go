@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"rea/internal/content"
+	"rea/internal/jsonfile"
 	"rea/internal/textfile"
 )
 
@@ -79,14 +79,12 @@ func applyJSON(text []byte, ops []Op) (string, error) {
 			return "", err
 		}
 	}
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
+	indent := ""
 	if bytes.Contains(bytes.TrimSpace(text), []byte("\n")) {
-		encoder.SetIndent("", "  ")
+		indent = "  "
 	}
-	err = encoder.Encode(unlisted(root))
-	return out.String(), err
+	out, err := jsonfile.Format(unlisted(root), indent)
+	return string(out), err
 }
 
 func applyToJSON(root any, op Op) error {
