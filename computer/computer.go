@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"rea/computer/internal/home"
+	"rea/evidence"
 	"rea/export/bundle"
 	"rea/export/runs"
-	"rea/internal/action"
 	"rea/internal/fault"
 	"rea/internal/memfs"
 	"rea/internal/sandbox"
@@ -164,7 +164,7 @@ func (c *Computer) Pointer() (image.Point, error) { return c.driver.Pointer() }
 func (c *Computer) Driver() *screen.Driver { return c.driver }
 
 // Replay carries out actions, each when its window is there and the screen is quiet.
-func (c *Computer) Replay(ctx context.Context, actions []action.Action, onStep func(int, action.Action)) error {
+func (c *Computer) Replay(ctx context.Context, actions []evidence.Action, onStep func(int, evidence.Action)) error {
 	return screen.Replay(ctx, c.driver, actions, screen.ReplayOptions{Busy: c.box.Busy, OnStep: onStep})
 }
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"rea/computer/internal/tools"
+	"rea/evidence"
 	"rea/export/runs"
-	"rea/internal/action"
 	"rea/internal/screen"
 )
 
@@ -32,7 +32,7 @@ func (r *Remote) Image(ctx context.Context) (image.Image, error) {
 }
 
 // Replay carries out actions, each when the screen is quiet. The wire says nothing of windows.
-func (r *Remote) Replay(ctx context.Context, actions []action.Action, onStep func(int, action.Action)) error {
+func (r *Remote) Replay(ctx context.Context, actions []evidence.Action, onStep func(int, evidence.Action)) error {
 	client, err := r.screen(ctx)
 	if err != nil {
 		return err

@@ -4,14 +4,15 @@ import (
 	"slices"
 	"strings"
 
+	"rea/evidence"
 	"rea/internal/action"
 	"rea/redact/internal/nested"
 )
 
 // Input respells a demonstration: what was typed, and the windows' titles.
 // A value that was typed with a pause or a correction becomes one action.
-func (r *Respeller) Input(actions []action.Action) []action.Action {
-	var out []action.Action
+func (r *Respeller) Input(actions []evidence.Action) []evidence.Action {
+	var out []evidence.Action
 	for len(actions) > 0 {
 		n := max(stretchLength(actions), 1)
 		for _, a := range r.stretch(actions[:n]) {
@@ -27,7 +28,7 @@ func (r *Respeller) Input(actions []action.Action) []action.Action {
 	return out
 }
 
-func (r *Respeller) stretch(actions []action.Action) []action.Action {
+func (r *Respeller) stretch(actions []evidence.Action) []evidence.Action {
 	out := slices.Clone(actions)
 	for i := range out {
 		out[i].Text = r.Text(out[i].Text)
@@ -39,14 +40,14 @@ func (r *Respeller) stretch(actions []action.Action) []action.Action {
 	whole := out[0]
 	whole.Text = r.Text(typed)
 	if erased == 0 {
-		return []action.Action{whole}
+		return []evidence.Action{whole}
 	}
-	erase := action.Action{Kind: action.Key, Keys: []string{"Backspace"}, Count: erased, Window: whole.Window, AtMS: whole.AtMS}
-	return []action.Action{erase, whole}
+	erase := evidence.Action{Kind: action.Key, Keys: []string{"Backspace"}, Count: erased, Window: whole.Window, AtMS: whole.AtMS}
+	return []evidence.Action{erase, whole}
 }
 
 // stretchLength counts the actions at the start that type one text.
-func stretchLength(actions []action.Action) (n int) {
+func stretchLength(actions []evidence.Action) (n int) {
 	if actions[0].Kind != action.Type {
 		return 0
 	}
@@ -61,13 +62,13 @@ func stretchLength(actions []action.Action) (n int) {
 	return n
 }
 
-func presses(a action.Action, key string) bool {
+func presses(a evidence.Action, key string) bool {
 	return a.Kind == action.Key && slices.Equal(a.Keys, []string{key})
 }
 
 // typedBy returns the text that actions leave, and how many characters they
 // erase of what was there before.
-func typedBy(actions []action.Action) (text string, erased int) {
+func typedBy(actions []evidence.Action) (text string, erased int) {
 	var typed []rune
 	for _, a := range actions {
 		switch {
@@ -85,7 +86,7 @@ func typedBy(actions []action.Action) (text string, erased int) {
 
 // Input scans a demonstration, which is to be saved as name: each action by
 // itself, the text that they type together, and the windows' titles.
-func (s *Scanner) Input(name string, actions []action.Action) []Finding {
+func (s *Scanner) Input(name string, actions []evidence.Action) []Finding {
 	search := s.search(name)
 	var each strings.Builder
 	for _, a := range actions {

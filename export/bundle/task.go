@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"time"
 
+	"rea/evidence"
 	"rea/export/check"
 	"rea/internal/action"
 )
@@ -18,7 +19,7 @@ type Task struct {
 	TaskRecord `json:"-"`
 
 	// Input is the demonstration; it is empty if input was not recorded.
-	Input []action.Action `json:"-"`
+	Input []evidence.Action `json:"-"`
 	// Before and After are the screen at the seed and at the end, as PNG, or nil.
 	Before, After []byte `json:"-"`
 
