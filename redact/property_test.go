@@ -4,18 +4,17 @@ import (
 	"bytes"
 	"encoding/json"
 	"encoding/xml"
-	"flag"
-	"os"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"rea/internal/testenv"
 )
 
 func TestMain(m *testing.M) {
-	// Set before the flags are parsed, so that -rapid.seed still picks another.
-	must(0, flag.Set("rapid.seed", "1"))
-	os.Exit(m.Run())
+	testenv.SeedProperties()
+	m.Run()
 }
 
 // words are spellings with what each must become.

@@ -19,9 +19,9 @@ import (
 	"rea/internal/testenv"
 )
 
-// TestMain seeds the property tests; -rapid.seed and -rapid.checks still override.
 func TestMain(m *testing.M) {
-	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "250")); err != nil {
+	testenv.SeedProperties()
+	if err := flag.Set("rapid.checks", "250"); err != nil {
 		panic(err)
 	}
 	m.Run()

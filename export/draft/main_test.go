@@ -1,14 +1,12 @@
 package draft_test
 
 import (
-	"flag"
 	"testing"
+
+	"rea/internal/testenv"
 )
 
-// TestMain seeds the property test; -rapid.seed still overrides.
 func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
+	testenv.SeedProperties()
 	m.Run()
 }

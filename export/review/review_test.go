@@ -18,6 +18,11 @@ import (
 	"rea/redact"
 )
 
+func TestMain(m *testing.M) {
+	testenv.SeedProperties()
+	m.Run()
+}
+
 // sound returns the sample with checks that the audit cannot fool.
 func sound() *bundle.Bundle {
 	b := sample.Bundle()

@@ -12,7 +12,13 @@ import (
 	"pgregory.net/rapid"
 
 	"rea/internal/action"
+	"rea/internal/testenv"
 )
+
+func TestMain(m *testing.M) {
+	testenv.SeedProperties()
+	m.Run()
+}
 
 func TestAnyPictureSurvivesAsPNG(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {

@@ -18,6 +18,11 @@ import (
 	"rea/internal/testenv"
 )
 
+func TestMain(m *testing.M) {
+	testenv.SeedProperties()
+	m.Run()
+}
+
 func newStore(t *testing.T) (folder string, w *Writer, r *Reader) {
 	dir := t.TempDir()
 	root := testenv.Must(os.OpenRoot(dir))

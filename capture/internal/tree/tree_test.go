@@ -23,6 +23,11 @@ import (
 	"rea/internal/testenv"
 )
 
+func TestMain(m *testing.M) {
+	testenv.SeedProperties()
+	m.Run()
+}
+
 // A home is a watched folder under test.
 type home struct {
 	*Tree

@@ -6,7 +6,14 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"rea/internal/testenv"
 )
+
+func TestMain(m *testing.M) {
+	testenv.SeedProperties()
+	m.Run()
+}
 
 // Rules compile lazily, so a newer gitleaks could otherwise fail on a user's file.
 func TestEveryRuleCompilesAndCanFire(t *testing.T) {
