@@ -65,9 +65,9 @@ func TestAKilledExportLeavesTheWholeBundleOrNone(t *testing.T) {
 		parent := t.TempDir()
 		dir := filepath.Join(parent, "bundle")
 		args := []string{"export", captured(t, app), dir, "--task", app.Path("checks.json")}
-		export, ended := exec.Command(binary, args...), make(chan error, 1)
+		export, ended := exec.Command(binary, args...), make(chan bool, 1)
 		testenv.Must(0, export.Start())
-		go func() { ended <- export.Wait() }()
+		go func() { ended <- export.Wait() == nil }()
 		for len(ended) == 0 && len(testenv.Must(filepath.Glob(parent+"/*/*/*"))) == 0 {
 			time.Sleep(100 * time.Microsecond)
 		}

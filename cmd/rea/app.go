@@ -2,7 +2,6 @@ package main
 
 import (
 	"runtime/debug"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -10,19 +9,13 @@ import (
 	"rea/internal/fault"
 )
 
-// verbs holds a constructor for each verb; its file calls register.
-var verbs []func() *cli.Command
-
-// register adds a verb: `var _ = register(exportVerb)`.
-func register(verb func() *cli.Command) struct{} {
-	verbs = append(verbs, verb)
-	return struct{}{}
-}
-
-// workOrder lists the verbs as a user meets them, for --help.
-var workOrder = []string{
-	"demo", "doctor", "capture", "play", "inspect", "describe", "export", "verify", "audit", "witness",
-	"review", "serve", "measure", "task", "check", "publish", "mcp", "completion",
+// verbs lists the commands as a user meets them, which is their order in --help.
+func verbs() []*cli.Command {
+	return []*cli.Command{
+		demoVerb(), doctorVerb(), captureVerb(), playVerb(), inspectVerb(), describeVerb(), exportVerb(), verifyVerb(),
+		auditVerb(), witnessVerb(), reviewVerb(), serveVerb(), measureVerb(), taskVerb(), checkVerb(), publishVerb(),
+		mcpVerb(), completionVerb(), containerVerb(),
+	}
 }
 
 func newApp() *cli.App {
@@ -41,13 +34,9 @@ func newApp() *cli.App {
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*cli.Context, error) {},
 	}
-	for _, verb := range verbs {
-		app.Commands = append(app.Commands, complete(verb()))
+	for _, verb := range verbs() {
+		app.Commands = append(app.Commands, complete(verb))
 	}
-	rank := func(verb *cli.Command) int {
-		return slices.IndexFunc(workOrder, verb.HasName)
-	}
-	slices.SortFunc(app.Commands, func(a, b *cli.Command) int { return rank(a) - rank(b) })
 	return app
 }
 

@@ -16,8 +16,6 @@ import (
 	"rea/internal/spell"
 )
 
-var _ = register(auditVerb)
-
 func auditVerb() *cli.Command {
 	return &cli.Command{
 		Name:      "audit",

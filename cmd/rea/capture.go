@@ -13,8 +13,6 @@ import (
 	"rea/internal/fault"
 )
 
-var _ = register(captureVerb)
-
 const capturePhase = "desktop_capture"
 
 func captureVerb() *cli.Command {

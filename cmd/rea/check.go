@@ -14,8 +14,6 @@ import (
 	"rea/internal/fault"
 )
 
-var _ = register(checkVerb)
-
 func checkVerb() *cli.Command {
 	return &cli.Command{
 		Name:      "check",

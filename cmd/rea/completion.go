@@ -8,8 +8,6 @@ import (
 	"rea/internal/fault"
 )
 
-var _ = register(completionVerb)
-
 func completionVerb() *cli.Command {
 	return &cli.Command{
 		Name:      "completion",

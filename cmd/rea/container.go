@@ -13,8 +13,6 @@ import (
 	"rea/internal/screen"
 )
 
-var _ = register(containerVerb)
-
 // containerVerb is for the image that `export --target harbor` writes, not for people.
 func containerVerb() *cli.Command {
 	part := func(name, operand, usage string, do cli.ActionFunc) *cli.Command {

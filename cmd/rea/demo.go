@@ -19,8 +19,6 @@ import (
 	"rea/internal/spell"
 )
 
-var _ = register(demoVerb)
-
 //go:embed demo
 var demoFiles embed.FS
 

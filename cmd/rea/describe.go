@@ -16,8 +16,6 @@ import (
 	"rea/internal/spell"
 )
 
-var _ = register(describeVerb)
-
 func describeVerb() *cli.Command {
 	return &cli.Command{
 		Name:      "describe-desktop-application-task",

@@ -11,8 +11,6 @@ import (
 	"rea/internal/doctor"
 )
 
-var _ = register(doctorVerb)
-
 func doctorVerb() *cli.Command {
 	return &cli.Command{
 		Name:  "doctor",

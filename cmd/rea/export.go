@@ -16,8 +16,6 @@ import (
 	"rea/redact"
 )
 
-var _ = register(exportVerb)
-
 func exportVerb() *cli.Command {
 	return &cli.Command{
 		Name:      "export-desktop-application",

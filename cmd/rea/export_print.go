@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -25,7 +26,7 @@ func printExport(w io.Writer, dir string, r *export.Result) {
 			fmt.Fprintf(table, "  %s\t%s\n", label, strings.ReplaceAll(quoted[1:len(quoted)-1], `\"`, `"`))
 		}
 	}
-	row("owns", append(r.Paths[:len(r.Paths):len(r.Paths)], r.DconfGroups...)...)
+	row("owns", slices.Concat(r.Paths, r.DconfGroups)...)
 	row("seed", fmt.Sprintf("%d files, from the checkpoint %s", len(r.SeedFiles), r.Checkpoints.Seed))
 	row("left out", r.UnseededFiles...)
 	row("respelled", r.ScrubbedFiles...)

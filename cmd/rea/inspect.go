@@ -11,8 +11,6 @@ import (
 	"rea/internal/fault"
 )
 
-var _ = register(inspectVerb)
-
 func inspectVerb() *cli.Command {
 	return &cli.Command{
 		Name:      "inspect-desktop-application-state",

@@ -14,8 +14,6 @@ import (
 	"rea/templates/skill"
 )
 
-var _ = register(mcpVerb)
-
 func mcpVerb() *cli.Command {
 	return &cli.Command{
 		Name:  "mcp",

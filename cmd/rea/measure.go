@@ -14,8 +14,6 @@ import (
 	"rea/internal/fault"
 )
 
-var _ = register(measureVerb)
-
 func measureVerb() *cli.Command {
 	return &cli.Command{
 		Name:      "measure",

@@ -11,8 +11,6 @@ import (
 	"rea/internal/screen"
 )
 
-var _ = register(playVerb)
-
 func playVerb() *cli.Command {
 	return &cli.Command{
 		Name:      "play",

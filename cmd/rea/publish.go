@@ -13,8 +13,6 @@ import (
 	"rea/redact"
 )
 
-var _ = register(publishVerb)
-
 func publishVerb() *cli.Command {
 	return &cli.Command{
 		Name:      "publish",

@@ -16,8 +16,6 @@ import (
 	"rea/redact"
 )
 
-var _ = register(reviewVerb)
-
 func reviewVerb() *cli.Command {
 	return &cli.Command{
 		Name:      "review",

@@ -15,8 +15,6 @@ import (
 	"rea/internal/fault"
 )
 
-var _ = register(serveVerb)
-
 func serveVerb() *cli.Command {
 	return &cli.Command{
 		Name:      "serve",

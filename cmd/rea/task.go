@@ -12,8 +12,6 @@ import (
 	"rea/internal/spell"
 )
 
-var _ = register(taskVerb)
-
 func taskVerb() *cli.Command {
 	return &cli.Command{
 		Name:  "task",

@@ -15,8 +15,6 @@ import (
 	"rea/internal/fault"
 )
 
-var _ = register(verifyVerb)
-
 func verifyVerb() *cli.Command {
 	return &cli.Command{
 		Name:      "verify",

@@ -13,8 +13,6 @@ import (
 	"rea/internal/fault"
 )
 
-var _ = register(witnessVerb)
-
 func witnessVerb() *cli.Command {
 	return &cli.Command{
 		Name:      "witness",
