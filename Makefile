@@ -5,8 +5,8 @@ TESTED := abiword osmo lyx dia libreoffice-writer libreoffice-calc libreoffice-i
 TEST_TOOLS := xdotool x11-utils x11-xkb-utils dconf-cli libglib2.0-bin sqlite3 chromium gnupg dpkg-dev apt-utils curl xz-utils gcc libc6-dev python3-venv
 BENCH_TOOLS := restic imagemagick
 
-GOLANGCI := .tools/golangci-lint
-GOLANGCI_VERSION := v2.15.0
+GOLANGCI := .tools/lint/bin/golangci-lint
+GOLANGCI_VERSION := 2.12.2
 VENV := .venv/installed
 
 .PHONY: build demo test test-needs lint bench harbor
@@ -47,6 +47,8 @@ $(VENV): requirements-test.txt
 	.venv/bin/pip install --quiet --disable-pip-version-check -r $<
 	@touch $@
 
+# conda-forge's build spares minutes of compiling.
 $(GOLANGCI):
-	@echo "Building golangci-lint $(GOLANGCI_VERSION) into .tools"
-	GOBIN=$(CURDIR)/.tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+	@echo "Installing golangci-lint $(GOLANGCI_VERSION) into .tools"
+	{ command -v micromamba >/dev/null && micromamba create -y -q -p $(CURDIR)/.tools/lint -c conda-forge golangci-lint=$(GOLANGCI_VERSION); } || \
+		GOBIN=$(CURDIR)/$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION)

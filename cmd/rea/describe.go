@@ -64,7 +64,7 @@ func runDescribe(c *cli.Context) error {
 		} else if len(described.Task.Checks) > 0 {
 			fmt.Fprintf(w, "\nNext: rea export %s BUNDLE --prompt TEXT, or add --output FILE to edit these checks.\n", args[0])
 		}
-	})
+	}, capture.Record.ID)
 }
 
 func writeTask(name string, described *export.Description) error {

@@ -79,7 +79,7 @@ func runExport(c *cli.Context) error {
 		progress.warn(warning)
 	}
 	progress.done()
-	return emit(c, result, func(w io.Writer) { printExport(w, args[1], result) })
+	return emit(c, result, func(w io.Writer) { printExport(w, args[1], result) }, capture.Record.ID)
 }
 
 func exportOptions(c *cli.Context) (options export.Options, err error) {

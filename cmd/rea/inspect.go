@@ -48,7 +48,7 @@ func runInspect(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return emit(c, report, func(w io.Writer) { report.Print(w, detailed) })
+	return emit(c, report, func(w io.Writer) { report.Print(w, detailed) }, capture.Record.ID)
 }
 
 func viewPolicyFlag() cli.Flag {

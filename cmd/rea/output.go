@@ -40,12 +40,13 @@ func asksForJSON(args []string) bool {
 }
 
 // emit prints a verb's result: with --json as an Evidence record, and otherwise through forPeople.
-func emit(c *cli.Context, result any, forPeople func(w io.Writer)) error {
+// The links are the ids of the evidence that the result was made from.
+func emit(c *cli.Context, result any, forPeople func(w io.Writer), links ...string) error {
 	if !wantsJSON(c) {
 		forPeople(os.Stdout)
 		return nil
 	}
-	record, err := evidence.NewRecord(operation(c), parameters(c), result)
+	record, err := evidence.NewRecord(operation(c), parameters(c), result, links...)
 	if err != nil {
 		return err
 	}
