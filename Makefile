@@ -25,7 +25,7 @@ test-needs:
 # e2e runs after the rest, since its demonstrations wait by the clock and need the machine to themselves.
 test: test-needs
 	go test -race $$(go list ./... | grep -v '^rea/e2e$$')
-	go test -timeout 30m ./e2e
+	go test -timeout 30m -parallel 3 ./e2e
 
 lint: $(GOLANGCI) test-needs
 	go vet ./...
