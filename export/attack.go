@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	"rea/export/audit"
 	"rea/export/bundle"
@@ -12,14 +13,21 @@ import (
 	"rea/internal/spell"
 )
 
-// attack audits a task's checks and records the counts. What it finds refuses a
-// drafted task, or any under strict, and is otherwise a warning for each kind of state.
-func attack(ctx context.Context, b *bundle.Bundle, task *bundle.Task, options check.Options, strict bool) error {
-	task.Audit = nil
-	mustBeClean := strict || task.Drafted
+// startAudit audits a task's checks while the caller goes on. The result waits for the report.
+func startAudit(ctx context.Context, b *bundle.Bundle, task *bundle.Task, options check.Options) func() (*audit.Report, error) {
 	in := audit.InputOf(b, task, options)
 	in.Brief = true
-	report, err := audit.Run(ctx, in)
+	audited := sync.OnceValues(func() (*audit.Report, error) { return audit.Run(ctx, in) })
+	go func() { _, _ = audited() }()
+	return audited
+}
+
+// recordAudit keeps an audit's counts. What it found refuses a drafted task, or
+// any under strict, and is otherwise a warning for each kind of state.
+func recordAudit(task *bundle.Task, audited func() (*audit.Report, error), strict bool) error {
+	task.Audit = nil
+	mustBeClean := strict || task.Drafted
+	report, err := audited()
 	if errors.Is(err, audit.ErrNoWrongState) && !mustBeClean {
 		warn(task, "%v", err)
 		return nil

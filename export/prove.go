@@ -27,6 +27,12 @@ func Prove(ctx context.Context, b *bundle.Bundle, task *bundle.Task, strict bool
 	}
 	options := b.Manifest.Grading()
 	options.RunReaders = true
+	ctx, cancel := context.WithCancel(ctx)
+	audited := startAudit(ctx, b, task, options)
+	defer func() {
+		cancel()
+		_, _ = audited() // A refusal leaves no reader running.
+	}()
 	grader, err := check.NewGrader(ctx, task.Task, b.Seed, options)
 	if err != nil {
 		return err
@@ -47,7 +53,7 @@ func Prove(ctx context.Context, b *bundle.Bundle, task *bundle.Task, strict bool
 			return fmt.Errorf("task %q %w", task.Name, err)
 		}
 	}
-	return attack(ctx, b, task, options, strict)
+	return recordAudit(task, audited, strict)
 }
 
 func readsOwnedFiles(m *bundle.Manifest, task check.Task) error {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strconv"
 	"time"
 
@@ -45,6 +46,9 @@ const busConfig = `<busconfig>
 `
 
 var daemonEnv = []string{"HOME=" + daemonHome, "PATH=" + searchPath, "DISPLAY=" + innerDisplay, "LANG=C.UTF-8"}
+
+// managerEnv spares the window manager loading animated cursors and a compose table, which no screenshot shows.
+var managerEnv = append(slices.Clip(daemonEnv), "XCURSOR_THEME=core", "XCOMPOSEFILE=/dev/null")
 
 // serverArgs make an X server print a line when it is ready, and listen on its socket file alone.
 var serverArgs = []string{"-displayfd", "1", "-nolisten", "tcp", "-nolisten", "local", "-noreset", "-dpi", "96", "-s", "0"}
@@ -129,7 +133,7 @@ func (s *Sandbox) startManager(ctx context.Context) error {
 		return err
 	}
 	s.conn = conn
-	output, err := s.daemon(daemonEnv, Openbox.Program, "--sm-disable")
+	output, err := s.daemon(managerEnv, Openbox.Program, "--sm-disable")
 	if err != nil {
 		return err
 	}
