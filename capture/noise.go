@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	"rea/evidence"
 	"rea/internal/atomicfs"
@@ -105,11 +106,27 @@ func (s *Session) replay(ctx context.Context, c *evidence.Capture, steps []evide
 		if err != nil {
 			return err
 		}
-		saved := len(actions) > 0 && slices.ContainsFunc(step.Changes, func(change evidence.Change) bool {
-			return s.isLasting(change.Path) && change.WrittenMS >= actions[0].AtMS
-		})
-		replay := func() error { return screen.Replay(ctx, driver, actions, screen.ReplayOptions{Busy: s.Busy}) }
-		if err := s.perform(ctx, saved, replay); err != nil {
+		var saved []string
+		for _, change := range step.Changes {
+			if name, ok := c.HomePath(change.Path); ok && len(actions) > 0 && s.isLasting(change.Path) && change.WrittenMS >= actions[0].AtMS {
+				saved = append(saved, name)
+			}
+		}
+		late, err := c.SaveDelay(step.Name, saved...)
+		if err != nil {
+			return err
+		}
+		replay := func() error {
+			err := screen.Replay(ctx, driver, actions, screen.ReplayOptions{Busy: s.Busy})
+			if err == nil { // An early write to some other file must not pass for an application's late save.
+				select {
+				case <-time.After(min(late, settleLimit)):
+				case <-ctx.Done():
+				}
+			}
+			return err
+		}
+		if err := s.perform(ctx, saved != nil, replay); err != nil {
 			return err
 		}
 		if _, err := s.Checkpoint(ctx, step.Name); err != nil {

@@ -81,6 +81,8 @@ func (s *steps) keyPress(in input, keysym, unshifted x11.Keysym) {
 	switch _, dead := accents[keysym]; {
 	case dead && in.state&chordMask == 0:
 		s.accent(in, keysym)
+	case r == ' ' && in.state&x11.ShiftMask != 0 && s.accents == nil:
+		s.chord(in, append(modifiers(in.state), " ")) // It types a space in a text, but selects a row in a sheet.
 	case r != 0 && in.state&chordMask == 0:
 		s.character(in, r)
 	case r != 0:

@@ -26,10 +26,11 @@ func TestTimeDecidesWhatIsOneAction(t *testing.T) {
 	s.keyPress(at(20_000), right, right)
 	s.keyPress(at(21_000), 'a', 'a')
 	s.keyPress(at(60_000), 'b', 'b')
+	s.keyPress(input{at: 61 * time.Second, state: x11.ShiftMask}, ' ', ' ')
 
 	want := []string{
 		"click 50,50 x2", "click 50,50", "drag 9,9 9,9 for 1500ms",
-		"key ArrowRight x100", "key ArrowRight x2", "key ArrowRight", `type "ab"`,
+		"key ArrowRight x100", "key ArrowRight x2", "key ArrowRight", `type "ab"`, "key Shift+Space",
 	}
 	got := s.take()
 	for i := range max(len(got), len(want)) {

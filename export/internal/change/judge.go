@@ -34,11 +34,15 @@ type judge struct {
 	idle     map[string]bool
 	// retold holds the old texts of edited things, which references to them repeat.
 	retold []string
+	// displaced holds every text that an edit took from its place.
+	displaced map[string]bool
 }
 
 func (j *judge) weighAll() {
+	j.displaced = map[string]bool{}
 	for _, edit := range j.file.Edits {
-		if old, _ := edit.Trail.Last().Texts(); edit.Kind == Edited && Wordy(old) && !strings.HasPrefix(old, content.Reference) {
+		old, _ := edit.Trail.Last().Texts()
+		if j.displaced[old] = old != ""; edit.Kind == Edited && Wordy(old) && !strings.HasPrefix(old, content.Reference) {
 			j.retold = append(j.retold, old)
 		}
 	}
@@ -168,6 +172,10 @@ func (j *judge) written(node *content.Node, old, current string) Judgement {
 	switch {
 	case j.spells(old, current):
 		return Judgement{Asked, "the prompt or the typing has its words"}
+	case current == "" && !node.Is(content.Opaque) && j.prompt.Any("delete", "remove", "clear", "drop", "cut", "erase"):
+		return Judgement{Asked, "the prompt asks for a removal"}
+	case j.file.Format == content.Sheets && j.displaced[current]:
+		return Judgement{Asked, "it moved with its row or column"}
 	case node.Is(content.Opaque) && !j.prompt.Any("picture", "image", "photo", "logo", "chart", "shape", "arrow", "line", "rectangle"):
 		return Judgement{Incidental, "saving may turn one kind of drawing into another"}
 	case node.Name == "line" && (sameButDigits(old, current) || old == "" && j.stampsLine(current)):
