@@ -86,14 +86,14 @@ func TestAKeyInASeedsZipStopsTheExport(t *testing.T) {
 	capture, bundle := filepath.Join(work, "cap"), filepath.Join(work, "bundle")
 	rea(t, 0, "capture", "--private", "--home", home, "--desktop-entry", app.DesktopEntry, "--argument", "~/Documents/book-sale-memo.abw", "--drive", "true", "--skip-noise", "--output", capture)
 
-	var printed string
+	var printed strings.Builder
 	for _, format := range []string{"text", "json"} {
 		run := rea(t, 1, "export", capture, bundle, "--format", format)
-		printed += run.stdout + run.stderr
+		printed.WriteString(run.stdout + run.stderr)
 	}
-	id := regexp.MustCompile(`Documents/backup.zip \(id_ed25519 > line 1\): private-key, id (\w+)`).FindStringSubmatch(printed)
-	if _, err := os.Stat(bundle); err == nil || id == nil || strings.Contains(printed, strings.Split(string(key), "\n")[1][24:]) {
-		t.Fatalf("a bundle was left, the key was printed, or its file was not named:\n%s", printed)
+	id := regexp.MustCompile(`Documents/backup.zip \(id_ed25519 > line 1\): private-key, id (\w+)`).FindStringSubmatch(printed.String())
+	if _, err := os.Stat(bundle); err == nil || id == nil || strings.Contains(printed.String(), strings.Split(string(key), "\n")[1][24:]) {
+		t.Fatalf("a bundle was left, the key was printed, or its file was not named:\n%s", printed.String())
 	}
 	rea(t, 0, "export", capture, bundle, "--allow-secret", id[1])
 }

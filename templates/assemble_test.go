@@ -23,13 +23,14 @@ func graderModules() []string {
 }
 
 func TestEveryModuleJoinsIntoOneCleanFile(t *testing.T) {
-	source := `"""All of it."""` + "\n\nimport sys\n"
+	var source strings.Builder
+	source.WriteString(`"""All of it."""` + "\n\nimport sys\n")
 	for _, name := range graderModules() {
-		source += "from ." + name + " import anything\n"
+		source.WriteString("from ." + name + " import anything\n")
 	}
-	source += "\nprint(read_view({'a': b'<a>b</a>'}, 'a')['view']['root']['children'], file=sys.stdout)\n"
+	source.WriteString("\nprint(read_view({'a': b'<a>b</a>'}, 'a')['view']['root']['children'], file=sys.stdout)\n")
 	file := filepath.Join(t.TempDir(), "joined.py")
-	if err := os.WriteFile(file, []byte(testenv.Must(Assemble(source))), 0o600); err != nil {
+	if err := os.WriteFile(file, []byte(testenv.Must(Assemble(source.String()))), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	config := testenv.Path("pyproject.toml")

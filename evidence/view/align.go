@@ -83,11 +83,11 @@ func anchors(a, b []rune) []pair {
 		tails[n] = j
 	}
 	series := make([]pair, len(tails))
-	for n := len(tails) - 1; n >= 0; n-- {
+	for n, v := range slices.Backward(tails) {
 		if n+1 < len(tails) {
-			tails[n] = previous[tails[n+1]]
+			v = previous[tails[n+1]]
 		}
-		series[n] = pair{inA[b[tails[n]]], tails[n]}
+		series[n] = pair{inA[b[v]], v}
 	}
 	return series
 }

@@ -125,17 +125,18 @@ func anyDconf(t *rapid.T) []byte {
 }
 
 func anyDatabase(t *rapid.T) []byte {
-	script := "PRAGMA page_size = 512; PRAGMA encoding = " + pick(t, "'UTF-8'", "'UTF-16le'") + ";"
+	var script strings.Builder
+	script.WriteString("PRAGMA page_size = 512; PRAGMA encoding = " + pick(t, "'UTF-8'", "'UTF-16le'") + ";")
 	for _, table := range []string{"t", `"é ""x"`}[:1+upTo(t, 1)] {
-		script += "CREATE TABLE " + table + pick(t, "(a, b)", "(a PRIMARY KEY, b DATE)", "(a, b TEXT, PRIMARY KEY (a)) WITHOUT ROWID") + ";"
-		script += several(t, 6, "", func() string {
+		script.WriteString("CREATE TABLE " + table + pick(t, "(a, b)", "(a PRIMARY KEY, b DATE)", "(a, b TEXT, PRIMARY KEY (a)) WITHOUT ROWID") + ";")
+		script.WriteString(several(t, 6, "", func() string {
 			return fmt.Sprintf("INSERT OR REPLACE INTO %s VALUES (%d, %s);", table, upTo(t, 5), pick(t,
 				"NULL", "1", "1.0", "-0.0", "9e999", "9007199254740992", "1e300", "'é'", "'2020-01-01'", "x'00'", "''"))
-		})
+		}))
 	}
 	private := testenv.Must(sqlitefile.Open(nil, nil))
 	defer private.Close()
-	testenv.Must(private.DB.Exec(script))
+	testenv.Must(private.DB.Exec(script.String()))
 	return testenv.Must(os.ReadFile(private.Path))
 }
 
