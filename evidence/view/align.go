@@ -83,11 +83,11 @@ func anchors(a, b []rune) []pair {
 		tails[n] = j
 	}
 	series := make([]pair, len(tails))
-	for n, v := range slices.Backward(tails) {
+	for n := range slices.Backward(tails) {
 		if n+1 < len(tails) {
-			v = previous[tails[n+1]]
+			tails[n] = previous[tails[n+1]]
 		}
-		series[n] = pair{inA[b[v]], v}
+		series[n] = pair{inA[b[tails[n]]], tails[n]}
 	}
 	return series
 }
