@@ -42,14 +42,10 @@ func (s *Session) Checkpoint(ctx context.Context, name string) (Summary, error) 
 		return Summary{}, err
 	}
 	s.announce(summary)
-	if isEnd(name) && s.opts.repeats == nil {
+	if evidence.IsEnd(name) && s.opts.repeats == nil {
 		s.assess(name)
 	}
 	return summary, nil
-}
-
-func isEnd(name string) bool {
-	return name == evidence.CheckpointEnd || strings.HasPrefix(name, evidence.CheckpointEnd+"-")
 }
 
 func (s *Session) admit(name string) error {
@@ -99,7 +95,7 @@ func (s *Session) take(ctx context.Context, name string) (Summary, error) {
 	if err := s.attachInput(ctx, &cp); err != nil {
 		return Summary{}, err
 	}
-	if isEnd(name) {
+	if evidence.IsEnd(name) {
 		s.findLoadedPackages()
 	}
 	return s.commit(cp, snapshot)

@@ -50,6 +50,11 @@ func (h *History) End() string {
 	return h.Checkpoints[len(h.Checkpoints)-1].Name
 }
 
+// IsEnd reports whether a checkpoint's name marks a task as done: "end", or "end-TASK".
+func IsEnd(checkpoint string) bool {
+	return checkpoint == CheckpointEnd || strings.HasPrefix(checkpoint, CheckpointEnd+"-")
+}
+
 // between returns the checkpoints after from, up to and including to.
 func (h *History) between(from, to string) ([]Checkpoint, error) {
 	first, err := h.Index(from)

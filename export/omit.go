@@ -8,8 +8,8 @@ import (
 
 	"rea/evidence/role"
 	"rea/export/bundle"
+	"rea/internal/guest"
 	"rea/internal/recovery"
-	"rea/redact"
 )
 
 // droppedByAgentenv are the names that agentenv leaves out when it copies an environment.
@@ -57,7 +57,7 @@ func (p *Plan) listUnowned() {
 func (p *Plan) omission(name, reason string) bundle.Omission {
 	shown := p.respeller.Text(name)
 	if host := p.capture.Host.Hostname; host != "" {
-		shown = strings.ReplaceAll(shown, host+"-", redact.Host+"-")
+		shown = strings.ReplaceAll(shown, host+"-", guest.Host+"-")
 	}
 	return bundle.Omission{File: shown, Reason: reason}
 }

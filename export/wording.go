@@ -10,6 +10,7 @@ import (
 
 	"rea/export/check"
 	"rea/internal/fault"
+	"rea/internal/guest"
 	"rea/redact"
 )
 
@@ -78,7 +79,7 @@ func reword[T any](w *wording, value T) T {
 	var report redact.Report
 	if _, report, w.err = w.naming.Bytes("task.json", data); len(report.Respelled) > 0 {
 		w.err = fault.Invalid("%s names the captured %s", w.part, slices.Sorted(maps.Keys(report.Respelled))[0]).
-			WithHint("a bundle spells the home %s and the host %s; write those, or a path relative to the home", redact.Home, redact.Host)
+			WithHint("a bundle spells the home %s and the host %s; write those, or a path relative to the home", guest.Home, guest.Host)
 	}
 	if w.err != nil {
 		return value

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"rea/internal/guest"
 	"rea/redact/internal/nested"
 )
 
@@ -27,7 +28,7 @@ type personalName struct {
 func personalNames(id Identity) []personalName {
 	var names []personalName
 	// These logins are everyone's.
-	if !slices.Contains([]string{"", "root", User}, id.User) {
+	if !slices.Contains([]string{"", "root", guest.User}, id.User) {
 		names = append(names, personalName{"login", rule{kind: KindValue, old: id.User}})
 	}
 	if id.FullName != "" && id.FullName != id.User {

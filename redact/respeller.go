@@ -7,13 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
-)
 
-// The names that every bundle's computer answers to.
-const (
-	User = "user"
-	Host = "localhost"
-	Home = "/home/user"
+	"rea/internal/guest"
 )
 
 // Identity is who and where a capture was made. An empty field is ignored.
@@ -73,13 +68,13 @@ type Respeller struct {
 func New(id Identity, extra ...Pair) *Respeller {
 	var rs rules
 	if home := path.Clean(id.Home); path.IsAbs(home) && home != "/" {
-		rs = rs.add(KindHome, home, Home)
+		rs = rs.add(KindHome, home, guest.Home)
 	}
 	for _, host := range hostNames(id.Host) {
 		if id.User != "" {
-			rs = rs.add(KindUserAtHost, id.User+"@"+host, User+"@"+Host)
+			rs = rs.add(KindUserAtHost, id.User+"@"+host, guest.User+"@"+guest.Host)
 		}
-		rs = rs.add(KindHost, host, Host)
+		rs = rs.add(KindHost, host, guest.Host)
 	}
 	for _, p := range extra {
 		rs = rs.add(KindValue, p.Old, p.New)

@@ -4,10 +4,11 @@ import (
 	"rea/evidence/view"
 	"rea/export/check"
 	"rea/internal/dconf"
+	"rea/internal/guest"
 )
 
 // Home is the home that a bundle is spelled for: in its seed, checks and launch line.
-const Home = "/home/user"
+const Home = guest.Home
 
 // DconfFile is where a seed or a state keeps the keys of [Manifest.DconfGroups].
 const DconfFile = dconf.File

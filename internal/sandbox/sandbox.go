@@ -17,14 +17,15 @@ import (
 	"sync"
 	"syscall"
 
+	"rea/internal/guest"
 	"rea/internal/x11"
 )
 
 // What every sandbox looks like from the inside.
 const (
-	Home   = "/home/user"
-	User   = "user"
-	Host   = "localhost"
+	Home   = guest.Home
+	User   = guest.User
+	Host   = guest.Host
 	Width  = 1280
 	Height = 800
 )

@@ -1,2 +1,2 @@
-// Package spell writes any text into Python, shell and Markdown so that it stays text.
+// Package spell writes any text into Python, shell, Markdown and a terminal so that it stays text.
 package spell

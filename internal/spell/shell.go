@@ -15,6 +15,15 @@ func Shell(word string) string {
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
+// Command spells a command line that a person can paste into a shell.
+func Command(argv ...string) string {
+	words := make([]string, len(argv))
+	for i, word := range argv {
+		words[i] = Shell(word)
+	}
+	return strings.Join(words, " ")
+}
+
 // ShellInHome spells a command for sh, with $HOME for each path that starts with home.
 func ShellInHome(argv []string, home string) string {
 	// A path starts a word, or follows an option's "=", a list's ":" or a URL's "//".

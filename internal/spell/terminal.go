@@ -18,12 +18,3 @@ func Terminal(text string) string {
 	}
 	return out.String()
 }
-
-// Command spells a command line that a person can paste into a shell.
-func Command(argv ...string) string {
-	words := make([]string, len(argv))
-	for i, word := range argv {
-		words[i] = Shell(word)
-	}
-	return strings.Join(words, " ")
-}

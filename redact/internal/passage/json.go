@@ -9,35 +9,25 @@ import (
 // readJSON calls visit for each string in source, which must be valid JSON.
 func readJSON(source string, visit func(*Passage)) {
 	var p Passage
-	key := ""
-	for at := 0; ; {
-		i := strings.IndexByte(source[at:], '"')
-		if i < 0 {
-			return
-		}
-		start := at + i + 1
-		end := closingQuote(source, start)
-		at = min(end+1, len(source))
-		p.reset(Text, key)
-		p.addEscaped(source, start, end, '\\', decodeJSON, encodeJSON)
-		if strings.HasPrefix(strings.TrimLeft(source[at:], " \t\r\n"), ":") {
-			key = p.String()
-			p.Role, p.Name = Key, ""
-		}
-		visit(&p)
-	}
-}
-
-func closingQuote(source string, from int) int {
-	for i := from; i < len(source); i++ {
-		switch source[i] {
-		case '\\':
+	key, start := "", 0 // start is 0 between strings
+	for i := 0; i < len(source); i++ {
+		switch {
+		case source[i] == '\\':
 			i++
-		case '"':
-			return i
+		case source[i] != '"':
+		case start == 0:
+			start = i + 1
+		default:
+			p.reset(Text, key)
+			p.addEscaped(source, start, i, '\\', decodeJSON, encodeJSON)
+			if strings.HasPrefix(strings.TrimLeft(source[i+1:], " \t\r\n"), ":") {
+				key = p.String()
+				p.Role, p.Name = Key, ""
+			}
+			visit(&p)
+			start = 0
 		}
 	}
-	return len(source)
 }
 
 func decodeJSON(s string) (text string, size int) {

@@ -122,17 +122,13 @@ func (m *machine) mark(c *call, in markInput) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.demonstrated = t.seeded; isEnd(in.Name) {
+	if t.demonstrated = t.seeded; evidence.IsEnd(in.Name) {
 		c.next = "If changed_files has the file that you saved, call stop_build_capture, or go on to another task's end."
 		if !t.seeded {
 			c.notes.add(`there is no checkpoint "seed", so your input was not recorded and the task will have no witness`)
 		}
 	}
 	return summary, nil
-}
-
-func isEnd(checkpoint string) bool {
-	return checkpoint == evidence.CheckpointEnd || strings.HasPrefix(checkpoint, evidence.CheckpointEnd+"-")
 }
 
 func (t *take) markSeed(c *call) (any, error) {

@@ -53,7 +53,7 @@ func (m *machine) stopCapture(c *call, _ computerID) (any, error) {
 
 // draftEach drafts a task for each end checkpoint. The capture has stopped all the same, so a failure is only a warning.
 func (m *machine) draftEach(c *call, checkpoints []string) (drafts []*drafted) {
-	ends := slices.DeleteFunc(slices.Clone(checkpoints), func(name string) bool { return !isEnd(name) })
+	ends := slices.DeleteFunc(slices.Clone(checkpoints), func(name string) bool { return !evidence.IsEnd(name) })
 	if len(ends) == 0 {
 		ends = []string{m.take.evidence.End()}
 	}
