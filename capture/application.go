@@ -16,6 +16,16 @@ import (
 	"rea/internal/fault"
 )
 
+// Installed reports why the application of a desktop entry could not be launched on this machine, or nil.
+func Installed(desktopEntry string) error {
+	s := &Session{opts: Options{DesktopEntry: desktopEntry}}
+	app, err := s.launchLine()
+	if err != nil {
+		return err
+	}
+	return s.locate(&app)
+}
+
 // resolve works out what to launch and which package it belongs to.
 func (s *Session) resolve(ctx context.Context) (app evidence.Application, err error) {
 	if s.opts.repeats != nil {

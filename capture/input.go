@@ -7,6 +7,8 @@ import (
 	"image"
 	"image/draw"
 	"image/png"
+	"slices"
+	"strings"
 	"time"
 
 	"rea/evidence"
@@ -81,6 +83,33 @@ func (s *Session) takeInput() {
 		}
 		s.input.actions = append(s.input.actions, a)
 	}
+}
+
+// TypeSecret types text that must not be recorded. It reports whether input
+// was being recorded, which then has a gap in its place.
+func (s *Session) TypeSecret(ctx context.Context, secret string) (gap bool, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.life.Err() != nil {
+		return false, s.whyEnded()
+	}
+	driver, err := s.driver()
+	if err != nil {
+		return false, err
+	}
+	s.input.secrets = append(s.input.secrets, secret)
+	if gap = s.input.recorder != nil; gap {
+		s.takeInput()
+		s.input.actions = append(s.input.actions, action.Action{Kind: action.Gap, AtMS: s.log.now()})
+		defer s.input.recorder.Take()
+	}
+	return gap, driver.Do(ctx, action.Action{Kind: action.Type, Text: secret})
+}
+
+// showsSecret looks for the start of each secret, since a title that repeats a field may cut it short.
+func (in *input) showsSecret(title string) bool {
+	const start = 6
+	return slices.ContainsFunc(in.secrets, func(secret string) bool { return strings.Contains(title, secret[:min(len(secret), start)]) })
 }
 
 // attachInput gives a checkpoint its screenshot, and the input since the last one.

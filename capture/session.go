@@ -214,3 +214,13 @@ func (s *Session) Stop() (evidence.Record, error) {
 	<-s.done
 	return s.record, s.err
 }
+
+// Discard ends a private session whose capture is not wanted, without waiting for the application to agree.
+func (s *Session) Discard() error {
+	var err error
+	if s.opts.Private {
+		err = s.desktop.close()
+	}
+	_, _ = s.Stop() // It complains that the display has gone.
+	return err
+}
