@@ -1,7 +1,6 @@
 package capture
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"os"
@@ -11,15 +10,7 @@ import (
 	"time"
 
 	"rea/evidence"
-	"rea/evidence/role"
 	"rea/internal/fault"
-)
-
-// The files have settled when none has changed for settleHold, as a bundle's grader has it.
-const (
-	settleHold  = 3 * time.Second
-	settleLimit = 15 * time.Second
-	settlePoll  = 100 * time.Millisecond
 )
 
 // Drive has a shell command give the demonstration. It waits for the main
@@ -41,7 +32,10 @@ func (s *Session) Drive(ctx context.Context, command string, output io.Writer) e
 	}
 	defer lifeline.Close()
 	defer held.Close()
-	err = s.perform(ctx, true, func() error { return s.runCommand(ctx, command, output, lifeline) })
+	began := time.Now()
+	if err = s.runCommand(ctx, command, output, lifeline); err == nil {
+		err = s.settle(ctx, s.lastSave(began))
+	}
 	if err == nil {
 		_, err = s.Checkpoint(ctx, evidence.CheckpointEnd)
 	}
@@ -71,35 +65,27 @@ func (s *Session) runCommand(ctx context.Context, command string, output io.Writ
 	return nil
 }
 
-// perform does something in the application, and waits for the files to settle.
-// Where a save is expected and none has come, it waits for one, since some applications save late.
-func (s *Session) perform(ctx context.Context, expectSave bool, do func() error) error {
-	if _, err := s.tree.Poll(ctx); err != nil {
-		return err
-	}
-	if err := do(); err != nil {
-		return err
-	}
-	s.step("waiting for the files to settle")
-	ticker := time.NewTicker(settlePoll)
-	defer ticker.Stop()
-	quietSince := time.Now()
-	for deadline := quietSince.Add(settleLimit); time.Now().Before(deadline); <-ticker.C {
-		changed, err := s.tree.Poll(ctx)
-		if err != nil || ctx.Err() != nil {
-			return cmp.Or(context.Cause(ctx), err)
-		}
-		switch {
-		case slices.ContainsFunc(changed, s.isLasting):
-			quietSince, expectSave = time.Now(), false
-		case s.Busy():
-			quietSince = quietSince.Add(settlePoll / 2) // A starved application has not had its time.
-		case !expectSave && time.Since(quietSince) >= settleHold:
-			return nil
+// lastSave recognises the save that ends a demonstration, which may come seconds after it.
+// Dictionaries, settings and autosaves that are written on the way must not pass for it.
+// So it follows the last input, and is of a document or, where there are none, of the application's own state.
+func (s *Session) lastSave(began time.Time) save {
+	// An application acts as a key goes down, and the input ends as it comes up.
+	const keyStroke = 250 * time.Millisecond
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	since := began
+	if s.input.recorder != nil {
+		s.takeInput()
+		if last := s.input.recorder.LastInput(); last.After(since) {
+			since = last
 		}
 	}
-	return nil
+	isDocument := func(file evidence.Retained) bool { return !isHidden(s.short(file.Path)) }
+	hasDocuments := slices.ContainsFunc(s.history.Checkpoints, func(cp evidence.Checkpoint) bool {
+		return slices.ContainsFunc(cp.Retained, isDocument)
+	})
+	return func(path string, written time.Time) bool {
+		holdsWork := !isHidden(s.short(path)) || !hasDocuments && s.places.stateDirectory(path) != ""
+		return holdsWork && written.After(since.Add(-keyStroke))
+	}
 }
-
-// isLasting reports whether a path could hold the work: it is no lock, log or cache.
-func (s *Session) isLasting(path string) bool { return role.Transient(s.short(path)) == "" }

@@ -84,7 +84,7 @@ func repeat(ctx context.Context, c *evidence.Capture, folder string, env []strin
 
 // idle lasts as long as the replay beside it, so that a timer which fires in one fires in both.
 func (s *Session) idle(ctx context.Context, replayed <-chan struct{}) error {
-	if err := s.perform(ctx, false, func() error { return nil }); err != nil {
+	if err := s.settle(ctx, nil); err != nil {
 		return err
 	}
 	<-replayed
@@ -102,37 +102,44 @@ func (s *Session) replay(ctx context.Context, c *evidence.Capture, steps []evide
 	defer driver.Close()
 	from := evidence.CheckpointSeed
 	for _, step := range steps {
-		actions, err := c.Input(from, step.Name)
-		if err != nil {
-			return err
-		}
-		var saved []string
-		for _, change := range step.Changes {
-			if name, ok := c.HomePath(change.Path); ok && len(actions) > 0 && s.isLasting(change.Path) && change.WrittenMS >= actions[0].AtMS {
-				saved = append(saved, name)
-			}
-		}
-		late, err := c.SaveDelay(step.Name, saved...)
-		if err != nil {
-			return err
-		}
-		replay := func() error {
-			err := screen.Replay(ctx, driver, actions, screen.ReplayOptions{Busy: s.Busy})
-			if err == nil { // An early write to some other file must not pass for an application's late save.
-				select {
-				case <-time.After(min(late, settleLimit)):
-				case <-ctx.Done():
-				}
-			}
-			return err
-		}
-		if err := s.perform(ctx, saved != nil, replay); err != nil {
-			return err
-		}
-		if _, err := s.Checkpoint(ctx, step.Name); err != nil {
+		if err := s.replayStep(ctx, driver, c, from, step); err != nil {
 			return err
 		}
 		from = step.Name
 	}
 	return nil
+}
+
+// replayStep gives the input between two of c's checkpoints, waits as long as the saves took there, and takes the second.
+func (s *Session) replayStep(ctx context.Context, driver *screen.Driver, c *evidence.Capture, from string, step evidence.Checkpoint) error {
+	actions, err := c.Input(from, step.Name)
+	if err != nil {
+		return err
+	}
+	var saved []string
+	for _, change := range step.Changes {
+		if name, ok := c.HomePath(change.Path); ok && len(actions) > 0 && s.isLasting(change.Path) && change.WrittenMS >= actions[0].AtMS {
+			saved = append(saved, name)
+		}
+	}
+	late, err := c.SaveDelay(step.Name, saved...)
+	if err != nil {
+		return err
+	}
+	var awaited save
+	if began := time.Now(); saved != nil {
+		awaited = func(_ string, written time.Time) bool { return written.After(began) }
+	}
+	if err := screen.Replay(ctx, driver, actions, screen.ReplayOptions{Busy: s.Busy}); err != nil {
+		return err
+	}
+	select {
+	case <-time.After(min(late, settleLimit)):
+	case <-ctx.Done():
+	}
+	if err := s.settle(ctx, awaited); err != nil {
+		return err
+	}
+	_, err = s.Checkpoint(ctx, step.Name)
+	return err
 }

@@ -131,7 +131,7 @@ func TestLiveInputIsOnlyTheApplicationsAndOnlyAfterTheSeed(t *testing.T) {
 
 func TestAPrivateCaptureRestartsAtTheSeedAndWaitsForALateSave(t *testing.T) {
 	b := newBench(t, nil)
-	opts := b.options(`echo launch >>launches; exec xterm -geometry 100x30 -T data.bin -e sh -c 'read -r line; sleep 1.5; printf "%s\0" "$line" >data.bin; cat'`)
+	opts := b.options(`echo launch >>launches; exec xterm -geometry 100x30 -T data.bin -e sh -c 'read -r line; : >.dictionary; sleep 4; printf "%s\0" "$line" >data.bin; cat'`)
 	opts.Private, opts.Home = true, memfs.Files{"data.bin": []byte("old")}
 	s := b.start(t.Context(), opts)
 	must(s.Drive(t.Context(), "xdotool type new; xdotool key Return", io.Discard))
@@ -143,6 +143,25 @@ func TestAPrivateCaptureRestartsAtTheSeedAndWaitsForALateSave(t *testing.T) {
 	b.wantWarning("only bytes that rea cannot read were saved (data.bin)")
 	if delay := testenv.Must(c.SaveDelay("end", "data.bin")); delay == 0 || !c.Session.RestartedAtSeed || c.Host.Home != "/home/user" {
 		t.Errorf("delay %v in %+v", delay, c.Session)
+	}
+}
+
+func TestOnlyTheWorkWrittenSinceTheLastInputPassesForTheSave(t *testing.T) {
+	for start, saves := range map[string][]string{"notes.txt": {"new.txt"}, ".demo/notes": {"new.txt", ".demo/notes"}} {
+		b := newBench(t, memfs.Files{start: nil})
+		opts := b.options("exec " + window)
+		opts.RecordInput, opts.StatePaths = true, []string{"~"}
+		s := b.open(opts)
+		testenv.Must(s.Checkpoint(t.Context(), "seed"))
+		xdotool(t, "key", "a")
+		isSave, input := s.lastSave(time.Time{}), s.input.recorder.LastInput()
+		for _, name := range []string{"new.txt", ".demo/notes", ".config/enchant/en.dic"} {
+			path := filepath.Join(b.home, name)
+			if early, late := isSave(path, input.Add(-time.Second)), isSave(path, input); early || late != slices.Contains(saves, name) {
+				t.Errorf("beside %s, %s is the save before the input: %v; after it: %v", start, name, early, late)
+			}
+		}
+		b.stop(s)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 	"unicode/utf8"
 
 	"golang.org/x/sys/unix"
@@ -46,6 +47,7 @@ type scanner struct {
 // scan updates the entries, and returns the paths that differ from the last scan.
 func (t *Tree) scan(ctx context.Context, whole bool) ([]string, error) {
 	s := scanner{Tree: t, room: map[bool]int{false: t.cfg.MaxEntries, true: t.cfg.MaxEntries}}
+	t.scanned = time.Now()
 	events, complete := t.writes.take()
 	if s.rewatch = !complete; s.rewatch {
 		t.writes.close()

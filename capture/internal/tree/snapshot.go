@@ -71,10 +71,20 @@ func (t *Tree) keepBaseline(ctx context.Context) (Snapshot, error) {
 }
 
 // Poll returns the paths that changed since the last Poll or Snapshot, and reads no file.
-func (t *Tree) Poll(ctx context.Context) ([]string, error) {
+// Each comes with its ctime or, for a folder and for what is gone, the earliest that it can have changed.
+func (t *Tree) Poll(ctx context.Context) (map[string]time.Time, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.scan(ctx, false)
+	earliest := t.scanned
+	touched, err := t.scan(ctx, false)
+	changed := make(map[string]time.Time, len(touched))
+	for _, name := range touched {
+		changed[name] = earliest
+		if e := t.find(name); e != nil && !e.isFolder() {
+			changed[name] = time.Unix(0, e.ctime)
+		}
+	}
+	return changed, err
 }
 
 // Snapshot finds and stores what changed since the last Commit. With whole, it

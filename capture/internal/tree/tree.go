@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -56,11 +57,13 @@ type Tree struct {
 	// pending holds, for each path touched since the last Commit, its entry before that; nil if it had none.
 	pending map[string]*entry
 	// late are baseline files that were kept since the last Commit.
-	late   []evidence.Retained
-	budget budget
-	writes *writeWatch
-	opens  *openWatch
-	stash  stash
+	late []evidence.Retained
+	// scanned is when the last scan began.
+	scanned time.Time
+	budget  budget
+	writes  *writeWatch
+	opens   *openWatch
+	stash   stash
 }
 
 type folder struct {
