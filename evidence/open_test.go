@@ -3,6 +3,7 @@ package evidence_test
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"image/png"
 	"io/fs"
 	"os"
@@ -107,6 +108,7 @@ func TestAForgedRecordIsRefused(t *testing.T) {
 		"more than 1 bytes":   func(r *evidence.Result) { r.Checkpoints[0].Retained[0].Size = 1 },
 		"no before":           func(r *evidence.Result) { r.Checkpoints[1].Changes = []evidence.Change{{Path: "/a"}} },
 		"both a file and":     func(r *evidence.Result) { addFile(r, "/home/user/Documents") },
+		"and a folder":        func(r *evidence.Result) { addFile(r, "/home/user/"+memo+"/x") },
 		"for another capture": func(r *evidence.Result) { r.Host.User = "other" },
 	} {
 		wantRefusal(t, forge(t, edit), naming)
@@ -117,4 +119,20 @@ func addFile(r *evidence.Result, path string) {
 	file := r.Checkpoints[0].Retained[0]
 	file.Path = path
 	r.Checkpoints[0].Retained = append(r.Checkpoints[0].Retained, file)
+}
+
+func TestAFileMayTakeTheNameOfAFolderThatHasGone(t *testing.T) {
+	dir := forge(t, func(r *evidence.Result) {
+		addFile(r, "/home/user/a/b/c")
+		file := r.Checkpoints[0].Retained[0]
+		file.Path = "/home/user/a"
+		seed := &r.Checkpoints[1]
+		seed.Changes = append(seed.Changes, evidence.NewChange("/home/user/a/b/c", &evidence.Entry{}, nil))
+		seed.Retained = append(seed.Retained, file)
+	})
+	// The noise runs name the record as it was.
+	testenv.Must(0, errors.Join(os.RemoveAll(dir+"/idle"), os.RemoveAll(dir+"/replay")))
+	if _, kept := testenv.Must(testenv.Must(evidence.Open(dir)).State("seed")).Kept("a"); !kept {
+		t.Error("the file is not at the seed")
+	}
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"path"
+	"iter"
 	"runtime"
 	"slices"
 	"strings"
@@ -53,22 +53,45 @@ func (c *Capture) validate() error {
 
 // validateNesting refuses a file inside another, which no file system could hold.
 func (c *Capture) validateNesting() error {
-	kept := map[string]Retained{}
+	kept := map[string]bool{}
+	inside := map[string]int{} // how many kept files lie under each folder
 	for _, cp := range c.Checkpoints {
-		if cp.apply(kept); len(cp.Retained) == 0 {
-			continue
-		}
-		checked := map[string]bool{}
-		for name := range kept {
-			for dir := path.Dir(name); dir != "/" && !checked[dir]; dir = path.Dir(dir) {
-				if _, isFile := kept[dir]; isFile {
-					return fmt.Errorf("at checkpoint %q, %q is both a file and a folder", cp.Name, dir)
+		for _, change := range cp.Changes {
+			if kept[change.Path] {
+				delete(kept, change.Path)
+				for folder := range foldersAbove(change.Path) {
+					inside[folder]--
 				}
-				checked[dir] = true
+			}
+		}
+		for _, file := range cp.Retained {
+			if kept[file.Path] {
+				continue
+			}
+			kept[file.Path] = true
+			both := ""
+			if inside[file.Path] > 0 {
+				both = file.Path
+			}
+			for folder := range foldersAbove(file.Path) {
+				if inside[folder]++; inside[folder] == 1 && kept[folder] {
+					both = folder
+				}
+			}
+			if both != "" {
+				return fmt.Errorf("at checkpoint %q, %q is both a file and a folder", cp.Name, both)
 			}
 		}
 	}
 	return nil
+}
+
+func foldersAbove(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for end := strings.LastIndexByte(name, '/'); end > 0 && yield(name[:end]); {
+			end = strings.LastIndexByte(name[:end], '/')
+		}
+	}
 }
 
 func isCleanAbsolute(name string) bool {

@@ -1,6 +1,7 @@
 package role
 
 import (
+	"path"
 	"slices"
 
 	"rea/evidence"
@@ -23,14 +24,22 @@ func Owned(c *evidence.Capture, files []File, more ...string) []string {
 			paths = append(paths, ownedFor(c, file))
 		}
 	}
+	return outermost(paths)
+}
+
+// outermost returns the paths that lie in no other, in order.
+func outermost(paths []string) []string {
 	slices.Sort(paths)
-	var outermost []string
-	for _, path := range slices.Compact(paths) {
-		if enclosing(outermost, path) == "" {
-			outermost = append(outermost, path)
+	taken := map[string]bool{}
+	return slices.DeleteFunc(slices.Compact(paths), func(name string) bool {
+		for folder := name; folder != path.Dir(folder); {
+			if folder = path.Dir(folder); taken[folder] {
+				return true
+			}
 		}
-	}
-	return outermost
+		taken[name] = true
+		return false
+	})
 }
 
 func earnsOwnership(c *evidence.Capture, f File) bool {
