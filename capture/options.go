@@ -13,9 +13,9 @@ import (
 // The limits that a zero in Options stands for.
 const (
 	DefaultMaxDuration     = time.Hour
-	DefaultMaxEntries      = 250_000
+	DefaultMaxEntries      = 2_000_000
 	DefaultMaxFileBytes    = 64 << 20
-	DefaultMaxContentBytes = 1 << 30
+	DefaultMaxContentBytes = 4 << 30
 )
 
 // Options say what to capture. A path or an argument that starts with "~/" is under the captured home.
