@@ -1,50 +1,47 @@
-// Package templates holds what a bundle ships, as real files.
 package templates
 
 import (
-	"embed"
-	"errors"
 	"fmt"
 	"regexp"
 	"strings"
 )
 
-//go:embed grader/*.py
-var graderFiles embed.FS
+const (
+	mainGuard = `if __name__ == "__main__":`
+	// divider tells a reviewer where to stop.
+	divider = `# =============================================================================
+# Nothing in the sections below is particular to this application or task. Each
+# is a file of rea's templates/grader, copied as it is but for its imports.
+# =============================================================================`
+)
 
 // Assemble makes one self-contained Python file, since a verifier may have no
-// sibling files. Wherever the imports that open a part name a module of
+// sibling files. Wherever the imports that open source name a module of
 // grader/, as in `from .views import read_view`, that module and those it
 // needs are copied in. All other imports are merged and sorted.
 //
-// The file opens with the first part's docstring. The copied modules stand
-// before the last part and after any other, so what is particular to a task
-// can come first.
-func Assemble(parts ...string) (string, error) {
-	if len(parts) == 0 {
-		return "", errors.New("no Python to assemble")
+// The source comes first, since it is what a reviewer must read. Only its main
+// guard, if it has one, follows the modules.
+func Assemble(source string) (string, error) {
+	own, a := splitModule(source), assembly{imports: imports{}, copied: map[string]bool{}}
+	if err := a.require(own); err != nil {
+		return "", err
 	}
-	a := assembly{imports: imports{}, copied: map[string]bool{}}
-	for i, part := range parts {
-		if err := a.require(splitModule(part)); err != nil {
-			return "", err
-		}
-		if i < len(parts)-1 {
-			a.before = append(a.before, splitModule(part).body)
-		}
+	code, main := own.body, ""
+	if at := strings.LastIndex("\n"+code, "\n"+mainGuard); at >= 0 {
+		code, main = strings.TrimSpace(code[:at]), code[at:]
 	}
-	first, last := splitModule(parts[0]), splitModule(parts[len(parts)-1])
-	body := join("\n\n\n", append(append(a.before, a.modules...), last.body)...)
-	return join(gapBefore(body), join("\n\n", first.opening, a.imports.String()), body) + "\n", nil
+	body := join("\n\n\n", code, divider, join("\n\n\n", a.modules...), main)
+	return join(gapBefore(body), join("\n\n", own.opening, a.imports.String()), body) + "\n", nil
 }
 
 type assembly struct {
-	imports         imports
-	copied          map[string]bool // false while its own imports are being copied
-	before, modules []string
+	imports imports
+	copied  map[string]bool // false while its own imports are being copied
+	modules []string
 }
 
-var graderImport = regexp.MustCompile(`^from (?:grader)?\.(\w+) import `)
+var graderImport = regexp.MustCompile(`^from \.(\w+) import `)
 
 func (a *assembly) require(m module) error {
 	for _, statement := range m.imports {
@@ -64,7 +61,7 @@ func (a *assembly) copyIn(name string) error {
 	} else if started {
 		return fmt.Errorf("grader module %s imports itself, through others", name)
 	}
-	source, err := graderFiles.ReadFile("grader/" + name + ".py")
+	source, err := Files.ReadFile("grader/" + name + ".py")
 	if err != nil {
 		return fmt.Errorf("no grader module %s: %w", name, err)
 	}
@@ -74,7 +71,7 @@ func (a *assembly) copyIn(name string) error {
 		return err
 	}
 	a.copied[name] = true
-	a.modules = append(a.modules, join(gapBefore(m.body), banner(m.opening), m.body))
+	a.modules = append(a.modules, join(gapBefore(m.body), banner(name, m.opening), m.body))
 	return nil
 }
 
@@ -106,8 +103,8 @@ func splitModule(source string) module {
 }
 
 // banner turns a module's docstring into the comment that heads its section.
-func banner(docstring string) string {
-	lines := []string{"# " + strings.Repeat("-", 77)}
+func banner(name, docstring string) string {
+	lines := []string{"# --- " + name + ".py " + strings.Repeat("-", 69-len(name))}
 	for line := range strings.Lines(strings.Trim(docstring, "\"\n")) {
 		lines = append(lines, strings.TrimSpace("# "+line))
 	}

@@ -14,7 +14,7 @@ import (
 
 func graderModules() []string {
 	var names []string
-	for _, entry := range testenv.Must(fs.ReadDir(graderFiles, "grader")) {
+	for _, entry := range testenv.Must(fs.ReadDir(Files, "grader")) {
 		if entry.Name() != "__init__.py" {
 			names = append(names, strings.TrimSuffix(entry.Name(), ".py"))
 		}
@@ -28,7 +28,7 @@ func TestEveryModuleJoinsIntoOneCleanFile(t *testing.T) {
 	for _, name := range graderModules() {
 		source.WriteString("from ." + name + " import anything\n")
 	}
-	source.WriteString("\nprint(read_view({'a': b'<a>b</a>'}, 'a')['view']['root']['children'], file=sys.stdout)\n")
+	source.WriteString("\n" + mainGuard + "\n    print(read_view({'a': b'<a>b</a>'}, 'a')['view']['root']['children'], file=sys.stdout)\n")
 	file := filepath.Join(t.TempDir(), "joined.py")
 	if err := os.WriteFile(file, []byte(testenv.Must(Assemble(source.String()))), 0o600); err != nil {
 		t.Fatal(err)
@@ -51,7 +51,7 @@ func TestNoTwoModulesDefineOneName(t *testing.T) {
 	topLevel := regexp.MustCompile(`(?m)^(?:(?:def|async def|class) (\w+)|(\w+)(?::.*)? = )`)
 	owners := map[string]string{}
 	for _, module := range graderModules() {
-		source := testenv.Must(graderFiles.ReadFile("grader/" + module + ".py"))
+		source := testenv.Must(Files.ReadFile("grader/" + module + ".py"))
 		for _, match := range topLevel.FindAllStringSubmatch(string(source), -1) {
 			name := match[1] + match[2]
 			if owner, taken := owners[name]; taken && owner != module {
@@ -64,12 +64,11 @@ func TestNoTwoModulesDefineOneName(t *testing.T) {
 
 func TestAssembleCopiesOnlyWhatIsNeededAndLeavesStringsAlone(t *testing.T) {
 	const prompt = "PROMPT = \"\"\"\nfrom .views import read_view\nimport os\n\"\"\""
-	got := testenv.Must(Assemble(
-		"\"\"\"A task.\"\"\"\n\nfrom typing import cast\n\n"+prompt+"\n",
-		"from typing import Any\n\nfrom agentenv_protocol import client  # type: ignore[a, b]\n\nfrom .keyfile import parse_keyfile\n\n\ndef main(): ...\n",
-	))
-	head := "\"\"\"A task.\"\"\"\n\nimport re\nfrom typing import Any, cast\n\nfrom agentenv_protocol import client  # type: ignore[a, b]\n\n" + prompt
-	if !strings.HasPrefix(got, head) || !strings.HasSuffix(got, "\n\n\ndef main(): ...\n") {
+	const client, main = "from agentenv_protocol import client  # type: ignore[a, b]\n", mainGuard + "\n    main()\n"
+	got := testenv.Must(Assemble(`"""A task."""` + "\n\nfrom typing import cast\nfrom typing import Any\n" + client +
+		"from .keyfile import parse_keyfile\n\n" + prompt + "\n\n" + main))
+	head := `"""A task."""` + "\n\nimport re\nfrom typing import Any, cast\n\n" + client + "\n" + prompt + "\n\n\n" + divider
+	if !strings.HasPrefix(got, head) || !strings.HasSuffix(got, "else None\n\n\n"+main) {
 		t.Errorf("got:\n%s", got)
 	}
 	if !strings.Contains(got, "def split_lines") || strings.Contains(got, "def read_view") {

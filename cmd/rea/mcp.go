@@ -11,7 +11,7 @@ import (
 
 	"rea/cmd/rea/internal/builder"
 	"rea/internal/fault"
-	"rea/templates/skill"
+	"rea/templates"
 )
 
 func mcpVerb() *cli.Command {
@@ -35,7 +35,10 @@ func runMCP(c *cli.Context) error {
 		return err
 	}
 	if c.Bool("skill") {
-		_, err := fmt.Print(skill.Text)
+		skill, err := templates.Files.ReadFile("skill/SKILL.md")
+		if err == nil {
+			_, err = fmt.Printf("%s", skill)
+		}
 		return err
 	}
 	if isTerminal(os.Stdin) {

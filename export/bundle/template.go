@@ -11,7 +11,6 @@ import (
 	"rea/internal/jsonfile"
 	"rea/internal/spell"
 	"rea/templates"
-	sources "rea/templates/bundle"
 )
 
 // maxListed is the longest list in a README.
@@ -62,7 +61,7 @@ func list(items []string, spelling func(string) string) string {
 }
 
 var pages = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("").Funcs(spellings).ParseFS(sources.Files, "*.tmpl"))
+	return template.Must(template.New("").Funcs(spellings).ParseFS(templates.Files, "bundle/*"))
 })
 
 func execute(source string, data any) ([]byte, error) {
@@ -81,7 +80,7 @@ func (o *output) python(name, source string, data any) {
 	head, err := execute(source, data)
 	whole := ""
 	if err == nil {
-		whole, err = templates.Assemble(string(head), "")
+		whole, err = templates.Assemble(string(head))
 	}
 	o.put(name, []byte(whole), err)
 }

@@ -17,7 +17,7 @@ func TestPythonImportsBringInEachKind(t *testing.T) {
 		imports := Task{Checks: []Check{{Kind: name}}}.PythonImports()
 		if loaded[imports] == nil {
 			python := gradertest.Python("-I", "-")
-			python.Stdin = strings.NewReader(testenv.Must(templates.Assemble(imports + "\nprint(*KINDS)\n")))
+			python.Stdin = strings.NewReader(testenv.Must(templates.Assemble(imports + "\nif __name__ == \"__main__\": print(*KINDS)\n")))
 			out, err := python.CombinedOutput()
 			if err != nil {
 				t.Fatalf("%s: %v\n%s", name, err, out)

@@ -10,7 +10,7 @@ import (
 
 	"rea/export/check"
 	"rea/internal/spell"
-	source "rea/templates/dataset"
+	"rea/templates"
 )
 
 // The card never prints a bundle's text but through one of these.
@@ -33,7 +33,7 @@ var spellings = template.FuncMap{
 }
 
 func (d *dataset) writeCard() error {
-	card, err := template.New("card").Funcs(spellings).Parse(source.Card)
+	card, err := template.New("README.md.tmpl").Funcs(spellings).ParseFS(templates.Files, "dataset/README.md.tmpl")
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,7 @@ import (
 
 	"rea/internal/memfs"
 	"rea/internal/spell"
-	sources "rea/templates/harbor"
+	"rea/templates"
 )
 
 // A template never prints a user's text but through one of these, or as the whole prompt.
@@ -36,7 +36,7 @@ var spellings = template.FuncMap{
 }
 
 var pages = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("").Funcs(spellings).ParseFS(sources.Files, "*.tmpl"))
+	return template.Must(template.New("").Funcs(spellings).ParseFS(templates.Files, "harbor/*"))
 })
 
 // render writes a file from the template of its base name.

@@ -17,7 +17,7 @@ import (
 	"rea/export/bundle"
 	"rea/internal/spell"
 	"rea/redact"
-	sources "rea/templates/review"
+	"rea/templates"
 )
 
 // Options adjust a review. The zero value is ready to use.
@@ -130,11 +130,11 @@ func (p *page) Locate(c Concern) locatedConcern {
 }
 
 func (p *page) render() ([]byte, error) {
-	style, err := sources.Files.ReadFile("style.css")
+	style, err := templates.Files.ReadFile("review/style.css")
 	if err != nil {
 		return nil, err
 	}
-	script, err := sources.Files.ReadFile("page.js")
+	script, err := templates.Files.ReadFile("review/page.js")
 	if err != nil {
 		return nil, err
 	}
@@ -146,7 +146,7 @@ func (p *page) render() ([]byte, error) {
 
 	pages, err := template.New("page.html").Funcs(template.FuncMap{
 		"count": spell.Count, "size": size, "clock": clock, "percent": spell.Percent, "join": strings.Join,
-	}).ParseFS(sources.Files, "*.html")
+	}).ParseFS(templates.Files, "review/*.html")
 	if err != nil {
 		return nil, err
 	}
