@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"rea/internal/rising"
 )
 
 // align compares members whose order matters. It pairs those that have the
@@ -66,28 +68,15 @@ type pair struct{ a, b int }
 // and in the same order in both.
 func anchors(a, b []rune) []pair {
 	inA, inB := places(a), places(b)
-	var tails []int // tails[n] ends the best series of n+1 so far, as a place in b
-	previous := map[int]int{}
+	var shared []int // as places in b, in the order of a
 	for _, letter := range a {
-		j, shared := inB[letter]
-		if !shared || j < 0 || inA[letter] < 0 {
-			continue
+		if j, ok := inB[letter]; ok && j >= 0 && inA[letter] >= 0 {
+			shared = append(shared, j)
 		}
-		n, _ := slices.BinarySearch(tails, j)
-		if n > 0 {
-			previous[j] = tails[n-1]
-		}
-		if n == len(tails) {
-			tails = append(tails, j)
-		}
-		tails[n] = j
 	}
-	series := make([]pair, len(tails))
-	for n := range slices.Backward(tails) {
-		if n+1 < len(tails) {
-			tails[n] = previous[tails[n+1]]
-		}
-		series[n] = pair{inA[b[tails[n]]], tails[n]}
+	var series []pair
+	for _, at := range rising.Longest(shared) {
+		series = append(series, pair{inA[b[shared[at]]], shared[at]})
 	}
 	return series
 }

@@ -3,9 +3,9 @@ package change
 import (
 	"maps"
 	"slices"
-	"sort"
 
 	"rea/internal/content"
+	"rea/internal/rising"
 )
 
 // moved returns the fewest pairs whose moving puts the others in their current order.
@@ -23,32 +23,16 @@ func moved(pairs []Pair, current []*content.Node, unordered bool) []Pair {
 	}
 	var moves []Pair
 	for _, name := range slices.Sorted(maps.Keys(groups)) {
-		stay := longestRising(groups[name], position)
+		places := make([]int, len(groups[name]))
 		for i, pair := range groups[name] {
-			if !stay[i] {
+			places[i] = position[pair.New]
+		}
+		stay := rising.Longest(places)
+		for i, pair := range groups[name] {
+			if _, stays := slices.BinarySearch(stay, i); !stays {
 				moves = append(moves, pair)
 			}
 		}
 	}
 	return moves
-}
-
-func longestRising(pairs []Pair, position map[*content.Node]int) map[int]bool {
-	var tails []int
-	previous := make([]int, len(pairs))
-	for i, pair := range pairs {
-		length := sort.Search(len(tails), func(k int) bool { return position[pairs[tails[k]].New] > position[pair.New] })
-		if previous[i] = -1; length > 0 {
-			previous[i] = tails[length-1]
-		}
-		if length == len(tails) {
-			tails = append(tails, i)
-		}
-		tails[length] = i
-	}
-	rising := map[int]bool{}
-	for i := tails[len(tails)-1]; i >= 0; i = previous[i] {
-		rising[i] = true
-	}
-	return rising
 }
