@@ -2,6 +2,7 @@ package bundle_test
 
 import (
 	"bytes"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -90,6 +91,18 @@ func TestOwnedIsWhatAGraderSees(t *testing.T) {
 		".padrc~": {3}, "Documents/token": {4}, dconf.File: database(dconf.Keys{"/org/pad/a": "1", "/org/paddle/b": "2"}),
 	})
 	if got := testenv.Must(m.Owned(home)); !reflect.DeepEqual(got, fs.FS(want)) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestOwnedFollowsNoLinkAndOpensNoFIFO(t *testing.T) {
+	m := bundle.Manifest{Paths: []string{".padrc", "Documents", "deep/er"}, DconfGroups: []string{"/org/pad/"}}
+	t.Chdir(t.TempDir())
+	must(os.CopyFS(".", memfs.Files{"private/er/a": {1}, ".config/dconf/other": {}}))
+	must(errors.Join(os.Symlink("private/er/a", ".padrc"), os.Symlink("private", "Documents"), os.Symlink("private", "deep")))
+	must(syscall.Mkfifo(dconf.File, 0o600))
+	want := memfs.Files{dconf.File: testenv.Must(dconf.Write(nil))}
+	if got := testenv.Must(m.Owned(os.DirFS("."))); !reflect.DeepEqual(got, fs.FS(want)) {
 		t.Errorf("got %v", got)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -26,19 +27,31 @@ func (m *Manifest) Withholds(name string) bool {
 	return slices.ContainsFunc(m.Privacy.Withheld, func(w Withheld) bool { return w.File == name })
 }
 
-// Owned reads what a grader sees of a home: the owned files, and a dconf
-// database of the owned groups alone.
+// Owned reads what a grader sees of a home: the owned files that no link leads to,
+// and a dconf database of the owned groups alone.
 func (m *Manifest) Owned(home fs.FS) (fs.FS, error) {
+	files, err := m.read(home, m.Paths...)
+	if err != nil {
+		return nil, err
+	}
+	if delete(files, DconfFile); m.Owns(DconfFile) {
+		files[DconfFile], err = m.ownedDconf(home)
+	}
+	return files, err
+}
+
+// read reads the regular files at or under paths, but for the withheld ones.
+func (m *Manifest) read(home fs.FS, paths ...string) (memfs.Files, error) {
 	files := memfs.Files{}
-	for _, owned := range m.Paths {
+	for _, owned := range paths {
+		if behindLink(home, owned) {
+			continue
+		}
 		names, err := memfs.List(home, owned)
 		if err != nil {
 			return nil, err
 		}
-		for _, name := range names {
-			if name == DconfFile || m.Withholds(name) {
-				continue
-			}
+		for _, name := range slices.DeleteFunc(names, m.Withholds) {
 			if data, err := m.readBounded(home, name); err == nil {
 				files[name] = data
 			} else if !errors.Is(err, fs.ErrNotExist) { // A running application may have just renamed it.
@@ -46,12 +59,18 @@ func (m *Manifest) Owned(home fs.FS) (fs.FS, error) {
 			}
 		}
 	}
-	if !m.Owns(DconfFile) {
-		return files, nil
+	return files, nil
+}
+
+// behindLink reports whether name, or a folder above it, is a link.
+func behindLink(home fs.FS, name string) bool {
+	links, ok := home.(fs.ReadLinkFS)
+	for ; ok && name != "."; name = path.Dir(name) {
+		if info, err := links.Lstat(name); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			return true
+		}
 	}
-	var err error
-	files[DconfFile], err = m.ownedDconf(home)
-	return files, err
+	return false
 }
 
 // readBounded stops one byte past the limit, which is enough for a check to see that it was passed.
@@ -69,12 +88,13 @@ func (m *Manifest) readBounded(home fs.FS, name string) ([]byte, error) {
 
 // ownedDconf always gives a database, so that "the key is unset" reads the same with or without one.
 func (m *Manifest) ownedDconf(home fs.FS) ([]byte, error) {
-	data, err := fs.ReadFile(home, DconfFile)
-	if errors.Is(err, fs.ErrNotExist) {
-		return dconf.Write(nil)
-	}
+	files, err := m.read(home, DconfFile)
 	if err != nil {
 		return nil, err
+	}
+	data, exists := files[DconfFile]
+	if !exists {
+		return dconf.Write(nil)
 	}
 	keys, err := dconf.Read(data)
 	if err != nil {
