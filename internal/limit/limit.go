@@ -11,6 +11,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
+
+	"rea/internal/memfs"
 )
 
 var (
@@ -31,20 +34,38 @@ func Damaged(what string) error {
 	return fmt.Errorf("%w: %s", ErrDamaged, what)
 }
 
-// ReadFile reads a regular file that is no larger than the policy allows.
+// ReadFile reads a regular file that is no larger than the policy allows. The bytes
+// of a home in memory are not copied, so the result must not be changed.
 func ReadFile(fsys fs.FS, name string, policy Policy) ([]byte, error) {
-	most := int64(policy.Filled().FileBytes)
+	most := policy.Filled().FileBytes
+	data, err := readUpTo(fsys, name, most)
+	if errors.Is(err, errTooLarge) || len(data) > most {
+		return nil, CannotGrade("the file is larger than %d bytes", most)
+	}
+	return data, err
+}
+
+var errTooLarge = errors.New("too large to read")
+
+// readUpTo may return more than most bytes, of a file in memory or one that has grown.
+func readUpTo(fsys fs.FS, name string, most int) ([]byte, error) {
+	missing := &fs.PathError{Op: "read", Path: name, Err: fs.ErrNotExist}
+	if files, inMemory := fsys.(memfs.Files); inMemory {
+		if data, exists := files[name]; exists {
+			return slices.Clip(data), nil
+		}
+		return nil, missing
+	}
 	// Stat comes first because opening a FIFO blocks.
 	info, err := fs.Stat(fsys, name)
 	if err != nil {
 		return nil, err
 	}
 	if !info.Mode().IsRegular() {
-		return nil, &fs.PathError{Op: "read", Path: name, Err: fs.ErrNotExist}
+		return nil, missing
 	}
-	tooLarge := CannotGrade("the file is larger than %d bytes", most)
-	if info.Size() > most {
-		return nil, tooLarge
+	if info.Size() > int64(most) {
+		return nil, errTooLarge
 	}
 	file, err := fsys.Open(name)
 	if err != nil {
@@ -52,11 +73,6 @@ func ReadFile(fsys fs.FS, name string, policy Policy) ([]byte, error) {
 	}
 	defer file.Close()
 	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	if _, err := data.ReadFrom(io.LimitReader(file, most+1)); err != nil {
-		return nil, err
-	}
-	if int64(data.Len()) > most {
-		return nil, tooLarge
-	}
-	return data.Bytes(), nil
+	_, err = data.ReadFrom(io.LimitReader(file, int64(most)+1))
+	return data.Bytes(), err
 }

@@ -2,7 +2,9 @@ package packed
 
 import (
 	"bytes"
+	"hash/crc32"
 	"math"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -153,7 +155,8 @@ func decodeName(name []byte) string {
 	return string(runes)
 }
 
-// Read unpacks the entry, and checks its size and checksum.
+// Read unpacks the entry, and checks its size and checksum. The result may be a part
+// of the archive, and so must not be changed.
 func (e Entry) Read() ([]byte, error) {
 	switch {
 	case e.encrypted:
@@ -171,14 +174,14 @@ func (e Entry) Read() ([]byte, error) {
 	if !ok {
 		return nil, errBadEntry
 	}
-	out := &sink{kept: make([]byte, 0, e.Size), keep: e.Size, most: e.Size}
 	if e.method == stored {
-		_, err := out.Write(body)
-		ok = err == nil
-	} else {
-		_, ok = new(inflater).into(out, body)
+		if len(body) != e.Size || crc32.ChecksumIEEE(body) != e.crc {
+			return nil, errBadEntry
+		}
+		return slices.Clip(body), nil
 	}
-	if !ok || out.size != e.Size || out.crc != e.crc {
+	out := &sink{kept: make([]byte, 0, e.Size), keep: e.Size, most: e.Size}
+	if _, ok := new(inflater).into(out, body); !ok || out.size != e.Size || out.crc != e.crc {
 		return nil, errBadEntry
 	}
 	return out.kept, nil
