@@ -30,6 +30,10 @@ var (
 	errTooLarge = limit.CannotGrade("the dconf keys hold more than %d bytes", maxText)
 )
 
+// Is reports whether data opens as a database does. A text may open with the word too,
+// but not with a version after it.
+func Is(data []byte) bool { return bytes.HasPrefix(data, []byte(signature+"\x00")) }
+
 // Read returns every key of a database.
 func Read(gvdb []byte) (Keys, error) {
 	items, ok := rootItems(gvdb)

@@ -5,6 +5,7 @@
 package sqlitefile
 
 import (
+	"bytes"
 	"database/sql"
 	"errors"
 	"io/fs"
@@ -17,21 +18,26 @@ import (
 	"rea/internal/limit"
 )
 
+// Is reports whether data opens as a database does.
+func Is(data []byte) bool { return bytes.HasPrefix(data, []byte("SQLite format 3\x00")) }
+
 // Copy is a private, writable copy of a database.
 type Copy struct {
 	DB   *sql.DB
 	Path string
+
+	folder *os.File
 }
 
 // Open copies a database and its write-ahead log, which may be empty.
 func Open(database, wal []byte) (*Copy, error) {
-	dir, err := os.MkdirTemp("", "rea-sqlite-")
+	folder, err := lockedFolder()
 	if err != nil {
 		return nil, err
 	}
-	path := filepath.Join(dir, "copy.db")
+	path := filepath.Join(folder.Name(), copyName)
 	if err := errors.Join(os.WriteFile(path, database, 0o600), os.WriteFile(path+"-wal", wal, 0o600)); err != nil {
-		return nil, errors.Join(err, os.RemoveAll(dir))
+		return nil, errors.Join(err, remove(folder))
 	}
 	source := url.URL{
 		Scheme: "file", OmitHost: true, Path: path,
@@ -39,15 +45,15 @@ func Open(database, wal []byte) (*Copy, error) {
 	}
 	db, err := sql.Open("sqlite", source.String())
 	if err != nil {
-		return nil, errors.Join(err, os.RemoveAll(dir))
+		return nil, errors.Join(err, remove(folder))
 	}
 	db.SetMaxOpenConns(1)
-	return &Copy{DB: db, Path: path}, nil
+	return &Copy{DB: db, Path: path, folder: folder}, nil
 }
 
 // Close deletes the copy.
 func (c *Copy) Close() error {
-	return errors.Join(c.DB.Close(), os.RemoveAll(filepath.Dir(c.Path)))
+	return errors.Join(c.DB.Close(), remove(c.folder))
 }
 
 // ReadWAL returns the write-ahead log of the named database, or nil if it has none.

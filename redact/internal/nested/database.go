@@ -1,7 +1,6 @@
 package nested
 
 import (
-	"bytes"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -15,7 +14,7 @@ import (
 const journalModeStart, journalModeEnd = 18, 20
 
 func isDatabase(data []byte) bool {
-	return len(data) > journalModeEnd && bytes.HasPrefix(data, []byte("SQLite format 3\x00"))
+	return len(data) > journalModeEnd && sqlitefile.Is(data)
 }
 
 // database edits each text and blob cell in a private copy.

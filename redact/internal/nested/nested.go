@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"rea/internal/dconf"
 	"rea/internal/limit"
 	"rea/internal/packed"
 )
@@ -76,7 +77,7 @@ func containerOf(data []byte) container {
 		return (*walker).gzip
 	case isDatabase(data):
 		return (*walker).database
-	case bytes.HasPrefix(data, []byte("GVariant\x00")):
+	case dconf.Is(data):
 		return (*walker).dconf
 	case isTar(data):
 		return (*walker).tar
