@@ -11,9 +11,7 @@ import (
 	"strings"
 
 	"rea/export/bundle"
-	"rea/internal/atomicfs"
 	"rea/internal/fault"
-	"rea/internal/jsonfile"
 	"rea/internal/memfs"
 )
 
@@ -159,12 +157,4 @@ func readRecord[R any](f Folder, name string) (*R, error) {
 		return nil, fault.Invalid("%s is damaged: %w", f.Path(name), err).WithHint("remove it, and run the task again")
 	}
 	return &record, nil
-}
-
-func (f Folder) writeRecord(name string, record any) error {
-	text, err := jsonfile.Format(record, "  ")
-	if err != nil {
-		return err
-	}
-	return atomicfs.WriteFile(f.Path(name), text, 0o644)
 }

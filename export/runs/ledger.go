@@ -13,6 +13,7 @@ import (
 
 	"rea/internal/atomicfs"
 	"rea/internal/fault"
+	"rea/internal/jsonfile"
 )
 
 const runPrefix = "run-"
@@ -50,7 +51,11 @@ func (l *Ledger) Write(results *Results) error {
 	results.Version, results.Task = formatVersion, l.folder.Stamp()
 	slices.SortFunc(results.Runs, func(a, b Run) int { return a.Number - b.Number })
 	results.Tally()
-	return l.folder.writeRecord(resultsFile, results)
+	text, err := jsonfile.Format(results, "  ")
+	if err != nil {
+		return err
+	}
+	return atomicfs.WriteFile(l.folder.Path(resultsFile), text, 0o644)
 }
 
 // Keep writes a run's folder, and names its files in run. The end files and the log may be nil.

@@ -1,10 +1,13 @@
 package runs
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
+	"syscall"
 	"testing"
 
 	"rea/export/bundle"
@@ -47,6 +50,21 @@ func TestAWitnessReplacesTheLastAndGoesStale(t *testing.T) {
 	}
 	if f.task.Prompt = "Add another."; !w.Task.Stale(f.task.Hash()) {
 		t.Error("the witness is not stale after the task changed")
+	}
+}
+
+func TestAWitnessThatCannotBeWrittenLeavesTheLast(t *testing.T) {
+	f := newFolder(t)
+	must(t, f.WriteWitness(&Witness{Verdict: Held}, Media{Video: []byte("old")}))
+	before := testenv.Must(memfs.Load(os.DirFS(f.Path(""))))
+
+	// A limit on the size of a file stops a write midway, as a full disk does.
+	var limit syscall.Rlimit
+	must(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit), syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 20, Max: limit.Max}))
+	err := f.WriteWitness(&Witness{Verdict: Failed}, Media{Video: make([]byte, 2<<20)})
+	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit))
+	if after := testenv.Must(memfs.Load(os.DirFS(f.Path("")))); !errors.Is(err, syscall.EFBIG) || !reflect.DeepEqual(after, before) {
+		t.Errorf("got %v, and the folder holds %q", err, after.Names())
 	}
 }
 

@@ -1,10 +1,15 @@
 package runs
 
 import (
+	"errors"
+	"os"
+	"path"
 	"time"
 
 	"rea/export/check"
 	"rea/internal/atomicfs"
+	"rea/internal/jsonfile"
+	"rea/internal/memfs"
 )
 
 // A witness's verdicts.
@@ -73,33 +78,48 @@ type Step struct {
 }
 
 // WriteWitness stamps a witness and writes it with its media, in place of the last one.
-func (f Folder) WriteWitness(w *Witness, media Media) error {
+func (f Folder) WriteWitness(w *Witness, media Media) (err error) {
+	const video, preview, screenshot = "witness.mp4", "witness.gif", "witness-failed.png"
+	files := memfs.Files{}
+	add := func(name string, data []byte) string {
+		if data == nil {
+			return ""
+		}
+		files[name] = data
+		return name
+	}
+	w.Video, w.Preview, w.Screenshot = add(video, media.Video), add(preview, media.Preview), add(screenshot, media.Screenshot)
+	w.Version, w.Task = formatVersion, f.Stamp()
+	if files[witnessFile], err = jsonfile.Format(w, "  "); err != nil {
+		return err
+	}
+	return f.replace(files, video, preview, screenshot, witnessFile)
+}
+
+// replace gives each name its bytes from files, or removes it. The last name is a record of the others.
+func (f Folder) replace(files memfs.Files, names ...string) error {
 	root, err := f.open(true)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	// The old record goes first, so that it is never seen beside the new video.
-	if err := root.RemoveAll(witnessFile); err != nil {
+	// All is written aside first, so that a full disk leaves the old files as they were.
+	const aside = ".new"
+	if err := root.RemoveAll(aside); err != nil {
 		return err
 	}
-	for _, file := range []struct {
-		name  string
-		data  []byte
-		field *string
-	}{
-		{"witness.mp4", media.Video, &w.Video},
-		{"witness.gif", media.Preview, &w.Preview},
-		{"witness-failed.png", media.Screenshot, &w.Screenshot},
-	} {
-		*file.field = ""
-		if err = root.RemoveAll(file.name); err == nil && file.data != nil {
-			*file.field, err = file.name, atomicfs.WriteFile(f.Path(file.name), file.data, 0o644)
+	if err := atomicfs.CreateDir(f.Path(aside), func(into *os.Root) error { return atomicfs.WriteTree(into, ".", files) }); err != nil {
+		return err
+	}
+	// The old record goes first, so that it is never seen beside the new files.
+	err = root.RemoveAll(names[len(names)-1])
+	for _, name := range names {
+		if err == nil {
+			err = root.RemoveAll(name)
 		}
-		if err != nil {
-			return err
+		if err == nil && files[name] != nil {
+			err = root.Rename(path.Join(aside, name), name)
 		}
 	}
-	w.Version, w.Task = formatVersion, f.Stamp()
-	return f.writeRecord(witnessFile, w)
+	return errors.Join(err, root.RemoveAll(aside), atomicfs.Sync(f.Path("")))
 }
