@@ -171,6 +171,14 @@ func TestASecretStopsIt(t *testing.T) {
 	holds(t, []byte(refused(t, Options{Secrets: []redact.Secret{typed}}, measured(t, typed.Value))), "<secret:mail>", "!"+typed.Value)
 }
 
+func TestNoFileOutsideTheBundleIsPublished(t *testing.T) {
+	for want, byLink := range map[string]bool{"is not a path inside": false, "is a link": true} {
+		b := sample.Written(t, sample.Bundle())
+		sample.Lure(t, b, byLink)
+		holds(t, []byte(refused(t, Options{}, b)), want)
+	}
+}
+
 func TestBadInput(t *testing.T) {
 	linked, mislabelled := measured(t), measured(t)
 	testenv.Must(0, os.Symlink(filepath.Join(mislabelled.Dir, "rea.json"), filepath.Join(linked.Dir, "tasks", "more.json")))

@@ -40,6 +40,9 @@ func (t *taskView) grade(ctx context.Context) error {
 	}
 	t.ChecksBadge = badge{good, "Proven", spell.Count(len(t.Checks)-guards, "goal") + ", " + spell.Count(guards, "guard")}
 	switch {
+	case t.task.Readers != nil && !t.Bundle.page.options.RunReaders:
+		t.ChecksBadge.Tone, t.ChecksBadge.Text = warning, "Undecided"
+		t.needsAttention("checks", "task show", "The checks need readers, which are programs. Read them, then review with --run-readers.")
 	case seed.Undecided() != nil || end.Undecided() != nil:
 		t.ChecksBadge.Tone, t.ChecksBadge.Text = warning, "Undecided"
 		t.needsAttention("checks", "", "A check could not be graded here.")

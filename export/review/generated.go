@@ -3,8 +3,8 @@ package review
 import (
 	"bytes"
 	"context"
+	"io/fs"
 	"os"
-	"path"
 	"slices"
 	"strings"
 
@@ -18,6 +18,7 @@ import (
 func (b *bundleView) noteEditedCode(ctx context.Context) error {
 	// Writing a verifier would run its task's readers.
 	if slices.ContainsFunc(b.Bundle.Tasks, func(t *bundle.Task) bool { return len(t.Readers) > 0 }) && !b.page.options.RunReaders {
+		b.page.Notes = append(b.page.Notes, b.concern("", "The bundle's code was not compared with its checks, since that needs --run-readers."))
 		return nil
 	}
 	edited, err := b.editedCode(ctx)
@@ -25,10 +26,13 @@ func (b *bundleView) noteEditedCode(ctx context.Context) error {
 	case err != nil:
 		b.page.Notes = append(b.page.Notes, b.concern("", "The bundle's code could not be compared with its checks: %v.", err))
 	case len(edited) > 0:
-		b.page.Notes = append(b.page.Notes, b.concern("", "Edited, or written by another version of rea, and not shown here: %s. Read before you run it in agentenv.", strings.Join(edited, ", ")))
+		b.page.Notes = append(b.page.Notes, b.concern("", "Edited, added, or written by another version of rea, and not shown here: %s. Read before you run it in agentenv.", strings.Join(edited, ", ")))
 	}
 	return ctx.Err()
 }
+
+// codeFiles match what agentenv reads of a bundle, apart from the seed.
+var codeFiles = []string{"artifacts/*/*", "envs/*/*", "tasks/*"}
 
 func (b *bundleView) editedCode(ctx context.Context) ([]string, error) {
 	rendered, err := b.Render(ctx)
@@ -44,10 +48,16 @@ func (b *bundleView) editedCode(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	defer root.Close()
-	return slices.DeleteFunc(want.Names(), func(name string) bool {
-		folder := path.Dir(name)
-		if folder != "tasks" && path.Dir(folder) != "artifacts" && path.Dir(folder) != "envs" {
-			return true
+	var names []string
+	for _, pattern := range codeFiles {
+		ours, _ := fs.Glob(want, pattern) // Only a bad pattern is an error.
+		theirs, _ := fs.Glob(root.FS(), pattern)
+		names = slices.Concat(names, ours, theirs)
+	}
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
+		if info, err := root.Lstat(name); err == nil && info.IsDir() {
+			return want[name] == nil
 		}
 		got, err := limit.ReadFile(root.FS(), name, limit.Policy{})
 		return err == nil && bytes.Equal(got, want[name])

@@ -119,15 +119,26 @@ func TestNoSecretIsShown(t *testing.T) {
 	}
 }
 
-func TestAnEditedVerifierIsPointedOut(t *testing.T) {
+func TestEditedOrAddedCodeIsPointedOut(t *testing.T) {
 	b := sample.Written(t, sample.Bundle())
-	const verifier = "artifacts/move-delivery-check/verify.py"
-	for _, edited := range []bool{false, true} {
-		if edited {
-			testenv.Must(0, os.WriteFile(b.Dir+"/"+verifier, []byte("print()"), 0o644))
+	testenv.Must(0, os.CopyFS(b.Dir, memfs.Files{"envs/pad/__pycache__/pad_app.pyc": nil}))
+	if html, _ := reviewed(t, b); strings.Contains(html, "Edited") {
+		t.Error("the page says that a fresh bundle was edited")
+	}
+	for _, name := range []string{"artifacts/move-delivery-check/verify.py", "envs/pad/json.py", "tasks/more.json"} {
+		testenv.Must(0, os.WriteFile(b.Dir+"/"+name, []byte("print()"), 0o644))
+		if html, _ := reviewed(t, b); !strings.Contains(html, name) {
+			t.Errorf("the page does not name %s", name)
 		}
-		if html, _ := reviewed(t, b); strings.Contains(html, verifier) != edited {
-			t.Errorf("edited: %v, but the page says otherwise", edited)
+	}
+}
+
+func TestNoFileOutsideTheBundleIsShown(t *testing.T) {
+	for _, byLink := range []bool{false, true} {
+		b := sample.Written(t, sample.Bundle())
+		sample.Lure(t, b, byLink)
+		if html, _ := reviewed(t, b); strings.Contains(html, "data:video") || !strings.Contains(html, "mp4 is missing or cannot be shown") {
+			t.Errorf("by link %t: the page shows the video, or does not say why not", byLink)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"image"
 	"image/gif"
 	"image/png"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -93,6 +94,20 @@ func Witness(t testing.TB, b *bundle.Bundle, media runs.Media) {
 		Verdict: runs.Held, Computer: computer, StartedAt: time.Unix(0, 0), Steps: steps("Monday"),
 		Stages: []runs.Stage{{Name: runs.StageSeed, Grade: seed}, {Name: runs.StageAfterEdit, Grade: end}, {Name: runs.StageAfterReset, Grade: seed}},
 	}, media))
+}
+
+// Lure records a witness whose video is a file outside the bundle, reached by a link or else by its path.
+func Lure(t testing.TB, b *bundle.Bundle, byLink bool) {
+	t.Helper()
+	Witness(t, b, Media())
+	folder, outside := runs.Of(b, b.Tasks[0]), filepath.Join(b.Dir, "..", "outside.mp4")
+	testenv.Must(0, os.Rename(folder.Path("witness.mp4"), outside))
+	if byLink {
+		testenv.Must(0, os.Symlink(outside, folder.Path("witness.mp4")))
+		return
+	}
+	record := testenv.Must(folder.ReadFile("witness.json"))
+	testenv.Must(0, os.WriteFile(folder.Path("witness.json"), bytes.Replace(record, []byte("witness.mp4"), []byte("../../../outside.mp4"), 1), 0o644))
 }
 
 // Private is in each run's log, and in the reason why the last one crashed.
