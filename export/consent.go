@@ -13,10 +13,14 @@ import (
 	"rea/internal/textfile"
 )
 
+// The kinds of consent.
 const (
-	consentSignIn  = "seed_sign_in"
-	consentLicence = "licence"
+	ConsentSignIn  = "seed_sign_in"
+	ConsentLicence = "licence"
 )
+
+const consentExample = `a consent file is {"consents": [{"kind": "seed_sign_in", ` +
+	`"subject": …, "words": …, "recorded_at": "2026-01-31T09:00:00Z", "source": "relayed"}]}`
 
 // ParseConsents reads a consent file: {"consents": [...]}.
 func ParseConsents(data []byte) ([]bundle.Consent, error) {
@@ -33,8 +37,7 @@ func ParseConsents(data []byte) ([]bundle.Consent, error) {
 		}
 	}
 	if err != nil {
-		return nil, fault.Invalid("%w", err).WithHint(`a consent file is {"consents": [{"kind": "seed_sign_in", ` +
-			`"subject": …, "words": …, "recorded_at": "2026-01-31T09:00:00Z", "source": "relayed"}]}`)
+		return nil, fault.Invalid("%w", err).WithHint("%s", consentExample)
 	}
 	return file.Consents, nil
 }
@@ -42,8 +45,8 @@ func ParseConsents(data []byte) ([]bundle.Consent, error) {
 func validateConsent(c bundle.Consent) error {
 	_, badTime := time.Parse(time.RFC3339, c.RecordedAt)
 	switch {
-	case c.Kind != consentSignIn && c.Kind != consentLicence:
-		return fmt.Errorf("kind must be %q or %q", consentSignIn, consentLicence)
+	case c.Kind != ConsentSignIn && c.Kind != ConsentLicence:
+		return fmt.Errorf("kind must be %q or %q", ConsentSignIn, ConsentLicence)
 	case strings.TrimSpace(c.Subject) == "" || strings.TrimSpace(c.Words) == "":
 		return errors.New("it needs a subject, and the words in which consent was given")
 	case badTime != nil:

@@ -24,7 +24,7 @@ func (p *Plan) Demonstration(given check.Task, end string) (*bundle.Task, error)
 		end = cmp.Or(end, p.selection.EndCheckpoint, own)
 	}
 	end = cmp.Or(end, p.selection.EndCheckpoint, c.End())
-	task := &bundle.Task{TaskRecord: bundle.TaskRecord{EvidenceID: c.Record.ID, EndCheckpoint: end, Settle: settleAfter(0)}}
+	task := &bundle.Task{TaskRecord: bundle.TaskRecord{EvidenceID: c.Record.ID, EndCheckpoint: end, Settle: UntimedSettle()}}
 	var err error
 	if task.Input, err = p.input(end); err != nil {
 		return nil, fault.Invalid("task %q: %w", given.Name, err)

@@ -118,5 +118,5 @@ func (p *Plan) finish(ctx context.Context, task *bundle.Task, options Options) e
 	if err := Prove(ctx, p.Bundle, task, options.Strict); err != nil {
 		return err
 	}
-	return p.Time(task)
+	return p.timeSave(task)
 }

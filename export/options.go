@@ -7,6 +7,9 @@ import (
 	"rea/redact"
 )
 
+// DefaultTaskName is the name of a drafted task that was given none.
+const DefaultTaskName = "change"
+
 // Selection says what to take from a capture. Its zero value takes what is inferred.
 // A path is relative to the captured home, starts with ~/, or is absolute.
 type Selection struct {

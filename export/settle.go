@@ -17,6 +17,9 @@ const (
 	settleSlack = 9 * time.Second
 )
 
+// UntimedSettle is the rule for a task whose save was never timed.
+func UntimedSettle() bundle.Settle { return settleAfter(0) }
+
 // settleAfter gives the rule for an application that saves delay after the last
 // input. The margin is for a slower computer than the captured one.
 func settleAfter(delay time.Duration) bundle.Settle {
@@ -25,8 +28,8 @@ func settleAfter(delay time.Duration) bundle.Settle {
 	return bundle.Settle{HoldMS: hold.Milliseconds(), LimitMS: (2*hold + settleSlack).Milliseconds()}
 }
 
-// Time sets a proven task's settle rule by how late the application saved the files that its goals read.
-func (p *Plan) Time(task *bundle.Task) error {
+// timeSave sets a proven task's settle rule by how late the application saved the files that its goals read.
+func (p *Plan) timeSave(task *bundle.Task) error {
 	names := p.goalFiles(task)
 	last, err := p.capture.Index(task.EndCheckpoint)
 	if err != nil {

@@ -39,9 +39,9 @@ func (p *Plan) withhold() error {
 		privacy.Consents = append(privacy.Consents, consent)
 	}
 	if p.selection.SeedWithheld {
-		if !slices.ContainsFunc(privacy.Consents, func(c bundle.Consent) bool { return c.Kind == consentSignIn }) {
-			return fault.Invalid("--seed-withheld needs a %s consent", consentSignIn).At("--seed-withheld").
-				WithHint("record the account owner's words in a file for --consent; docs/export.md shows one")
+		if !slices.ContainsFunc(privacy.Consents, func(c bundle.Consent) bool { return c.Kind == ConsentSignIn }) {
+			return fault.Invalid("--seed-withheld needs a %s consent", ConsentSignIn).At("--seed-withheld").
+				WithHint("give --consent the account owner's words: %s", consentExample)
 		}
 		for _, name := range names {
 			privacy.Consented = append(privacy.Consented, p.respeller.Path(name))

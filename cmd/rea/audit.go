@@ -12,7 +12,6 @@ import (
 	"rea/export/audit"
 	"rea/export/bundle"
 	"rea/internal/atomicfs"
-	"rea/internal/fault"
 	"rea/internal/spell"
 )
 
@@ -82,15 +81,6 @@ func runAudit(c *cli.Context) error {
 		return errVerdictNo
 	}
 	return nil
-}
-
-// allowReaders refuses to grade a task that has readers, unless the user lets them run.
-func allowReaders(c *cli.Context, task *bundle.Task) error {
-	if task.Readers == nil || c.Bool("run-readers") {
-		return nil
-	}
-	return fault.Failed("cannot grade task %q without running its readers, which are programs", task.Name).
-		WithHint("read them with `rea task show`, then add --run-readers; they run in the sandbox")
 }
 
 func newAuditResult(task string, report *audit.Report, all bool, output string) *auditResult {

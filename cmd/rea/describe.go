@@ -28,7 +28,7 @@ Examples:
   rea describe cap --prompt "Move the meeting to 2:30 PM and save." --output task.json`,
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "prompt", Usage: "draft the task for this `TEXT`"},
-			&cli.StringFlag{Name: "task-name", Usage: "the drafted task's `NAME`", Value: defaultTaskName},
+			&cli.StringFlag{Name: "task-name", Usage: "the drafted task's `NAME`", Value: export.DefaultTaskName},
 			&cli.StringFlag{Name: "output", Usage: "write the task to this new `FILE`, to edit and export"},
 		}, selectionFlags()...),
 		Action: runDescribe,
@@ -60,9 +60,9 @@ func runDescribe(c *cli.Context) error {
 	return emit(c, described, func(w io.Writer) {
 		printDescription(w, described)
 		if c.IsSet("output") {
-			fmt.Fprintf(w, "\nWrote %s. Edit it, then: rea export %s BUNDLE --task %[1]s\n", c.String("output"), args[0])
+			fmt.Fprintf(w, "\nWrote %s. Edit it, then: rea export %s BUNDLE --task %[1]s\n", spell.Shell(c.String("output")), spell.Shell(args[0]))
 		} else if len(described.Task.Checks) > 0 {
-			fmt.Fprintf(w, "\nNext: rea export %s BUNDLE --prompt TEXT, or add --output FILE to edit these checks.\n", args[0])
+			fmt.Fprintf(w, "\nNext: rea export %s BUNDLE --prompt TEXT, or add --output FILE to edit these checks.\n", spell.Shell(args[0]))
 		}
 	}, capture.Record.ID)
 }

@@ -47,9 +47,9 @@ func printError(err error, asJSON bool) {
 	if asJSON && printJSON(newErrorObject(failure)) == nil {
 		return
 	}
-	fmt.Fprintln(os.Stderr, "rea:", failure)
+	fmt.Fprintln(os.Stderr, "rea:", inert(failure.Error()))
 	if failure.Hint != "" {
-		fmt.Fprintln(os.Stderr, "hint:", failure.Hint)
+		fmt.Fprintln(os.Stderr, "hint:", inert(failure.Hint))
 	}
 }
 

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -30,7 +29,7 @@ Example:
   rea export cap task --task first.json --target harbor`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "prompt", Usage: "add a task with this `TEXT` and drafted checks"},
-			&cli.StringFlag{Name: "task-name", Usage: "the drafted task's `NAME`", DefaultText: defaultTaskName},
+			&cli.StringFlag{Name: "task-name", Usage: "the drafted task's `NAME`", DefaultText: export.DefaultTaskName},
 			&cli.StringSliceFlag{Name: "task", Usage: "add the task in this `FILE`"},
 			&cli.StringSliceFlag{Name: "task-end", Usage: "end one task elsewhere: `NAME=CHECKPOINT`"},
 			&cli.StringFlag{Name: "name", Usage: "the environment's `NAME`", DefaultText: "the application's"},
@@ -49,8 +48,6 @@ Example:
 		Action: runExport,
 	}
 }
-
-const defaultTaskName = "change"
 
 func runExport(c *cli.Context) error {
 	args, err := arguments(c)
@@ -82,20 +79,28 @@ func runExport(c *cli.Context) error {
 	return emit(c, result, func(w io.Writer) { printExport(w, args[1], result) }, capture.Record.ID)
 }
 
-func exportOptions(c *cli.Context) (options export.Options, err error) {
-	options = export.Options{
-		TaskEnds:      map[string]string{},
-		ExtraPackages: c.StringSlice("extra-package"),
-		SyntheticSeed: c.Bool("synthetic-seed"),
-		PartialCredit: c.Bool("partial-credit"),
-		Strict:        c.Bool("strict"),
-		AllowSecrets:  c.StringSlice("allow-secret"),
-		WithheldCopy:  c.String("withheld-copy"),
-	}
+// taskOptions reads the flags that export shares with `task add`.
+func taskOptions(c *cli.Context) (options export.Options, err error) {
 	if options.Selection, err = selection(c); err != nil {
 		return options, err
 	}
-	options.Name, options.SeedWithheld, options.NoScreenshots = c.String("name"), c.Bool("seed-withheld"), c.Bool("no-screenshots")
+	options.Strict, options.NoScreenshots, options.AllowSecrets = c.Bool("strict"), c.Bool("no-screenshots"), c.StringSlice("allow-secret")
+	if options.Tasks, err = exportTasks(c); err != nil {
+		return options, err
+	}
+	options.BuildSecrets, err = redact.LoadSecrets()
+	return options, err
+}
+
+func exportOptions(c *cli.Context) (export.Options, error) {
+	options, err := taskOptions(c)
+	if err != nil {
+		return options, err
+	}
+	options.Name, options.ExtraPackages = c.String("name"), c.StringSlice("extra-package")
+	options.SyntheticSeed, options.PartialCredit = c.Bool("synthetic-seed"), c.Bool("partial-credit")
+	options.SeedWithheld, options.WithheldCopy = c.Bool("seed-withheld"), c.String("withheld-copy")
+	options.TaskEnds = map[string]string{}
 	for _, pair := range c.StringSlice("task-end") {
 		name, checkpoint, _ := strings.Cut(pair, "=")
 		if checkpoint == "" || options.TaskEnds[name] != "" {
@@ -108,13 +113,7 @@ func exportOptions(c *cli.Context) (options export.Options, err error) {
 			return options, err
 		}
 	}
-	if err := readInstallFlags(c, &options); err != nil {
-		return options, err
-	}
-	if options.Tasks, err = exportTasks(c); err != nil {
-		return options, err
-	}
-	options.BuildSecrets, err = redact.LoadSecrets()
+	err = readInstallFlags(c, &options)
 	return options, err
 }
 
@@ -128,23 +127,11 @@ func exportTasks(c *cli.Context) ([]check.Task, error) {
 		tasks = append(tasks, task)
 	}
 	if c.IsSet("prompt") {
-		return append(tasks, check.Task{Name: cmp.Or(c.String("task-name"), defaultTaskName), Prompt: c.String("prompt")}), nil
+		return append(tasks, check.Task{Name: cmp.Or(c.String("task-name"), export.DefaultTaskName), Prompt: c.String("prompt")}), nil
 	}
 	if c.IsSet("task-name") {
 		return nil, fault.Invalid("--task-name names the task of --prompt, which is missing").At("--task-name").
 			WithHint("a task file holds its own name")
 	}
 	return tasks, nil
-}
-
-// parseFile reads a file that a flag names, and puts its name on any error.
-func parseFile[T any](name string, parse func([]byte) (T, error)) (value T, err error) {
-	data, err := os.ReadFile(name)
-	if err != nil {
-		return value, fault.Invalid("%w", err).At(name)
-	}
-	if value, err = parse(data); err != nil {
-		return value, fault.Invalid("%s: %w", name, err)
-	}
-	return value, nil
 }

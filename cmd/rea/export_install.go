@@ -2,7 +2,6 @@ package main
 
 import (
 	"path/filepath"
-	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -43,18 +42,10 @@ func readInstallFlags(c *cli.Context, options *export.Options) (err error) {
 		options.NoScreenshots = true // A Harbor task has no place for them.
 		options.Target, err = harbor.New(harbor.Options{Base: c.String("base")})
 		return err
-	case target != "agentenv" && c.IsSet("target"):
+	case target != "agentenv":
 		return fault.Invalid("unknown target %q", target).At("--target").WithHint("the targets are agentenv and harbor")
 	case c.IsSet("base"):
 		return fault.Invalid("--base needs --target harbor: agentenv builds on its own image").At("--base")
 	}
 	return nil
-}
-
-// nextStep is the command that tries what an export wrote.
-func nextStep(dir string, r *export.Result) string {
-	if !slices.Contains(r.Files, "rea.json") {
-		return "harbor run -p " + dir + " -a oracle"
-	}
-	return "rea witness " + dir + " --task " + r.Tasks[0].Name
 }

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 
 	"rea/export"
+	"rea/internal/spell"
 )
 
 // mostListed is how many names a line of the summary shows.
@@ -22,12 +22,11 @@ func printExport(w io.Writer, dir string, r *export.Result) {
 			items = append(items[:mostListed:mostListed], fmt.Sprintf("and %d more", len(items)-mostListed))
 		}
 		if len(items) > 0 {
-			quoted := strconv.Quote(strings.Join(items, ", ")) // A file's name must not steer the terminal.
-			fmt.Fprintf(table, "  %s\t%s\n", label, strings.ReplaceAll(quoted[1:len(quoted)-1], `\"`, `"`))
+			fmt.Fprintf(table, "  %s\t%s\n", label, spell.Terminal(strings.Join(items, ", ")))
 		}
 	}
 	row("owns", slices.Concat(r.Paths, r.DconfGroups)...)
-	row("seed", fmt.Sprintf("%d files, from the checkpoint %s", len(r.SeedFiles), r.Checkpoints.Seed))
+	row("seed", spell.Count(len(r.SeedFiles), "file")+", from the checkpoint "+r.Checkpoints.Seed)
 	row("left out", r.UnseededFiles...)
 	row("respelled", r.ScrubbedFiles...)
 	for _, file := range r.WithheldFiles {
@@ -44,7 +43,7 @@ func printExport(w io.Writer, dir string, r *export.Result) {
 	for _, task := range r.Tasks {
 		row("task", taskSummary(task))
 	}
-	table.Flush()
+	_ = table.Flush()
 	if len(r.PersonalData) > 0 {
 		fmt.Fprintln(w, "--redact OLD=NEW respells personal data.")
 	}
@@ -53,6 +52,14 @@ func printExport(w io.Writer, dir string, r *export.Result) {
 		return
 	}
 	fmt.Fprintln(w, "Next:", nextStep(dir, r))
+}
+
+// nextStep is the command that tries what an export wrote.
+func nextStep(dir string, r *export.Result) string {
+	if !slices.Contains(r.Files, "rea.json") {
+		return spell.Command("harbor", "run", "-p", dir, "-a", "oracle")
+	}
+	return spell.Command("rea", "witness", dir, "--task", r.Tasks[0].Name)
 }
 
 func taskSummary(task export.TaskResult) string {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -56,14 +57,14 @@ func takesValue(flags []cli.Flag, arg string) bool {
 }
 
 // arguments returns a verb's positional arguments, which must be those that
-// its ArgsUsage names. A last name that ends in "..." takes one or more.
+// its ArgsUsage names. A name that ends in "..." takes one or more.
 func arguments(c *cli.Context) ([]string, error) {
 	names, args := strings.Fields(c.Command.ArgsUsage), c.Args().Slice()
 	switch {
 	case len(args) < len(names):
 		missing := strings.TrimSuffix(names[len(args)], "...")
 		return nil, fault.Invalid("%s is missing", missing).At(missing).WithHint("%s", seeHelp(c))
-	case len(args) > len(names) && !strings.HasSuffix(c.Command.ArgsUsage, "..."):
+	case len(args) > len(names) && !strings.Contains(c.Command.ArgsUsage, "..."):
 		return nil, fault.Invalid("unexpected argument %q", args[len(names)]).WithHint("%s", seeHelp(c))
 	}
 	return args, nil
@@ -74,16 +75,44 @@ func taskFlag() cli.Flag {
 	return &cli.StringFlag{Name: "task", Usage: "the task's `NAME`; may be left out where the bundle has one"}
 }
 
-// openTask opens the bundle that is a verb's one argument, and the task that --task names.
-func openTask(c *cli.Context) (*bundle.Bundle, *bundle.Task, error) {
+// openBundle opens the bundle that is a verb's one argument.
+func openBundle(c *cli.Context) (*bundle.Bundle, error) {
 	args, err := arguments(c)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	b, err := bundle.Open(args[0])
+	return bundle.Open(args[0])
+}
+
+// openTask is openBundle with the task that --task names.
+func openTask(c *cli.Context) (*bundle.Bundle, *bundle.Task, error) {
+	b, err := openBundle(c)
 	if err != nil {
 		return nil, nil, err
 	}
 	task, err := b.Task(c.String("task"))
 	return b, task, err
+}
+
+func openBundles(dirs []string) ([]*bundle.Bundle, error) {
+	bundles := make([]*bundle.Bundle, len(dirs))
+	for i, dir := range dirs {
+		var err error
+		if bundles[i], err = bundle.Open(dir); err != nil {
+			return nil, err
+		}
+	}
+	return bundles, nil
+}
+
+// parseFile reads a file that the command line names, and puts its name on any error.
+func parseFile[T any](name string, parse func([]byte) (T, error)) (value T, err error) {
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return value, fault.Invalid("%w", err).At(name)
+	}
+	if value, err = parse(data); err != nil {
+		return value, fault.Invalid("%s: %w", name, err)
+	}
+	return value, nil
 }

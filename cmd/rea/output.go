@@ -2,8 +2,10 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -11,6 +13,7 @@ import (
 
 	"rea/evidence"
 	"rea/internal/fault"
+	"rea/internal/spell"
 )
 
 func outputFlags() []cli.Flag {
@@ -43,8 +46,10 @@ func asksForJSON(args []string) bool {
 // The links are the ids of the evidence that the result was made from.
 func emit(c *cli.Context, result any, forPeople func(w io.Writer), links ...string) error {
 	if !wantsJSON(c) {
-		forPeople(os.Stdout)
-		return nil
+		var text strings.Builder
+		forPeople(&text)
+		_, err := fmt.Print(inert(text.String()))
+		return err
 	}
 	record, err := evidence.NewRecord(operation(c), parameters(c), result, links...)
 	if err != nil {
@@ -52,6 +57,11 @@ func emit(c *cli.Context, result any, forPeople func(w io.Writer), links ...stri
 	}
 	return printJSON(record)
 }
+
+var controlCode = regexp.MustCompile(`[^\P{Cc}\n\t]`)
+
+// inert spells out the control codes in all that we print for people, since it may quote a stranger's files.
+func inert(text string) string { return controlCode.ReplaceAllStringFunc(text, spell.Terminal) }
 
 // operation is the verb's full name with underscores, as Evidence spells it.
 func operation(c *cli.Context) string {

@@ -41,7 +41,7 @@ func (p *progress) step(message string) {
 			progressbar.OptionSetSpinnerChangeInterval(100*time.Millisecond),
 			progressbar.OptionClearOnFinish())
 	}
-	p.spinner.Describe(message)
+	p.spinner.Describe(inert(message))
 }
 
 // say prints a line that stays.
@@ -56,7 +56,7 @@ func (p *progress) event(message string, event any) {
 	defer p.mu.Unlock()
 	p.clear()
 	if !p.asJSON {
-		fmt.Fprintln(os.Stderr, message)
+		fmt.Fprintln(os.Stderr, inert(message))
 		return
 	}
 	type line struct {

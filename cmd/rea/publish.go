@@ -6,9 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"rea/export/bundle"
 	"rea/export/dataset"
-	"rea/internal/fault"
 	"rea/internal/spell"
 	"rea/redact"
 )
@@ -34,10 +32,9 @@ Example:
 }
 
 func runPublish(c *cli.Context) error {
-	args := c.Args().Slice()
-	if len(args) < 2 {
-		missing := []string{"BUNDLE", "DIR"}[len(args)]
-		return fault.Invalid("%s is missing", missing).At(missing).WithHint("%s", seeHelp(c))
+	args, err := arguments(c)
+	if err != nil {
+		return err
 	}
 	bundles, err := openBundles(args[:len(args)-1])
 	if err != nil {
@@ -62,17 +59,6 @@ func runPublish(c *cli.Context) error {
 	}
 	progress.done()
 	return emit(c, result, func(w io.Writer) { printDataset(w, result) })
-}
-
-func openBundles(dirs []string) ([]*bundle.Bundle, error) {
-	bundles := make([]*bundle.Bundle, len(dirs))
-	for i, dir := range dirs {
-		var err error
-		if bundles[i], err = bundle.Open(dir); err != nil {
-			return nil, err
-		}
-	}
-	return bundles, nil
 }
 
 func printDataset(w io.Writer, result *dataset.Result) {

@@ -11,7 +11,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"rea/computer"
-	"rea/export/bundle"
 	"rea/internal/fault"
 )
 
@@ -36,11 +35,7 @@ Example:
 }
 
 func runServe(c *cli.Context) error {
-	args, err := arguments(c)
-	if err != nil {
-		return err
-	}
-	b, err := bundle.Open(args[0])
+	b, err := openBundle(c)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"os"
 	"text/tabwriter"
 
 	"github.com/urfave/cli/v2"
@@ -80,11 +81,7 @@ func statusOf(b *bundle.Bundle, task *bundle.Task) (taskStatus, error) {
 }
 
 func runTaskList(c *cli.Context) error {
-	args, err := arguments(c)
-	if err != nil {
-		return err
-	}
-	b, err := bundle.Open(args[0])
+	b, err := openBundle(c)
 	if err != nil {
 		return err
 	}
@@ -123,9 +120,13 @@ func runTaskShow(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	if wantsJSON(c) {
+		return emit(c, task.Task, nil)
+	}
 	file, err := task.Format()
 	if err != nil {
 		return err
 	}
-	return emit(c, task.Task, func(w io.Writer) { _, _ = w.Write(file) })
+	_, err = os.Stdout.Write(file)
+	return err
 }

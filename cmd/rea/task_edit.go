@@ -15,6 +15,7 @@ import (
 	"rea/export/suite"
 	"rea/internal/fault"
 	"rea/internal/memfs"
+	"rea/internal/spell"
 	"rea/redact"
 )
 
@@ -81,7 +82,7 @@ func printEdit(c *cli.Context, progress *progress, b *bundle.Bundle, task *bundl
 			return
 		}
 		if printStatuses(w, *result.Task); slices.Contains([]string{"none", "stale"}, result.Task.Witness) {
-			fmt.Fprintf(w, "Next: rea witness %s --task %s\n", c.Args().First(), task.Name)
+			fmt.Fprintf(w, "Next: rea witness %s --task %s\n", spell.Shell(c.Args().First()), task.Name)
 		}
 	})
 }
@@ -94,14 +95,14 @@ func taskAddVerb() *cli.Command {
   rea task add bundle cap2 --prompt "Make the title bold and save." --task-name bold-title`,
 		Flags: editFlags(
 			&cli.StringFlag{Name: "prompt", Usage: "the task's `TEXT`; its checks are drafted"},
-			&cli.StringFlag{Name: "task-name", Usage: "the drafted task's `NAME`", DefaultText: defaultTaskName},
+			&cli.StringFlag{Name: "task-name", Usage: "the drafted task's `NAME`", DefaultText: export.DefaultTaskName},
 			&cli.StringSliceFlag{Name: "task", Usage: "take the task from this `FILE` instead"},
 			&cli.StringFlag{Name: "end-checkpoint", Usage: "the `CHECKPOINT` where the task ends", DefaultText: "end, or the last"},
 			&cli.StringSliceFlag{Name: "redact", Usage: "respell a value in the task and its witness: `OLD=NEW`"},
 			&cli.BoolFlag{Name: "no-screenshots", Usage: "leave out the screenshots", DisableDefaultText: true}),
 		Action: func(c *cli.Context) error {
 			return editTasks(c, func(e *suite.Editor, args []string, p *progress) (*bundle.Task, string, error) {
-				options, err := exportOptions(c)
+				options, err := taskOptions(c)
 				if err != nil {
 					return nil, "", err
 				}

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
 
 	"rea/export/check"
+	"rea/internal/spell"
 )
 
 // printVerdict lists each check as a goal or a guard, and explains those that fail.
@@ -20,12 +20,12 @@ func printVerdict(w io.Writer, task string, verdict, onSeed check.Verdict) {
 		all[role]++
 		if r.Result {
 			passed[role]++
-			fmt.Fprintf(w, "ok    %-5s  %s\n", role, withoutControls(r.ID))
+			fmt.Fprintf(w, "ok    %-5s  %s\n", role, spell.Terminal(r.ID))
 			continue
 		}
 		found := "Found: " + r.Found + "."
 		wanted := strings.TrimSuffix(r.Description, " "+found)
-		fmt.Fprintf(w, "FAIL  %-5s  %s\n      %s\n      %s\n", role, withoutControls(r.ID), withoutControls(wanted), withoutControls(found))
+		fmt.Fprintf(w, "FAIL  %-5s  %s\n      %s\n      %s\n", role, spell.Terminal(r.ID), spell.Terminal(wanted), spell.Terminal(found))
 	}
 	outcome := "not passed"
 	if verdict.Passed {
@@ -33,14 +33,4 @@ func printVerdict(w io.Writer, task string, verdict, onSeed check.Verdict) {
 	}
 	fmt.Fprintf(w, "\n%s: %s, score %.3g (goals met: %d of %d; guards broken: %d)\n",
 		task, outcome, verdict.Score, passed["goal"], all["goal"], all["guard"]-passed["guard"])
-}
-
-// withoutControls keeps a stranger's text from moving the terminal's cursor.
-func withoutControls(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
 }

@@ -24,7 +24,7 @@ func verifyVerb() *cli.Command {
 
 Example:
   rea verify bundle --task move-delivery --home ./finished
-  rea verify bundle --url http://127.0.0.1:18765 --json`,
+  rea verify bundle --url http://127.0.0.1:8765 --json`,
 		Flags: []cli.Flag{
 			taskFlag(),
 			&cli.StringFlag{Name: "home", Usage: "grade the files under `DIR`, which stands for the whole home", TakesFile: true},
@@ -35,18 +35,6 @@ Example:
 	}
 }
 
-// runReadersFlag allows a verb to run the programs that a task names as its readers.
-func runReadersFlag() cli.Flag {
-	return &cli.BoolFlag{Name: "run-readers", Usage: "run the task's reader programs, in the sandbox", DisableDefaultText: true}
-}
-
-// gradingOptions are a bundle's limits, and what the command line allows.
-func gradingOptions(c *cli.Context, b *bundle.Bundle) check.Options {
-	options := b.Manifest.Grading()
-	options.RunReaders = c.Bool("run-readers")
-	return options
-}
-
 type verifyResult struct {
 	check.Verdict
 	// Settled is given for a running computer only.
@@ -54,26 +42,18 @@ type verifyResult struct {
 }
 
 func runVerify(c *cli.Context) error {
-	args, err := arguments(c)
+	b, task, err := openTask(c)
 	if err != nil {
 		return err
 	}
 	if (c.String("home") == "") == (c.String("url") == "") {
 		return fault.Invalid("give exactly one of --home and --url").At("--home").WithHint("%s", seeHelp(c))
 	}
-	b, err := bundle.Open(args[0])
-	if err != nil {
-		return err
-	}
-	task, err := b.Task(c.String("task"))
-	if err != nil {
+	if err := allowReaders(c, task); err != nil {
 		return err
 	}
 	grader, err := check.NewGrader(c.Context, task.Task, b.Seed, gradingOptions(c, b))
 	if err != nil {
-		return err
-	}
-	if err := allowReaders(c, task); err != nil {
 		return err
 	}
 	result, err := verify(c, b, task, grader)

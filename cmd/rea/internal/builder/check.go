@@ -8,6 +8,7 @@ import (
 
 	"rea/cmd/rea/internal/stages"
 	"rea/computer"
+	"rea/export"
 	"rea/export/bundle"
 	"rea/export/check"
 	"rea/export/runs"
@@ -55,9 +56,6 @@ func (m *machine) check(c *call, in checkInput) (any, error) {
 	return checkResult{grade, &status}, err
 }
 
-// usualSettle is for a task whose save was never timed.
-var usualSettle = bundle.Settle{HoldMS: 3000, LimitMS: 15000}
-
 // taskOf finds a task by its name, or reads a whole one. That takes its settle rule from its namesake.
 func (m *machine) taskOf(field json.RawMessage) (*bundle.Task, error) {
 	var name string
@@ -71,7 +69,7 @@ func (m *machine) taskOf(field json.RawMessage) (*bundle.Task, error) {
 	if len(given.Checks) == 0 {
 		return namedTask(m.bundle, given.Name)
 	}
-	task := bundle.Task{TaskRecord: bundle.TaskRecord{Settle: usualSettle}}
+	task := bundle.Task{TaskRecord: bundle.TaskRecord{Settle: export.UntimedSettle()}}
 	if namesake, err := m.bundle.Task(given.Name); err == nil {
 		task = *namesake
 	}

@@ -5,10 +5,9 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"rea/export"
 	"rea/export/bundle"
 )
-
-const consentLicence, consentSignIn = "licence", "seed_sign_in"
 
 type consentInput struct {
 	computerID
@@ -20,7 +19,7 @@ type consentInput struct {
 
 func (*consentInput) refine(schema *jsonschema.Schema) {
 	fields := schema.Properties
-	fields["kind"].Enum = enum(consentLicence, consentSignIn)
+	fields["kind"].Enum = enum(export.ConsentLicence, export.ConsentSignIn)
 	fields["subject"].Pattern, fields["words"].Pattern = `\S`, `\S`
 }
 

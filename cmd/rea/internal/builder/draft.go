@@ -10,8 +10,6 @@ import (
 	"rea/internal/fault"
 )
 
-const defaultTaskName = "change"
-
 type draftInput struct {
 	computerID
 	Prompt        string   `json:"prompt" jsonschema:"What an agent will be told. It must name every value that the checks want"`
@@ -25,7 +23,7 @@ func (m *machine) draft(c *call, in draftInput) (any, error) {
 		return nil, err
 	}
 	selection := export.Selection{EndCheckpoint: in.EndCheckpoint, WithholdPaths: in.Withhold}
-	described, err := m.describe(c, selection, check.Task{Name: cmp.Or(in.Name, defaultTaskName), Prompt: in.Prompt})
+	described, err := m.describe(c, selection, check.Task{Name: cmp.Or(in.Name, export.DefaultTaskName), Prompt: in.Prompt})
 	c.next = "Read the notes. To keep these checks, export the task with only its name and prompt; to change them, export it with your own checks."
 	return described, err
 }

@@ -44,7 +44,7 @@ func (m *machine) export(c *call, in exportInput) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if in.SeedSignIn && !slices.ContainsFunc(m.consents, func(given bundle.Consent) bool { return given.Kind == consentSignIn }) {
+	if in.SeedSignIn && !slices.ContainsFunc(m.consents, func(given bundle.Consent) bool { return given.Kind == export.ConsentSignIn }) {
 		return nil, fault.Invalid("seed_sign_in needs the account owner's consent").At("seed_sign_in").
 			WithHint("ask the user, and give their words to record_build_consent")
 	}

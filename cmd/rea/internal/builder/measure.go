@@ -2,7 +2,6 @@ package builder
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 	"rea/export/runs"
 	"rea/internal/atomicfs"
 	"rea/internal/fault"
+	"rea/internal/jsonfile"
 )
 
 type measureInput struct {
@@ -110,7 +110,7 @@ func (s *server) measure(c *call, in measureInput) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := json.MarshalIndent(d, "", "  ")
+	data, err := jsonfile.Format(d, "  ")
 	if err != nil {
 		return nil, err
 	}
@@ -118,5 +118,5 @@ func (s *server) measure(c *call, in measureInput) (any, error) {
 	return struct {
 		*difficulty
 		File string `json:"file"`
-	}{d, file}, atomicfs.WriteFile(file, append(data, '\n'), 0o644)
+	}{d, file}, atomicfs.WriteFile(file, data, 0o644)
 }

@@ -1,9 +1,6 @@
 package builder
 
 import (
-	"os"
-	"path/filepath"
-
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -13,7 +10,6 @@ import (
 	"rea/export/bundle"
 	"rea/export/review"
 	"rea/export/runs"
-	"rea/internal/atomicfs"
 	"rea/internal/fault"
 	"rea/redact"
 )
@@ -106,7 +102,6 @@ type reviewInput struct {
 	Output string `json:"output" jsonschema:"The page to write, outside the bundle; its name ends in .html"`
 }
 
-// refine lets a page replace an earlier one, and nothing else.
 func (*reviewInput) refine(schema *jsonschema.Schema) {
 	schema.Properties["output"].Pattern = `\.html?$`
 }
@@ -120,18 +115,12 @@ func (s *server) review(c *call, in reviewInput) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	page, verdict, err := review.Page(c, []*bundle.Bundle{b}, review.Options{Identity: redact.Local(), Secrets: secrets, Progress: c.progress})
+	result, err := review.Write(c, in.Output, []*bundle.Bundle{b}, review.Options{Identity: redact.Local(), Secrets: secrets, Progress: c.progress})
 	if err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(filepath.Dir(in.Output), 0o755); err != nil {
-		return nil, err
-	}
-	if c.next = "Give the user the page."; !verdict.Ready {
+	if c.next = "Give the user the page."; !result.Ready {
 		c.next = "Mend what is under attention, then review again."
 	}
-	return struct {
-		Output string `json:"output"`
-		review.Verdict
-	}{in.Output, verdict}, atomicfs.WriteFile(in.Output, page, 0o644)
+	return result, nil
 }

@@ -60,7 +60,7 @@ func (m *machine) draftEach(c *call, checkpoints []string) (drafts []*drafted) {
 	for _, end := range ends {
 		name, named := strings.CutPrefix(end, evidence.CheckpointEnd+"-")
 		if !named {
-			name = defaultTaskName
+			name = export.DefaultTaskName
 		}
 		c.progress("drafting the checks at " + end)
 		described, err := m.describe(c, export.Selection{EndCheckpoint: end}, check.Task{Name: name})
