@@ -19,15 +19,15 @@ import (
 	"rea/internal/testenv"
 )
 
-func draftOf(app testenv.App, seed, end fs.FS) check.Task {
-	return testenv.Must(draft.Write(draft.Input{Prompt: app.Task.Prompt, Seed: seed, End: end})).Task
+func draftOf(t *testing.T, app testenv.App, seed, end fs.FS) check.Task {
+	return testenv.Must(draft.Write(t.Context(), draft.Input{Prompt: app.Task.Prompt, Seed: seed, End: end})).Task
 }
 
 // editedStates gives one state of each kind that the audit makes by editing an application's file.
 func editedStates(t *testing.T, app testenv.App) []audit.Trial {
 	seed := app.Seed()
 	end := app.State(seed, "end")
-	report := testenv.Must(audit.Run(t.Context(), audit.Input{Task: draftOf(app, seed, end), Seed: seed, End: end}))
+	report := testenv.Must(audit.Run(t.Context(), audit.Input{Task: draftOf(t, app, seed, end), Seed: seed, End: end}))
 	trials := slices.DeleteFunc(report.Trials, func(trial audit.Trial) bool {
 		return trial.File == "" || strings.HasSuffix(trial.Kind, " file") || trial.Kind == "saved under another name"
 	})
@@ -65,7 +65,7 @@ func TestAuditStatesAreWhatTheApplicationSees(t *testing.T) {
 				versions = append(versions, editedFile(trial))
 			}
 			homes := savedAgain(t, c.resave, name, versions)
-			grader := testenv.Must(check.NewGrader(t.Context(), draftOf(app, homes[0], homes[1]), homes[0], check.Options{}))
+			grader := testenv.Must(check.NewGrader(t.Context(), draftOf(t, app, homes[0], homes[1]), homes[0], check.Options{}))
 			for i, trial := range trials {
 				if verdict := testenv.Must(grader.Grade(t.Context(), homes[2+i])); verdict.Passed != trial.Right {
 					t.Errorf("once saved again, %s is misgraded: %v", trial, verdict)

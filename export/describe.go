@@ -8,6 +8,7 @@ import (
 	"rea/evidence/role"
 	"rea/export/check"
 	"rea/export/draft"
+	"rea/internal/content"
 	"rea/internal/fault"
 )
 
@@ -67,7 +68,8 @@ func Describe(ctx context.Context, c *evidence.Capture, selection Selection, giv
 	if err != nil {
 		return nil, err
 	}
-	drafted, err := draft.Write(draftInput(plan.Bundle, task))
+	ctx = content.Remember(ctx, plan.Bundle.Seed)
+	drafted, err := draft.Write(ctx, draftInput(plan.Bundle, task))
 	if drafted == nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -33,8 +34,8 @@ func inOrder(examples map[string]fs.FS) []fs.FS {
 }
 
 // Draft gives a task checks that are written from its states, and the draft's notes as its warnings.
-func Draft(b *bundle.Bundle, task *bundle.Task) error {
-	d, err := draft.Write(draftInput(b, task))
+func Draft(ctx context.Context, b *bundle.Bundle, task *bundle.Task) error {
+	d, err := draft.Write(ctx, draftInput(b, task))
 	if err != nil {
 		return fmt.Errorf("task %q: %w", task.Name, err)
 	}

@@ -13,6 +13,7 @@ import (
 	"rea/export/bundle"
 	"rea/export/check"
 	"rea/internal/atomicfs"
+	"rea/internal/content"
 	"rea/internal/fault"
 	"rea/internal/memfs"
 	"rea/redact"
@@ -32,6 +33,7 @@ func Run(ctx context.Context, c *evidence.Capture, dir string, options Options) 
 	if err != nil {
 		return nil, err
 	}
+	ctx = content.Remember(ctx, plan.Bundle.Seed)
 	if err := plan.build(ctx, options); err != nil {
 		return nil, err
 	}
@@ -108,9 +110,10 @@ func (p *Plan) build(ctx context.Context, options Options) error {
 }
 
 func (p *Plan) finish(ctx context.Context, task *bundle.Task, options Options) error {
+	ctx = content.Remember(ctx, task.End)
 	if len(task.Checks) == 0 {
 		options.Progress("Drafting the checks of " + task.Name)
-		if err := Draft(p.Bundle, task); err != nil {
+		if err := Draft(ctx, p.Bundle, task); err != nil {
 			return err
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"rea/export/bundle"
 	"rea/export/check"
 	"rea/export/draft"
+	"rea/internal/content"
 	"rea/internal/fault"
 )
 
@@ -27,7 +28,7 @@ func Prove(ctx context.Context, b *bundle.Bundle, task *bundle.Task, strict bool
 	}
 	options := b.Manifest.Grading()
 	options.RunReaders = true
-	ctx, cancel := context.WithCancel(ctx)
+	ctx, cancel := context.WithCancel(content.Remember(ctx, b.Seed, task.End))
 	audited := startAudit(ctx, b, task, options)
 	defer func() {
 		cancel()
@@ -43,7 +44,7 @@ func Prove(ctx context.Context, b *bundle.Bundle, task *bundle.Task, strict bool
 	task.FailingOnSeed = failing(grader.Seed())
 	if !task.Drafted { // A draft's warnings are its notes, which Draft renews.
 		task.Warnings = nil
-		for _, note := range draft.Unexplained(task.Task, b.Seed) {
+		for _, note := range draft.Unexplained(ctx, task.Task, b.Seed) {
 			warn(task, "%s", note.Message)
 		}
 	}

@@ -19,7 +19,7 @@ func written(t *testing.T, change func(*bundle.Bundle)) string {
 	b := terminal.Bundle(t)
 	task := b.Tasks[0]
 	task.Settle.HoldMS = 500
-	task.Task = testenv.Must(draft.Write(draft.Input{Name: task.Name, Prompt: task.Prompt, Seed: b.Seed, End: task.End})).Task
+	task.Task = testenv.Must(draft.Write(t.Context(), draft.Input{Name: task.Name, Prompt: task.Prompt, Seed: b.Seed, End: task.End})).Task
 	change(b)
 	dir := filepath.Join(b.Dir, "a <bundle>")
 	testenv.Must(b.Write(t.Context(), dir))

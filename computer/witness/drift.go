@@ -2,6 +2,7 @@ package witness
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -24,12 +25,12 @@ const (
 
 // drift says how the files of the failing checks differ from those that the demonstration saved.
 // That tells a replay that went astray from an application that now saves in another way.
-func drift(b *bundle.Bundle, task *bundle.Task, verdict check.Verdict, got fs.FS, on runs.Computer) []string {
+func drift(ctx context.Context, b *bundle.Bundle, task *bundle.Task, verdict check.Verdict, got fs.FS, on runs.Computer) []string {
 	var lines, files []string
 	if captured := b.Manifest.Application; on.Version != "" && on.Version != captured.Version {
 		lines = append(lines, fmt.Sprintf("%s is now version %s; the demonstration was made in %s", on.Package, on.Version, captured.Version))
 	}
-	changes, _ := draft.Changes(draft.Input{Prompt: task.Prompt, Seed: task.End, End: got}) // Without them, the files' views are compared.
+	changes, _ := draft.Changes(ctx, draft.Input{Prompt: task.Prompt, Seed: task.End, End: got}) // Without them, the files' views are compared.
 	content := map[string][]string{}
 	for _, change := range changes {
 		content[change.File] = append(content[change.File], "departs from the demonstration's: "+change.String())

@@ -115,7 +115,7 @@ func (t *trial) afterEdit(ctx context.Context) error {
 	if err != nil || verdict.Passed {
 		return err
 	}
-	t.record.Drift = drift(t.bundle, t.task, verdict, files, t.record.Computer)
+	t.record.Drift = drift(ctx, t.bundle, t.task, verdict, files, t.record.Computer)
 	last := t.record.Steps[len(t.record.Steps)-1]
 	return &broken{
 		stage: runs.StageAfterEdit, step: &last,

@@ -125,7 +125,7 @@ func TestDriftSaysHowAFileIsSavedNow(t *testing.T) {
 		{name, saved(`<a><p>n<![CDATA[ew]]></p></a>`), "doc/a.cfg has the demonstration's content, stored in another way\ndoc/a.cfg has "},
 	} {
 		task := &bundle.Task{Task: check.Task{Checks: []check.Check{{File: c.checked}}}, End: saved(`<a><p>new</p></a>`)}
-		lines := drift(b, task, check.Verdict{Results: []check.Result{{}}}, c.got, runs.Computer{Package: "pad", Version: "2.0"})
+		lines := drift(t.Context(), b, task, check.Verdict{Results: []check.Result{{}}}, c.got, runs.Computer{Package: "pad", Version: "2.0"})
 		if want := "pad is now version 2.0; the demonstration was made in 1.0\n" + c.want; !strings.HasPrefix(strings.Join(lines, "\n"), want) {
 			t.Errorf("got %q, want %q", lines, want)
 		}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"rea/export/check"
+	"rea/internal/content"
 	"rea/internal/fault"
 	"rea/internal/memfs"
 )
@@ -19,11 +20,12 @@ var ErrNoWrongState = errors.New("the audit could make no wrong state")
 
 // Run makes the states and grades them.
 func Run(ctx context.Context, in Input) (*Report, error) {
+	ctx = content.Remember(ctx, in.Seed, in.End)
 	var grader *check.Grader
 	var p *plan
 	var group errgroup.Group
 	group.Go(func() (err error) { grader, err = check.NewGrader(ctx, in.Task, in.Seed, in.Grading); return err })
-	group.Go(func() (err error) { p, err = newPlan(in); return err })
+	group.Go(func() (err error) { p, err = newPlan(ctx, in); return err })
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
@@ -110,7 +112,7 @@ func (b bench) try(ctx context.Context, a attack) (*Trial, error) {
 		Checks: []string{}, make: func() (fs.FS, error) { return a.make() },
 	}
 	// Reading a large state back costs as much as grading it, so it waits for a reason.
-	if a.subject != nil && (trial.Misgraded() || a.subject.size < perKind/sample) && !a.subject.confirms(a.kind, home) {
+	if a.subject != nil && (trial.Misgraded() || a.subject.size < perKind/sample) && !a.subject.confirms(ctx, a.kind, home) {
 		return nil, nil
 	}
 	b.explain(trial, a.kind, verdict)

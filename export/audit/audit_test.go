@@ -36,7 +36,7 @@ func auditDraft(t *testing.T, in audit.Input) *audit.Report {
 			*into = append(*into, home)
 		}
 	}
-	d, err := draft.Write(from)
+	d, err := draft.Write(t.Context(), from)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"context"
 	"io/fs"
 	"slices"
 
@@ -15,11 +16,11 @@ type examples struct {
 	fromRight, fromWrong []*change.File
 }
 
-func readExamples(demonstration change.Input, right, wrong map[string]fs.FS) (e examples, err error) {
+func readExamples(ctx context.Context, demonstration change.Input, right, wrong map[string]fs.FS) (e examples, err error) {
 	for _, home := range right {
 		other := demonstration
 		other.End = home
-		analysis, err := change.Analyze(other)
+		analysis, err := change.Analyze(ctx, other)
 		if err != nil {
 			return e, err
 		}
@@ -27,7 +28,7 @@ func readExamples(demonstration change.Input, right, wrong map[string]fs.FS) (e 
 	}
 	for into, homes := range map[*[]*change.File]map[string]fs.FS{&e.fromRight: right, &e.fromWrong: wrong} {
 		for _, home := range homes {
-			analysis, err := change.Analyze(change.Input{Seed: demonstration.End, End: home})
+			analysis, err := change.Analyze(ctx, change.Input{Seed: demonstration.End, End: home})
 			if err != nil {
 				return e, err
 			}

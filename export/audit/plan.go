@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -10,6 +11,7 @@ import (
 	"rea/export/audit/internal/edit"
 	"rea/export/check"
 	"rea/export/internal/change"
+	"rea/internal/content"
 	"rea/internal/memfs"
 )
 
@@ -35,19 +37,19 @@ type plan struct {
 	brief bool
 }
 
-func newPlan(in Input) (*plan, error) {
+func newPlan(ctx context.Context, in Input) (*plan, error) {
 	demonstration := change.Input{
 		Seed: in.Seed, End: in.End, Idle: in.Idle, Replay: in.Replay, Prompt: in.Task.Prompt, Typed: in.Typed, DconfDefaults: in.DconfDefaults,
 	}
 	if strings.HasPrefix(in.Task.Prompt, check.Placeholder) {
 		demonstration.Prompt = ""
 	}
-	analysis, err := change.Analyze(demonstration)
+	analysis, err := change.Analyze(ctx, demonstration)
 	if err != nil {
 		return nil, err
 	}
 	p := &plan{Analysis: analysis, brief: in.Brief}
-	if p.examples, err = readExamples(demonstration, in.Right, in.Wrong); err != nil {
+	if p.examples, err = readExamples(ctx, demonstration, in.Right, in.Wrong); err != nil {
 		return nil, err
 	}
 	targets := p.targets(in.Task)
@@ -71,7 +73,7 @@ func newPlan(in Input) (*plan, error) {
 		}
 	}
 	p.undoBookkeeping()
-	p.addRecorded(in, subjects)
+	p.addRecorded(ctx, in, subjects)
 	return p, nil
 }
 
@@ -90,7 +92,7 @@ func (p *plan) targets(task check.Task) []*change.File {
 }
 
 // addRecorded adds the states that were not made up.
-func (p *plan) addRecorded(in Input, subjects []*subject) {
+func (p *plan) addRecorded(ctx context.Context, in Input, subjects []*subject) {
 	add := func(k *kind, description string, home fs.FS) {
 		if home != nil {
 			p.attacks = append(p.attacks, attack{kind: k, description: description, make: func() (memfs.Files, error) { return memfs.Load(home) }})
@@ -109,7 +111,7 @@ func (p *plan) addRecorded(in Input, subjects []*subject) {
 	}
 	p.attacks = append(p.attacks, attack{kind: replayed, description: "the demonstration played again", make: func() (memfs.Files, error) {
 		home, err := memfs.Load(in.Replay)
-		if err == nil && !p.faithful(home, subjects) {
+		if err == nil && !p.faithful(ctx, home, subjects) {
 			err = edit.ErrUnsupported
 		}
 		return home, err
@@ -117,13 +119,13 @@ func (p *plan) addRecorded(in Input, subjects []*subject) {
 }
 
 // faithful reports whether a replay left the user's files as the demonstration did.
-func (p *plan) faithful(replay memfs.Files, subjects []*subject) bool {
+func (p *plan) faithful(ctx context.Context, replay memfs.Files, subjects []*subject) bool {
 	for _, file := range slices.Concat(p.Goals(), p.Kept()) {
 		at := slices.IndexFunc(subjects, func(s *subject) bool { return s.Name == file.Name })
 		if _, left := replay[file.From]; left && file.Kind == change.Renamed {
 			return false
 		}
-		if !change.SameBytes(p.End, replay, file.Name) && (at < 0 || !subjects[at].confirms(replayed, replay)) {
+		if !content.SameBytes(p.End, replay, file.Name) && (at < 0 || !subjects[at].confirms(ctx, replayed, replay)) {
 			return false
 		}
 	}

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -115,16 +116,16 @@ func (s *subject) tryHome(k *kind, description string, build func() (memfs.Files
 }
 
 // confirms reads the file back from a state, and reports whether it is as wrong, or as right, as a kind says.
-func (s *subject) confirms(k *kind, home memfs.Files) bool {
+func (s *subject) confirms(ctx context.Context, k *kind, home memfs.Files) bool {
+	_, has := home[s.Name]
 	if !s.readable() {
 		_, had := s.plan.End[s.Name]
-		_, has := home[s.Name]
-		return k.right == (had == has && change.SameBytes(s.plan.End, home, s.Name))
+		return k.right == (had == has && content.SameBytes(s.plan.End, home, s.Name))
 	}
-	read, err := change.Read(home, s.Name)
-	if err != nil || read == nil || read.Format != s.Format {
+	read, err := content.Recall(ctx, home, s.Name, content.Options{Formatting: true})
+	if err != nil || read.Format != s.Format {
 		// An edit that breaks the file is a slip of ours, and tells nothing of the checks.
-		gone := read == nil && err == nil
+		gone := !has
 		loses := s.pruned(k, s.New.Root).Value() != "" || gone && s.Class == change.Document
 		return !k.right && loses && (gone || k == emptyFile || k == cutFile)
 	}

@@ -3,7 +3,10 @@ package check
 import (
 	"bytes"
 	"compress/zlib"
+	"crypto/sha256"
 	"errors"
+	"fmt"
+	"slices"
 
 	"rea/internal/content"
 	"rea/internal/jsonfile"
@@ -37,7 +40,7 @@ func unchangedBaseline(g *grading, c Check) (any, error) {
 	}
 	files := []keptBaseline{}
 	for _, pair := range g.keptFiles(c) {
-		kept := keptBaseline{File: pair.file, SHA256: g.bytesDigest(g.seed, pair.from), New: g.seed.lacks(pair.file)}
+		kept := keptBaseline{File: pair.file, SHA256: digestOf(g.stored(g.seed, pair.from)), New: g.seed.lacks(pair.file)}
 		if root := g.keptContent(c, pair); root != nil {
 			if err := kept.hold(root); err != nil {
 				return nil, err
@@ -46,6 +49,13 @@ func unchangedBaseline(g *grading, c Check) (any, error) {
 		files = append(files, kept)
 	}
 	return files, nil
+}
+
+func digestOf(stored [][]byte) string {
+	if stored == nil {
+		return ""
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(slices.Concat(stored...)))
 }
 
 func asList(node *content.Node) []any {

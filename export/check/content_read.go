@@ -28,7 +28,7 @@ func (g *grading) content(s *state, file string) contentReading {
 			return contentReading{absent: true}
 		}
 		formatting := once(g.seed, formattingKey{}, g.task.usesFormatting)
-		read, err := content.Read(s.files, file, content.Options{Formatting: formatting, Policy: g.options.Policy})
+		read, err := content.Recall(g.ctx, s.files, file, content.Options{Formatting: formatting, Policy: g.options.Policy})
 		if err == nil {
 			return contentReading{root: read.Root}
 		}

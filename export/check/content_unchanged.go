@@ -1,10 +1,8 @@
 package check
 
 import (
+	"bytes"
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
-	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -106,7 +104,7 @@ func unchanged(g *grading, c Check) outcome {
 }
 
 func (g *grading) compare(c Check, pair keptFile) outcome {
-	if digest := g.bytesDigest(g.state, pair.file); digest != "" && digest == g.bytesDigest(g.seed, pair.from) {
+	if kept := g.stored(g.state, pair.file); kept != nil && slices.EqualFunc(kept, g.stored(g.seed, pair.from), bytes.Equal) {
 		return outcome{passed: true}
 	}
 	old, current := g.keptContent(c, pair), g.content(g.state, pair.file)
@@ -128,21 +126,14 @@ func (g *grading) compare(c Check, pair keptFile) outcome {
 	return decide(words == nil, "%s", listed(words))
 }
 
-type digestKey struct{ file string }
-
-// bytesDigest hashes a file with its write-ahead log, or gives "" if it cannot be read.
-func (g *grading) bytesDigest(s *state, file string) string {
-	return once(s, digestKey{file}, func() string {
-		data, err := limit.ReadFile(s.files, file, g.options.Policy)
-		wal, walErr := sqlitefile.ReadWAL(s.files, file, g.options.Policy)
-		if errors.Join(err, walErr) != nil {
-			return ""
-		}
-		hash := sha256.New()
-		hash.Write(data)
-		hash.Write(wal)
-		return hex.EncodeToString(hash.Sum(nil))
-	})
+// stored returns a file's bytes and its write-ahead log's, or nil if it cannot be read.
+func (g *grading) stored(s *state, file string) [][]byte {
+	data, err := limit.ReadFile(s.files, file, g.options.Policy)
+	wal, walErr := sqlitefile.ReadWAL(s.files, file, g.options.Policy)
+	if err != nil || walErr != nil {
+		return nil
+	}
+	return [][]byte{data, wal}
 }
 
 type keptContentKey struct{ id, file string }

@@ -52,7 +52,7 @@ func TestScenariosAuditClean(t *testing.T) {
 					*into = home
 				}
 			}
-			if d, err := draft.Write(in); err == nil {
+			if d, err := draft.Write(t.Context(), in); err == nil {
 				auditDraft(t, in, d)
 			}
 		})
@@ -68,7 +68,7 @@ func TestADraftOfAnyListAuditsClean(t *testing.T) {
 				return
 			}
 			in := draft.Input{Seed: memfs.Files{name: []byte(spell(seed))}, End: memfs.Files{name: []byte(spell(end))}}
-			auditDraft(t, in, testenv.Must(draft.Write(in)))
+			auditDraft(t, in, testenv.Must(draft.Write(t.Context(), in)))
 		}))
 	}
 }

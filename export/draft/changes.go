@@ -2,6 +2,7 @@ package draft
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"strconv"
 	"strings"
@@ -24,8 +25,8 @@ type Change struct {
 }
 
 // Changes lists what differs between Seed and End, leaving out what the application changes of its own accord.
-func Changes(in Input) ([]Change, error) {
-	analysis, err := analyze(in, in.End, nil)
+func Changes(ctx context.Context, in Input) ([]Change, error) {
+	analysis, err := analyze(ctx, in, in.End, nil)
 	if err != nil {
 		return nil, err
 	}

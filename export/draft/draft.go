@@ -9,9 +9,11 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
+	"slices"
 
 	"rea/export/check"
 	"rea/export/internal/change"
+	"rea/internal/content"
 	"rea/internal/fault"
 )
 
@@ -45,19 +47,20 @@ type Note struct {
 
 // Write drafts a task. Where the demonstration gives nothing to check, the
 // error says why, and the draft still lists what changed.
-func Write(in Input) (*Draft, error) {
-	d, err := write(in, nil)
+func Write(ctx context.Context, in Input) (*Draft, error) {
+	ctx = content.Remember(ctx, slices.Concat([]fs.FS{in.Seed}, in.Right, []fs.FS{in.End})...)
+	d, err := write(ctx, in, nil)
 	if err != nil {
 		return d, err
 	}
-	if d, err = obeyExamples(in, d); err != nil {
+	if d, err = obeyExamples(ctx, in, d); err != nil {
 		return nil, err
 	}
 	if in.Prompt != "" {
-		d.Notes = append(d.Notes, Unexplained(d.Task, in.Seed)...)
+		d.Notes = append(d.Notes, Unexplained(ctx, d.Task, in.Seed)...)
 	}
 	if in.Replay != nil {
-		if verdict, err := check.Grade(context.Background(), d.Task, in.Seed, in.Replay, check.Options{}); err == nil && !verdict.Passed {
+		if verdict, err := check.Grade(ctx, d.Task, in.Seed, in.Replay, check.Options{}); err == nil && !verdict.Passed {
 			d.Notes = append(d.Notes, Note{"replay_fails", "the replay of the demonstration does not pass. " + failureOf(verdict)})
 		}
 	}
@@ -65,8 +68,8 @@ func Write(in Input) (*Draft, error) {
 }
 
 // write drafts from the end state and from each right example, and joins the results.
-func write(in Input, insisted map[string]bool) (*Draft, error) {
-	p, err := newPlan(in, in.End, insisted)
+func write(ctx context.Context, in Input, insisted map[string]bool) (*Draft, error) {
+	p, err := newPlan(ctx, in, in.End, insisted)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +80,7 @@ func write(in Input, insisted map[string]bool) (*Draft, error) {
 		return d, nothingToCheck(p.analysis)
 	}
 	for _, example := range in.Right {
-		other, err := newPlan(in, example, insisted)
+		other, err := newPlan(ctx, in, example, insisted)
 		if err != nil {
 			return nil, err
 		}

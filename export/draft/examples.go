@@ -17,16 +17,16 @@ import (
 const maxSuspects = 40
 
 // obeyExamples tightens a draft until it fails every wrong example, while it passes every right one.
-func obeyExamples(in Input, d *Draft) (*Draft, error) {
+func obeyExamples(ctx context.Context, in Input, d *Draft) (*Draft, error) {
 	if len(in.Right)+len(in.Wrong) == 0 {
 		return d, nil
 	}
-	if failure, err := obeys(d.Task, in, nil); err != nil || failure != "" {
+	if failure, err := obeys(ctx, d.Task, in, nil); err != nil || failure != "" {
 		return nil, cmp.Or(err, cannotObey("no drafted checks pass every right example. %s", failure))
 	}
 	insisted, absent := map[string]bool{}, []check.Check{}
 	for i := range in.Wrong {
-		tighter, err := tighten(in, d, in.Wrong[:i+1], insisted, &absent)
+		tighter, err := tighten(ctx, in, d, in.Wrong[:i+1], insisted, &absent)
 		if err != nil {
 			return nil, err
 		}
@@ -36,11 +36,11 @@ func obeyExamples(in Input, d *Draft) (*Draft, error) {
 }
 
 // tighten makes a draft fail the last of some wrong states, by insisting on one way in which it differs from the end.
-func tighten(in Input, d *Draft, wrong []fs.FS, insisted map[string]bool, absent *[]check.Check) (*Draft, error) {
-	if failure, err := obeys(d.Task, in, wrong); err != nil || failure == "" {
+func tighten(ctx context.Context, in Input, d *Draft, wrong []fs.FS, insisted map[string]bool, absent *[]check.Check) (*Draft, error) {
+	if failure, err := obeys(ctx, d.Task, in, wrong); err != nil || failure == "" {
 		return d, err
 	}
-	differences, err := change.Analyze(change.Input{Seed: in.End, End: wrong[len(wrong)-1]})
+	differences, err := change.Analyze(ctx, change.Input{Seed: in.End, End: wrong[len(wrong)-1]})
 	if err != nil {
 		return nil, err
 	}
@@ -51,12 +51,12 @@ func tighten(in Input, d *Draft, wrong []fs.FS, insisted map[string]bool, absent
 		}
 		trying := maps.Clone(insisted)
 		trying[s.place] = true
-		tighter, err := write(in, trying)
+		tighter, err := write(ctx, in, trying)
 		if err != nil {
 			continue
 		}
 		tighter.Task.Checks = append(tighter.Task.Checks, extra...)
-		if failure, err := obeys(tighter.Task, in, wrong); err == nil && failure == "" {
+		if failure, err := obeys(ctx, tighter.Task, in, wrong); err == nil && failure == "" {
 			insisted[s.place], *absent = true, extra
 			return tighter, nil
 		}
@@ -94,14 +94,14 @@ func suspects(a *change.Analysis) []suspect {
 }
 
 // obeys words the first right state that a task fails, or wrong one that it passes.
-func obeys(task check.Task, in Input, wrong []fs.FS) (string, error) {
-	grader, err := check.NewGrader(context.Background(), task, in.Seed, check.Options{})
+func obeys(ctx context.Context, task check.Task, in Input, wrong []fs.FS) (string, error) {
+	grader, err := check.NewGrader(ctx, task, in.Seed, check.Options{})
 	if err != nil {
 		return "", err
 	}
 	right := append([]fs.FS{in.End}, in.Right...)
 	for i, state := range slices.Concat(right, wrong) {
-		verdict, err := grader.Grade(context.Background(), state)
+		verdict, err := grader.Grade(ctx, state)
 		if err != nil || verdict.Passed != (i < len(right)) {
 			return cmp.Or(failureOf(verdict), "A wrong example passes."), err
 		}

@@ -35,7 +35,7 @@ func TestLabelledStates(t *testing.T) {
 }
 
 func gradeAsLabelled(t *testing.T, app testenv.App, in draft.Input) {
-	d, err := draft.Write(in)
+	d, err := draft.Write(t.Context(), in)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -57,7 +57,7 @@ func TestADraftOfAnyTwoStatesPassesItsEndAndFailsItsSeed(t *testing.T) {
 		for i, name := range names {
 			for _, next := range []string{names[(i+1)%len(names)], "end"} {
 				seed, end := app.State(home, name), app.State(home, next)
-				d, err := draft.Write(draft.Input{Prompt: "Change it.", Seed: seed, End: end})
+				d, err := draft.Write(t.Context(), draft.Input{Prompt: "Change it.", Seed: seed, End: end})
 				if err != nil { // The two have the same content.
 					continue
 				}

@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -50,7 +51,7 @@ func sample(file *change.File, edits []change.Edit) string {
 
 // Unexplained notes each check that needs a value which is in neither the
 // prompt nor the seed, so that an agent could only guess it.
-func Unexplained(task check.Task, seed fs.FS) []Note {
+func Unexplained(ctx context.Context, task check.Task, seed fs.FS) []Note {
 	known := change.NewVocabulary(task.Prompt, "true false yes no 0 1 uint32 int32 int64")
 	// The file of the check is read first, and the others only if a word is still missing.
 	unread, _ := memfs.List(seed, ".")
@@ -61,7 +62,7 @@ func Unexplained(task check.Task, seed fs.FS) []Note {
 		}
 		for _, value := range neededValues(c) {
 			for ; len(known.Lacks(value)) > 0 && len(unread) > 0; unread = unread[1:] {
-				learn(known, seed, unread[0])
+				learn(ctx, known, seed, unread[0])
 			}
 			if missing := slices.DeleteFunc(known.Lacks(value), known.Joins); len(missing) > 0 && !known.GivesDay(value) {
 				text, _ := excerpts(value, "")
@@ -73,8 +74,8 @@ func Unexplained(task check.Task, seed fs.FS) []Note {
 	return notes
 }
 
-func learn(known change.Vocabulary, seed fs.FS, name string) {
-	if file, err := content.Read(seed, name, content.Options{}); err == nil {
+func learn(ctx context.Context, known change.Vocabulary, seed fs.FS, name string) {
+	if file, err := content.Recall(ctx, seed, name, content.Options{}); err == nil {
 		file.Root.Walk(func(node *content.Node) bool {
 			for _, word := range change.Words(node.Text) {
 				known[word] = true

@@ -2,6 +2,7 @@ package draft
 
 import (
 	"cmp"
+	"context"
 	"io/fs"
 	"path"
 	"slices"
@@ -26,15 +27,15 @@ type goal struct {
 	spare []check.Place
 }
 
-func analyze(in Input, end fs.FS, insisted map[string]bool) (*change.Analysis, error) {
-	return change.Analyze(change.Input{
+func analyze(ctx context.Context, in Input, end fs.FS, insisted map[string]bool) (*change.Analysis, error) {
+	return change.Analyze(ctx, change.Input{
 		Seed: in.Seed, End: end, Idle: in.Idle, Replay: in.Replay, Prompt: in.Prompt, Typed: in.Typed, Insisted: insisted,
 		DconfDefaults: in.DconfDefaults,
 	})
 }
 
-func newPlan(in Input, end fs.FS, insisted map[string]bool) (*plan, error) {
-	analysis, err := analyze(in, end, insisted)
+func newPlan(ctx context.Context, in Input, end fs.FS, insisted map[string]bool) (*plan, error) {
+	analysis, err := analyze(ctx, in, end, insisted)
 	if err != nil {
 		return nil, err
 	}

@@ -42,7 +42,7 @@ func TestADraftPassesItsEndAndNoOtherList(t *testing.T) {
 			if slices.Equal(seed, end) {
 				return
 			}
-			d, err := draft.Write(draft.Input{Seed: home(seed), End: home(end)})
+			d, err := draft.Write(t.Context(), draft.Input{Seed: home(seed), End: home(end)})
 			if err != nil {
 				t.Fatal(err)
 			}

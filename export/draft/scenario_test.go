@@ -87,7 +87,7 @@ func TestScenarios(t *testing.T) {
 			if s.states["replay"] != nil {
 				in.Replay = s.states["replay"]
 			}
-			d, err := draft.Write(in)
+			d, err := draft.Write(t.Context(), in)
 			said := "error: "
 			if err != nil {
 				said += err.Error()

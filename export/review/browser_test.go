@@ -34,7 +34,7 @@ func hostile(t *testing.T) *bundle.Bundle {
 
 func TestInChromium(t *testing.T) {
 	one, _ := reviewed(t, hostile(t))
-	several, _ := reviewed(t, hostile(t), sample.Written(t, sound()))
+	several, _ := reviewed(t, hostile(t), sample.Written(t, sound(t)))
 	b := startBrowser(t)
 	const (
 		unfold     = `[...document.querySelectorAll("details")].every((d) => d.open = true)`

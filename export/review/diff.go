@@ -1,6 +1,7 @@
 package review
 
 import (
+	"context"
 	"io/fs"
 	"regexp"
 	"slices"
@@ -45,9 +46,9 @@ type words struct {
 	Deleted, Inserted bool
 }
 
-func (t *taskView) diff(state fs.FS) diff {
+func (t *taskView) diff(ctx context.Context, state fs.FS) diff {
 	b := t.Bundle
-	changes, err := draft.Changes(draft.Input{
+	changes, err := draft.Changes(ctx, draft.Input{
 		Prompt: t.task.Prompt, Seed: b.Seed, End: state, Idle: t.task.Idle, DconfDefaults: b.Manifest.DconfDefaults,
 	})
 	if err != nil {

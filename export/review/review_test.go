@@ -24,10 +24,10 @@ func TestMain(m *testing.M) {
 }
 
 // sound returns the sample with checks that the audit cannot fool.
-func sound() *bundle.Bundle {
+func sound(t *testing.T) *bundle.Bundle {
 	b := sample.Bundle()
 	task := b.Tasks[0]
-	task.Task = testenv.Must(draft.Write(draft.Input{Name: task.Name, Prompt: task.Prompt, Seed: b.Seed, End: task.End})).Task
+	task.Task = testenv.Must(draft.Write(t.Context(), draft.Input{Name: task.Name, Prompt: task.Prompt, Seed: b.Seed, End: task.End})).Task
 	return b
 }
 
@@ -48,7 +48,7 @@ func reviewed(t *testing.T, bundles ...*bundle.Bundle) (string, Verdict) {
 }
 
 func TestASoundBundleIsReady(t *testing.T) {
-	b := witnessed(t, sound(), "Monday", "Sunday")
+	b := witnessed(t, sound(t), "Monday", "Sunday")
 	html, verdict := reviewed(t, b)
 	if !verdict.Ready {
 		t.Errorf("needs attention: %+v", verdict.Attention)
@@ -87,7 +87,7 @@ func TestWhatNeedsAttention(t *testing.T) {
 		},
 	} {
 		t.Run(want, func(t *testing.T) {
-			b := witnessed(t, sound(), "Monday")
+			b := witnessed(t, sound(t), "Monday")
 			spoil(b, runs.Of(b, b.Tasks[0]))
 			html, verdict := reviewed(t, b)
 			i := slices.IndexFunc(verdict.Attention, func(c Concern) bool { return strings.Contains(c.Message, want) })

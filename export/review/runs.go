@@ -1,6 +1,7 @@
 package review
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -113,7 +114,7 @@ func stageBadge(stage runs.Stage, failedStage string) badge {
 	return b
 }
 
-func (t *taskView) measured() {
+func (t *taskView) measured(ctx context.Context) {
 	results, err := t.folder.Results()
 	if results == nil {
 		t.RunsBadge = badge{neutral, "Not measured", "no agent has tried it"}
@@ -130,7 +131,7 @@ func (t *taskView) measured() {
 	}
 	for _, run := range results.Runs {
 		run.Stale = run.Stale || t.Runs.Stale
-		t.Runs.Runs = append(t.Runs.Runs, t.run(run))
+		t.Runs.Runs = append(t.Runs.Runs, t.run(ctx, run))
 	}
 	t.RunsBadge = badge{neutral, fmt.Sprintf("%d of %d passed", results.Passed, results.Counted), t.Runs.Agent}
 	if t.Runs.Stale {
@@ -139,7 +140,7 @@ func (t *taskView) measured() {
 	}
 }
 
-func (t *taskView) run(run runs.Run) runView {
+func (t *taskView) run(ctx context.Context, run runs.Run) runView {
 	screenshot := run.Screenshot
 	if run.Video != "" {
 		screenshot = ""
@@ -164,7 +165,7 @@ func (t *taskView) run(run runs.Run) runView {
 	}
 	view.Diff = &diff{Problem: "Its files cannot be read."}
 	if files, err := t.folder.EndFiles(run); err == nil {
-		*view.Diff = t.diff(files)
+		*view.Diff = t.diff(ctx, files)
 	}
 	return view
 }

@@ -7,6 +7,7 @@ import (
 
 	"rea/export/bundle"
 	"rea/export/runs"
+	"rea/internal/content"
 )
 
 type taskView struct {
@@ -37,13 +38,14 @@ func (b *bundleView) task(ctx context.Context, task *bundle.Task) (*taskView, er
 		Before: b.page.embed(task.Before, "Before"), After: b.page.embed(task.After, "After"),
 		task: task, folder: runs.Of(b.Bundle, task),
 	}
-	t.Diff = t.diff(task.End)
+	ctx = content.Remember(ctx, b.Seed, task.End)
+	t.Diff = t.diff(ctx, task.End)
 	if err := t.grade(ctx); err != nil {
 		return nil, err
 	}
 	t.audit(ctx)
 	t.witness()
-	t.measured()
+	t.measured(ctx)
 	for _, text := range task.Warnings {
 		b.page.Notes = append(b.page.Notes, t.concern("checks", "", "Export warned: %s.", strings.TrimSuffix(text, ".")))
 	}

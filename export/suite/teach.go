@@ -62,7 +62,7 @@ func (e *Editor) obey(ctx context.Context, task *bundle.Task) error {
 		return err
 	}
 	if task.Drafted {
-		if err := export.Draft(e.Bundle, task); err != nil {
+		if err := export.Draft(ctx, e.Bundle, task); err != nil {
 			return err
 		}
 	}

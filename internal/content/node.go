@@ -24,8 +24,8 @@ type Node struct {
 	Children []*Node
 	Traits   Traits
 
-	// Element is the XML that the node was read from, if it was. For an
-	// attribute it is the element that carries it.
+	// Element is the XML that the node was read from, in an editable file. For
+	// an attribute it is the element that carries it.
 	Element *xmltree.Node
 }
 

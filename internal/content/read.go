@@ -39,25 +39,31 @@ const (
 type Options struct {
 	// Formatting also reads how things look, which doubles the size of a sheet.
 	Formatting bool
-	Policy     limit.Policy
+	// Editable keeps the file's Parts.
+	Editable bool
+	Policy   limit.Policy
 }
+
+// Whole reads all that there is to know of a file.
+var Whole = Options{Formatting: true, Editable: true}
 
 // A File is the content of one file.
 type File struct {
 	Format Format
 	Root   *Node
-	// Parts holds the XML behind the nodes by zip entry, or by "" outside a zip.
-	Parts map[string]Part
+	Parts  Parts
 }
 
-// A Part is an XML document, and the UTF-8 that its nodes' spans refer to.
-type Part struct {
-	Text []byte
-	Root *xmltree.Node
-}
+// Parts holds the XML behind a file's nodes by zip entry, or by "" outside a zip.
+type Parts map[string]*xmltree.Document
 
 // Read returns the content of a file. Its error is the file system's, or one of package limit's.
 func Read(home fs.FS, name string, options Options) (*File, error) {
+	return read(home, name, options, nil)
+}
+
+// read shares with model, which may be nil, the XML that is the same there.
+func read(home fs.FS, name string, options Options, model Parts) (*File, error) {
 	data, err := limit.ReadFile(home, name, options.Policy)
 	if err != nil {
 		return nil, err
@@ -67,11 +73,11 @@ func Read(home fs.FS, name string, options Options) (*File, error) {
 			return nil, err
 		}
 	}
-	sniffed, err := sniff.Parse(name, data, options.Policy)
+	sniffed, err := sniff.ParseLike(name, data, options.Policy, model[""])
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{Options: options, file: &File{Root: &Node{}, Parts: map[string]Part{}}}
+	r := &reader{Options: options, file: &File{Root: &Node{}, Parts: Parts{}}, model: model}
 	switch sniffed.Format {
 	case sniff.Zip:
 		r.file.Format = r.zip(data)
@@ -86,7 +92,7 @@ func Read(home fs.FS, name string, options Options) (*File, error) {
 		r.file.Format, r.err = Dconf, readDconf(r.file.Root, data)
 	default:
 		if sniffed.Format == sniff.XML && sniffed.XML.Root.Name == "office:document" {
-			r.file.Parts[""] = Part{sniffed.Text, sniffed.XML.Root}
+			r.file.Parts[""] = sniffed.XML
 			r.file.Format = r.odf(sniffed.XML.Root, sniffed.XML.Root)
 		}
 		if r.file.Format == "" {
@@ -96,14 +102,27 @@ func Read(home fs.FS, name string, options Options) (*File, error) {
 	if r.err != nil {
 		return nil, r.err
 	}
+	if !options.Editable {
+		r.file.dropXML()
+	}
 	return r.file, nil
+}
+
+// dropXML frees several times the memory that the content itself takes.
+func (f *File) dropXML() {
+	f.Parts = nil
+	f.Root.Walk(func(node *Node) bool {
+		node.Element = nil
+		return true
+	})
 }
 
 // A reader fills one File. It keeps the first error, so that the code which
 // walks a document need not check for one at each step.
 type reader struct {
 	Options
-	file *File
+	file  *File
+	model Parts
 	// unread holds the entries of a zip that no reference has taken yet.
 	unread               map[string]packed.Entry
 	unpackedBytes, parts int
@@ -122,7 +141,7 @@ func (r *reader) plain(root *Node, name, entry string, data []byte, sniffed snif
 	extension := lowerASCII(path.Ext(strings.TrimSuffix(name, ".gz")))
 	switch sniffed.Format {
 	case sniff.XML:
-		r.file.Parts[entry] = Part{sniffed.Text, sniffed.XML.Root}
+		r.file.Parts[entry] = sniffed.XML
 		readXML(root, sniffed.XML.Root, r.Formatting)
 	case sniff.JSON:
 		readJSON(root, sniffed.JSON)

@@ -51,7 +51,7 @@ func (r *reader) unpack(entry packed.Entry, name string) (data []byte, sniffed s
 		r.fail(limit.CannotGrade("the zip's entries have more than %d parts", limit.Parts))
 	}
 	if r.err == nil {
-		sniffed, r.err = sniff.Parse(name, data, r.Policy)
+		sniffed, r.err = sniff.ParseLike(name, data, r.Policy, r.model[entry.Name])
 	}
 	return data, sniffed
 }
@@ -74,6 +74,6 @@ func (r *reader) take(name string) *xmltree.Node {
 		r.fail(limit.Damaged(name + " is not well-formed XML"))
 		return nothing
 	}
-	r.file.Parts[name] = Part{sniffed.Text, sniffed.XML.Root}
+	r.file.Parts[name] = sniffed.XML
 	return sniffed.XML.Root
 }

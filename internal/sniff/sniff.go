@@ -47,6 +47,11 @@ var (
 // Parse sniffs a file whose gzip layer, if any, is already off. Its only
 // errors are limits, and Format is set even then.
 func Parse(name string, data []byte, policy limit.Policy) (File, error) {
+	return ParseLike(name, data, policy, nil)
+}
+
+// ParseLike is Parse, and hands an earlier document to [xmltree.ParseLike].
+func ParseLike(name string, data []byte, policy limit.Policy, earlier *xmltree.Document) (File, error) {
 	switch {
 	case bytes.HasPrefix(data, []byte("SQLite format 3\x00")):
 		return File{Format: SQLite}, nil
@@ -61,11 +66,11 @@ func Parse(name string, data []byte, policy limit.Policy) (File, error) {
 		return File{Format: Binary}, nil
 	}
 	file := File{Text: text, Encoding: encoding}
-	err := file.parse(name, policy.Filled())
+	err := file.parse(name, policy.Filled(), earlier)
 	return file, err
 }
 
-func (f *File) parse(name string, policy limit.Policy) (err error) {
+func (f *File) parse(name string, policy limit.Policy, earlier *xmltree.Document) (err error) {
 	f.Format = Text
 	if bytes.Count(f.Text, []byte("\n")) >= limit.Parts {
 		return limit.CannotGrade("the text has %d lines or more", limit.Parts)
@@ -77,7 +82,7 @@ func (f *File) parse(name string, policy limit.Policy) (err error) {
 		}
 	}
 	if xmlName.MatchString(name) || xmlOpening.Match(f.Text) {
-		f.XML, err = xmltree.Parse(f.Text)
+		f.XML, err = xmltree.ParseLike(f.Text, earlier)
 		if _, illFormed := errors.AsType[*xmltree.SyntaxError](err); illFormed {
 			return nil
 		}

@@ -2,6 +2,7 @@ package xmltree
 
 import (
 	"strings"
+	"unsafe"
 
 	"rea/internal/limit"
 )
@@ -9,6 +10,8 @@ import (
 type parser struct {
 	src string
 	pos int
+	// earlier is the text of the document whose elements may be shared.
+	earlier string
 
 	declared map[string]int  // how many open elements declare each prefix
 	names    map[string]bool // whether each non-ASCII name met is valid
@@ -43,16 +46,24 @@ func (s *slab[T]) clone(items ...T) []T {
 
 // Parse reads a document in UTF-8, whatever encoding it declares. The error
 // is a *SyntaxError, or wraps limit.ErrCannotGrade.
-func Parse(text []byte) (*Document, error) {
+func Parse(text []byte) (*Document, error) { return ParseLike(text, nil) }
+
+// ParseLike is Parse for a text that may be much like that of a document which Parse gave.
+// It shares the elements that are spelled the same there, so their spans are that text's.
+func ParseLike(text []byte, earlier *Document) (*Document, error) {
 	if len(text) > limit.Parts && Parts(text) > limit.Parts {
 		return nil, limit.CannotGrade("the XML has more than %d tags and attributes", limit.Parts)
 	}
-	p := &parser{src: string(text), declared: map[string]int{"xml": 1, "xmlns": 1}, names: map[string]bool{}}
+	p := &parser{src: asString(text), declared: map[string]int{"xml": 1, "xmlns": 1}, names: map[string]bool{}}
+	var roots counterparts
+	if earlier != nil {
+		p.earlier, roots = asString(earlier.Text), counterparts{earlier.Root}
+	}
 	doctype, err := p.prolog()
 	if err != nil {
 		return nil, err
 	}
-	root, err := p.element(1)
+	root, err := p.element(1, &roots)
 	if err != nil {
 		return nil, err
 	}
@@ -62,10 +73,16 @@ func Parse(text []byte) (*Document, error) {
 	if p.pos < len(p.src) {
 		return nil, p.fail("text after the root element")
 	}
-	return &Document{Doctype: doctype, Root: root}, nil
+	return &Document{Text: text, Doctype: doctype, Root: root}, nil
 }
 
-func (p *parser) element(depth int) (*Node, error) {
+// asString spares a copy of what may be a hundred megabytes.
+func asString(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
+
+func (p *parser) element(depth int, others *counterparts) (*Node, error) {
+	if same := p.reuse(others); same != nil {
+		return same, nil
+	}
 	node := &p.nodes.clone(Node{Start: p.pos})[0]
 	empty, err := p.startTag(node)
 	if err != nil {
@@ -79,7 +96,7 @@ func (p *parser) element(depth int) (*Node, error) {
 		return nil, err
 	}
 	if !empty {
-		if err := p.content(node, depth); err != nil {
+		if err := p.content(node, depth, others.within(node)); err != nil {
 			return nil, err
 		}
 	}
@@ -182,10 +199,10 @@ func (p *parser) bound(name string) bool {
 }
 
 // content reads the children of an element, and its end tag.
-func (p *parser) content(node *Node, depth int) error {
+func (p *parser) content(node *Node, depth int, others counterparts) error {
 	first := len(p.pending)
 	for !p.accept("</") {
-		child, err := p.child(depth)
+		child, err := p.child(depth, &others)
 		if err != nil {
 			return err
 		}
@@ -203,7 +220,7 @@ func (p *parser) content(node *Node, depth int) error {
 }
 
 // child reads one thing inside an element. It is nil if it leaves no node.
-func (p *parser) child(depth int) (*Node, error) {
+func (p *parser) child(depth int, others *counterparts) (*Node, error) {
 	start := p.pos
 	switch {
 	case !p.at("<"):
@@ -214,7 +231,7 @@ func (p *parser) child(depth int) (*Node, error) {
 		p.pos += length
 		return p.text(start, p.src[start:p.pos], inText)
 	case !p.at("<!") && !p.at("<?"):
-		return p.element(depth + 1)
+		return p.element(depth+1, others)
 	case p.accept("<![CDATA["):
 		raw, err := p.until("]]>")
 		if err != nil || raw == "" {

@@ -16,6 +16,8 @@ import (
 
 // Document is a parsed file.
 type Document struct {
+	// Text is the input. The nodes' strings point into it, so it must never change.
+	Text    []byte
 	Doctype *Doctype // nil if there is none
 	Root    *Node
 }

@@ -4,8 +4,8 @@
 package change
 
 import (
-	"bytes"
 	"cmp"
+	"context"
 	"io/fs"
 	"maps"
 	"slices"
@@ -39,6 +39,8 @@ type Analysis struct {
 	Said   Vocabulary
 
 	reading *reading
+	// recall reads a file whole, or gives nil if the home has none of that name.
+	recall func(home memfs.Files, name string) (*content.File, error)
 }
 
 // A File is one file's change.
@@ -90,9 +92,15 @@ type reading struct {
 }
 
 // Analyze compares and judges.
-func Analyze(in Input) (*Analysis, error) {
+func Analyze(ctx context.Context, in Input) (*Analysis, error) {
 	r := &reading{prompt: promptWords(in.Prompt), typed: NewVocabulary(in.Typed...), insisted: in.Insisted}
 	a := &Analysis{Prompt: in.Prompt, Said: NewVocabulary(in.Prompt), reading: r}
+	a.recall = func(home memfs.Files, name string) (*content.File, error) {
+		if _, ok := home[name]; !ok {
+			return nil, nil
+		}
+		return content.Recall(ctx, home, name, content.Whole)
+	}
 	for home, source := range map[*memfs.Files]fs.FS{&a.Seed: in.Seed, &a.End: in.End, &r.idle: in.Idle, &r.replay: in.Replay} {
 		if source == nil {
 			continue
@@ -107,6 +115,9 @@ func Analyze(in Input) (*Analysis, error) {
 	}
 	a.findOrigins()
 	for _, file := range a.Files {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		if file.Kind == Added && file.From == "" {
 			file.Pattern = a.pattern(file.Name)
 		}
@@ -158,20 +169,12 @@ func changedNames(seed, end memfs.Files) []string {
 	return slices.Sorted(maps.Keys(names))
 }
 
-// Read returns a file's content with its formatting, or nil if the home has no such file.
-func Read(home memfs.Files, name string) (*content.File, error) {
-	if _, ok := home[name]; !ok {
-		return nil, nil
-	}
-	return content.Read(home, name, content.Options{Formatting: true})
-}
-
 func (a *Analysis) load(name string) *File {
 	file := &File{Name: name, Kind: Edited}
 	var oldProblem error
 	var group sync.WaitGroup
-	group.Go(func() { file.Old, oldProblem = Read(a.Seed, name) })
-	file.New, file.Problem = Read(a.End, name)
+	group.Go(func() { file.Old, oldProblem = a.recall(a.Seed, name) })
+	file.New, file.Problem = a.recall(a.End, name)
 	group.Wait()
 	if _, ok := a.Seed[name]; !ok {
 		file.Kind = Added
@@ -194,11 +197,11 @@ func (r *reading) judge(file *File, a *Analysis) *judge {
 		return j
 	}
 	varying := map[string]bool{}
-	for _, edit := range against(file, file.Old, a.Seed, r.idle) {
+	for _, edit := range a.against(file, file.Old, a.Seed, r.idle) {
 		j.idle[edit.Trail.Path()] = true
 		varying[edit.Trail.Path()] = edit.Kind == Edited && !Prose(edit.Trail.Last().New)
 	}
-	for _, edit := range against(file, file.New, a.End, r.replay) {
+	for _, edit := range a.against(file, file.New, a.End, r.replay) {
 		if old, replayed := edit.Trail.Last().Texts(); edit.Kind == Edited && !j.spells(replayed, old) {
 			if node := edit.Trail.Last().New; !Prose(node) || node.Key != "" {
 				j.measured[edit.Trail.Path()] = append(j.measured[edit.Trail.Path()], replayed)
@@ -212,18 +215,13 @@ func (r *reading) judge(file *File, a *Analysis) *judge {
 }
 
 // against lists how another home's copy of a file differs from the one that was read from home.
-func against(file *File, read *content.File, home, other memfs.Files) []Edit {
-	if SameBytes(home, other, file.Name) {
+func (a *Analysis) against(file *File, read *content.File, home, other memfs.Files) []Edit {
+	if content.SameBytes(home, other, file.Name) {
 		return nil
 	}
-	copied, _ := Read(other, file.Name)
+	copied, _ := a.recall(other, file.Name)
 	if copied == nil {
 		return nil
 	}
 	return diff(file.Format, RootOf(read), copied.Root)
-}
-
-// SameBytes reports whether two homes hold a file alike, with its write-ahead log.
-func SameBytes(a, b memfs.Files, name string) bool {
-	return bytes.Equal(a[name], b[name]) && bytes.Equal(a[name+"-wal"], b[name+"-wal"])
 }

@@ -162,7 +162,7 @@ func (d *differ) things(trail Trail, old, current []*content.Node) {
 	if len(old)+len(current) == 0 {
 		return
 	}
-	census := countNames(trail.Last())
+	census := &namesakes{parent: trail.Last()}
 	pairs := match(old, current, census)
 	for _, pair := range pairs {
 		step := trail.To(pair.Old, pair.New)
@@ -187,7 +187,7 @@ func (d *differ) things(trail Trail, old, current []*content.Node) {
 }
 
 // folder reports whether a new or removed node only groups others.
-func (d *differ) folder(pair Pair, census census) bool {
+func (d *differ) folder(pair Pair, census *namesakes) bool {
 	node := pair.Node()
 	if node.Text != "" || len(node.Children) == 0 || node.Is(content.Ordered) || node.Name == "row" || !census.single(step{name: node.Name}) {
 		return false

@@ -101,7 +101,7 @@ func (a *Analysis) Kept() []*File {
 		file := changed[name]
 		if file == nil && a.mayKeep(name) {
 			file = &File{Name: name, Kind: Edited}
-			if file.Old, file.Problem = Read(a.Seed, name); file.Old != nil {
+			if file.Old, file.Problem = a.recall(a.Seed, name); file.Old != nil {
 				file.New, file.Format = file.Old, file.Old.Format
 			}
 			file.Class = classify(name, file.Old)
@@ -126,11 +126,11 @@ func (a *Analysis) keeps(file *File) bool {
 	case a.reading.insists(file.Name):
 		return true
 	case file.Class == Document:
-		return file.Readable() || SameBytes(a.Seed, a.End, file.Name)
+		return file.Readable() || content.SameBytes(a.Seed, a.End, file.Name)
 	case file.Class != Records || !file.Readable() || !a.mayKeep(file.Name):
 		return false
 	}
-	others := slices.Concat(against(file, file.Old, a.Seed, a.reading.idle), against(file, file.Old, a.Seed, a.reading.replay))
+	others := slices.Concat(a.against(file, file.Old, a.Seed, a.reading.idle), a.against(file, file.Old, a.Seed, a.reading.replay))
 	return !slices.ContainsFunc(file.Edits, func(edit Edit) bool { return edit.Standing < Own }) &&
 		!slices.ContainsFunc(others, func(edit Edit) bool { return edit.Kind != Edited })
 }

@@ -8,39 +8,6 @@ import (
 	"rea/internal/content"
 )
 
-// A census counts a node's children, on each side of a pair: by name alone, and by name and key.
-type census map[step][2]int32
-
-type step struct{ name, key string }
-
-func stepOf(node *content.Node) step { return step{node.Name, node.Key} }
-
-func countNames(parent Pair) census {
-	counts := make(census, len(parent.Node().Children))
-	count := func(s step, side int) {
-		both := counts[s]
-		both[side]++
-		counts[s] = both
-	}
-	for side, node := range []*content.Node{parent.Old, parent.New} {
-		if node == nil {
-			continue
-		}
-		for _, c := range node.Children {
-			if count(step{name: c.Name}, side); c.Key != "" {
-				count(stepOf(c), side)
-			}
-		}
-	}
-	return counts
-}
-
-// single reports whether neither side has two children that a step would pick.
-func (c census) single(s step) bool { return max(c[s][0], c[s][1]) == 1 }
-
-// unique reports whether a node's name and key pick it alone.
-func (c census) unique(node *content.Node) bool { return c.single(stepOf(node)) }
-
 // lookahead is how far apart two lists may drift before dropIdentical loses its place for a step.
 const lookahead = 4
 
@@ -74,7 +41,7 @@ type matching struct {
 
 // match pairs nodes that have one address, then those that are equal, then those
 // that are alike. Pairs come in the old order, and new nodes after them.
-func match(old, current []*content.Node, census census) []Pair {
+func match(old, current []*content.Node, census *namesakes) []Pair {
 	m := &matching{old, current, map[int]int{}, map[int]bool{}}
 	pairBy(m, func(n *content.Node) (step, bool) { return stepOf(n), census.unique(n) && n.Name != "row" })
 	pairBy(m, func(n *content.Node) (content.Digest, bool) { return n.Digest(), true })

@@ -52,7 +52,7 @@ func (a *Analysis) findOrigin(file *File, names []string, gone map[string]bool) 
 	}
 	own, best := textsOf(file.New.Root), 0.5
 	for _, name := range names[:min(len(names), maxOrigins)] {
-		if old, _ := Read(a.Seed, name); old != nil && old.Format == file.Format {
+		if old, _ := a.recall(a.Seed, name); old != nil && old.Format == file.Format {
 			if share := overlap(own, textsOf(old.Root)); share > best {
 				file.From, file.Old, best = name, old, share
 			}

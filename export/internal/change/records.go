@@ -8,7 +8,7 @@ import (
 
 // Census tells records, which must be known by their fields, from things that a path alone names.
 // Its zero value is ready to use.
-type Census struct{ byParent map[Pair]census }
+type Census struct{ byParent map[Pair]*namesakes }
 
 // IsRecord reports whether the last step of a trail has, or may come to have, namesakes.
 func (c *Census) IsRecord(trail Trail) bool {
@@ -17,10 +17,10 @@ func (c *Census) IsRecord(trail Trail) bool {
 	}
 	parent, last := trail[len(trail)-2], trail.Last()
 	if c.byParent == nil {
-		c.byParent = map[Pair]census{}
+		c.byParent = map[Pair]*namesakes{}
 	}
 	if _, ok := c.byParent[parent]; !ok {
-		c.byParent[parent] = countNames(parent)
+		c.byParent[parent] = &namesakes{parent: parent}
 	}
 	node := last.Node()
 	rekeyed := last.Old != nil && last.Old.Key != node.Key

@@ -15,7 +15,7 @@ import (
 
 func open(t *testing.T, home memfs.Files, name string) *edit.File {
 	t.Helper()
-	read, err := content.Read(home, name, content.Options{Formatting: true})
+	read, err := content.Read(home, name, content.Whole)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -74,7 +74,7 @@ func (f *File) Rename(numbers bool) (memfs.Files, error) {
 		return f.revalue("", rotatedIDs(f.Parts[""].Root, numbers))
 	case f.Format == content.Zip || len(f.Parts) == 0:
 		return nil, ErrUnsupported
-	case f.Parts["content.xml"].Root == nil && f.Parts[""].Root == nil:
+	case f.Parts["content.xml"] == nil && f.Parts[""] == nil:
 		return f.Substitute(func(entry string) bool { return strings.HasSuffix(entry, ".xml") || strings.HasSuffix(entry, ".rels") },
 			func(text []byte) []byte { return bytes.ReplaceAll(text, []byte(`="rId`), []byte(`="rId7`)) })
 	}

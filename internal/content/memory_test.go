@@ -1,0 +1,48 @@
+package content
+
+import (
+	"fmt"
+	"testing"
+
+	"rea/internal/content/contenttest"
+	"rea/internal/memfs"
+	"rea/internal/testenv"
+)
+
+func TestARememberedFileIsReadOnce(t *testing.T) {
+	home := memfs.Files{"a.xml": []byte("<a>1</a>")}
+	ctx := Remember(t.Context(), home)
+	recall := func(home memfs.Files, options Options) *File {
+		return testenv.Must(Recall(Remember(ctx, home), home, "a.xml", options))
+	}
+	first := recall(home, Options{})
+	if recall(memfs.Files{"a.xml": []byte("<a>1</a>")}, Options{}) != first {
+		t.Error("the same bytes were read again")
+	}
+	if other := recall(memfs.Files{"a.xml": []byte("<a>2</a>")}, Options{}); other.Root.Text != "2" {
+		t.Errorf("other bytes read as %q", other.Root.Text)
+	}
+	if first.Parts != nil || recall(home, Whole).Parts[""] == nil {
+		t.Error("the XML is to be kept just where the file is editable")
+	}
+}
+
+func TestRecallGivesWhatReadDoes(t *testing.T) {
+	spelled := func(file *File, err error) string {
+		if err != nil {
+			return err.Error()
+		}
+		return fmt.Sprintln(file.Format, outline(file.Root, true))
+	}
+	for _, name := range contenttest.Names {
+		for seed := range uint64(40) {
+			ctx := Remember(t.Context(), memfs.Files{name: contenttest.Random(name, seed, 0)})
+			for variant := range uint64(4) {
+				home, options := memfs.Files{name: contenttest.Random(name, seed, variant)}, Options{Formatting: seed%2 == 0}
+				if got, want := spelled(Recall(ctx, home, name, options)), spelled(Read(home, name, options)); got != want {
+					t.Fatalf("%s from seed %d, variant %d: got\n%s\nwant\n%s", name, seed, variant, got, want)
+				}
+			}
+		}
+	}
+}
