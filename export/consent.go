@@ -1,8 +1,6 @@
 package export
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -10,7 +8,6 @@ import (
 
 	"rea/export/bundle"
 	"rea/internal/fault"
-	"rea/internal/textfile"
 )
 
 // The kinds of consent.
@@ -24,16 +21,12 @@ const consentExample = `a consent file is {"consents": [{"kind": "seed_sign_in",
 
 // ParseConsents reads a consent file: {"consents": [...]}.
 func ParseConsents(data []byte) ([]bundle.Consent, error) {
-	var file struct {
+	file, document, err := parseStrict[struct {
 		Consents []bundle.Consent `json:"consents"`
-	}
-	text, _, _ := textfile.Decode(data)
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.DisallowUnknownFields()
-	err := decoder.Decode(&file)
+	}](data)
 	for i := 0; err == nil && i < len(file.Consents); i++ {
 		if err = validateConsent(file.Consents[i]); err != nil {
-			err = fmt.Errorf("consent %d: %w", i+1, err)
+			err = fmt.Errorf("line %d: consent %d: %w", document.Line(fmt.Sprintf("consents[%d]", i)), i+1, err)
 		}
 	}
 	if err != nil {

@@ -1,10 +1,7 @@
 package export
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
-	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -45,14 +42,10 @@ var (
 )
 
 // ParseSource reads a Source as JSON, and refuses unknown fields.
-func ParseSource(data []byte) (source Source, err error) {
-	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\ufeff"))))
-	decoder.DisallowUnknownFields()
-	if err = decoder.Decode(&source); err == nil && decoder.More() {
-		err = errors.New("more follows the object")
-	}
+func ParseSource(data []byte) (Source, error) {
+	source, _, err := parseStrict[Source](data)
 	if err != nil {
-		return source, fault.Invalid("%s", strings.TrimPrefix(err.Error(), "json: ")).
+		return source, fault.Invalid("%w", err).
 			WithHint(`it is JSON such as {"kind": "tarball", "url": "https://...", "sha256": "...", "program": "editor-1.0/bin/editor"}; ` +
 				"the download itself goes in --package-file")
 	}
@@ -74,7 +67,8 @@ func (s Source) resolve(pkg evidence.Package) (Source, error) {
 	var err *fault.Error
 	switch {
 	case !slices.Contains(sourceKinds, s.Kind):
-		err = fault.Invalid("%q is not a kind of install", s.Kind).WithHint("the kinds are %s", strings.Join(sourceKinds, ", "))
+		err = fault.Invalid("%q is not a kind of install", s.Kind).
+			WithHint("%s", strings.TrimSpace(fault.Suggest(s.Kind, sourceKinds)+" the kinds are "+strings.Join(sourceKinds, ", ")))
 	case !slices.Contains(downloadKinds, s.Kind) && (download || s.Dependencies != nil):
 		err = fault.Invalid("an install of the kind %s has no download", s.Kind)
 	case s.Kind != evidence.KindTarball && s.Program != "":

@@ -1,9 +1,11 @@
 package export_test
 
 import (
-	"slices"
+	"fmt"
 	"strings"
 	"testing"
+
+	"golang.org/x/text/encoding/unicode"
 
 	"rea/evidence"
 	"rea/export"
@@ -138,7 +140,21 @@ func TestInstallRefusals(t *testing.T) {
 	}
 	message := refused(t, appImage, export.Options{Source: export.Source{URL: "https://ada:hunter2@example.com/pad"}}, "holds a login")
 	equal(t, "whether the password is printed", strings.Contains(message, "hunter2"), false)
-	if _, err := export.ParseSource([]byte(`{"sha": "00"}`)); err == nil || !slices.Contains(strings.Fields(err.Error()), `"sha"`) {
-		t.Errorf("an unknown field gave %v", err)
+}
+
+func TestAnInstallFileIsReadAsPeopleSaveIt(t *testing.T) {
+	const clean = "{\n\"kind\": \"archive\",\n\"extra_packages\": [\"a\"]\n}\n"
+	wide := testenv.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean))
+	for _, text := range []string{clean, wide, "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), strings.Replace(clean, "]", "], // a remark", 1)} {
+		equal(t, text, testenv.Must(export.ParseSource([]byte(text))), export.Source{Kind: "archive", ExtraPackages: []string{"a"}})
+	}
+	for want, text := range map[string]string{
+		`line 3: unknown field "extra-package"; did you mean "extra_packages"?`: strings.Replace(clean, "extra_packages", "extra-package", 1),
+		"line 3: extra_packages cannot be a JSON string":                        strings.Replace(clean, `["a"]`, `"a"`, 1),
+		"line 5: not valid JSON":                                                clean + "{}",
+		"line 1: the text is neither":                                           "\x1f\x8b\x00",
+	} {
+		_, err := export.ParseSource([]byte(text))
+		contains(t, fmt.Sprint(err), want)
 	}
 }

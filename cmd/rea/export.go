@@ -30,7 +30,7 @@ Example:
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "prompt", Usage: "add a task with this `TEXT` and drafted checks"},
 			&cli.StringFlag{Name: "task-name", Usage: "the drafted task's `NAME`", DefaultText: export.DefaultTaskName},
-			&cli.StringSliceFlag{Name: "task", Usage: "add the task in this `FILE`"},
+			&cli.StringSliceFlag{Name: "task", Usage: "add the task in this `FILE`; `rea task schema` describes it"},
 			&cli.StringSliceFlag{Name: "task-end", Usage: "end one task elsewhere: `NAME=CHECKPOINT`"},
 			&cli.StringFlag{Name: "name", Usage: "the environment's `NAME`", DefaultText: "the application's"},
 			&cli.StringSliceFlag{Name: "extra-package", Usage: "also install this `PACKAGE`"},

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"rea/export/bundle"
+	"rea/export/check"
 	"rea/export/runs"
 	"rea/internal/spell"
 )
@@ -32,6 +34,12 @@ Example:
 				Flags:       []cli.Flag{taskFlag()},
 			},
 			taskAddVerb(), taskUpdateVerb(), taskRemoveVerb(), taskTeachVerb("accept", true), taskTeachVerb("reject", false),
+			{
+				Name: "schema", Usage: "print the JSON Schema of a task file, for an editor", Action: runTaskSchema,
+				Description: `Name it in a task file as "$schema": "task.schema.json", and the editor completes and checks the rest.
+Example:
+  rea task schema > task.schema.json`,
+			},
 		},
 	}
 }
@@ -129,4 +137,11 @@ func runTaskShow(c *cli.Context) error {
 	}
 	_, err = os.Stdout.Write(file)
 	return err
+}
+
+func runTaskSchema(c *cli.Context) error {
+	if _, err := arguments(c); err != nil {
+		return err
+	}
+	return emit(c, json.RawMessage(check.Schema), func(w io.Writer) { fmt.Fprint(w, check.Schema) })
 }

@@ -3,7 +3,7 @@ package check
 import (
 	"fmt"
 
-	"rea/export/check/internal/jsonsource"
+	"rea/export/internal/jsonsource"
 	"rea/internal/fault"
 	"rea/internal/textfile"
 )

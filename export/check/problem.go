@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"rea/export/check/internal/jsonsource"
+	"rea/export/internal/jsonsource"
 	"rea/internal/fault"
 )
 
