@@ -2,11 +2,8 @@ package main
 
 import (
 	"runtime/debug"
-	"strings"
 
 	"github.com/urfave/cli/v2"
-
-	"rea/internal/fault"
 )
 
 // verbs lists the commands as a user meets them, which is their order in --help.
@@ -58,40 +55,6 @@ func complete(verb *cli.Command) *cli.Command {
 	}
 	return verb
 }
-
-// needVerb answers a command line that names no verb, or one that we do not have.
-func needVerb(c *cli.Context) error {
-	if !c.Args().Present() {
-		if c.Command.Name == c.App.Name {
-			return cli.ShowAppHelp(c)
-		}
-		return cli.ShowSubcommandHelp(c)
-	}
-	var known []string
-	for _, verb := range c.Command.Subcommands {
-		known = append(known, verb.Names()...)
-	}
-	return mistyped(c, "command", c.Args().First(), known)
-}
-
-func usageError(c *cli.Context, err error, _ bool) error {
-	typed, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -")
-	if !unknown {
-		return fault.Invalid("%w", err).WithHint("%s", seeHelp(c))
-	}
-	var known []string
-	for _, flag := range c.Command.Flags {
-		known = append(known, "--"+flag.Names()[0])
-	}
-	return mistyped(c, "flag", "--"+typed, known)
-}
-
-func mistyped(c *cli.Context, what, typed string, known []string) error {
-	hint := strings.TrimSpace(fault.Suggest(typed, known) + " " + seeHelp(c))
-	return fault.Invalid("unknown %s %q", what, typed).At(typed).WithHint("%s", hint)
-}
-
-func seeHelp(c *cli.Context) string { return "`" + c.Command.HelpName + " --help` has an example" }
 
 // version is the module's version, which Go derives from the commit that was built.
 func version() string {

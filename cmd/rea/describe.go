@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 
@@ -62,7 +64,8 @@ func runDescribe(c *cli.Context) error {
 		if c.IsSet("output") {
 			fmt.Fprintf(w, "\nWrote %s. Edit it, then: rea export %s BUNDLE --task %[1]s\n", spell.Shell(c.String("output")), spell.Shell(args[0]))
 		} else if len(described.Task.Checks) > 0 {
-			fmt.Fprintf(w, "\nNext: rea export %s BUNDLE --prompt TEXT, or add --output FILE to edit these checks.\n", spell.Shell(args[0]))
+			fmt.Fprintf(w, "\nNext: rea export %s BUNDLE --prompt %s\nTo edit these checks first, add --output FILE.\n",
+				spell.Shell(args[0]), spell.Shell(cmp.Or(c.String("prompt"), "TEXT")))
 		}
 	}, capture.Record.ID)
 }
@@ -78,6 +81,9 @@ func writeTask(name string, described *export.Description) error {
 	if err != nil {
 		return err
 	}
+	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		return err
+	}
 	return atomicfs.WriteFile(name, data, 0o644)
 }
 
@@ -89,7 +95,7 @@ func printDescription(w io.Writer, d *export.Description) {
 		guards[guard.ID] = true
 	}
 	if len(d.Task.Checks) > 0 {
-		fmt.Fprintf(w, "\nDrafted checks for %s:\n", d.Task.Name)
+		fmt.Fprintf(w, "\nDrafted checks for the task %q:\n", d.Task.Name)
 	}
 	for _, drafted := range d.Task.Checks {
 		label := "goal "

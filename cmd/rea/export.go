@@ -2,7 +2,9 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"io"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -121,6 +123,9 @@ func exportTasks(c *cli.Context) ([]check.Task, error) {
 	var tasks []check.Task
 	for _, file := range c.StringSlice("task") {
 		task, err := parseFile(file, check.Parse)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, fault.Of(err).WithHint("here --task takes a task file; --prompt TEXT --task-name NAME drafts a task")
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -37,6 +37,8 @@ func flagsFirst(app *cli.App, args []string) []string {
 				return slices.Concat(names, flags) // The cli package reports the missing value.
 			}
 			flags = append(flags, rest[0])
+		case arg == "help" && verbs != nil:
+			flags = append(flags, "--help")
 		case verb >= 0 && positional == nil:
 			names = append(names, arg)
 			known, verbs = verbs[verb].Flags, verbs[verb].Subcommands
@@ -65,7 +67,11 @@ func arguments(c *cli.Context) ([]string, error) {
 		missing := strings.TrimSuffix(names[len(args)], "...")
 		return nil, fault.Invalid("%s is missing", missing).At(missing).WithHint("%s", seeHelp(c))
 	case len(args) > len(names) && !strings.Contains(c.Command.ArgsUsage, "..."):
-		return nil, fault.Invalid("unexpected argument %q", args[len(names)]).WithHint("%s", seeHelp(c))
+		hint := seeHelp(c)
+		if c.IsSet("prompt") {
+			hint = "put the whole prompt in quotes; " + hint
+		}
+		return nil, fault.Invalid("unexpected argument %q", args[len(names)]).WithHint("%s", hint)
 	}
 	return args, nil
 }
