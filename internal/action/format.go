@@ -2,16 +2,17 @@ package action
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
 
-// Version is the version of the script format.
-const Version = 1
+// scriptVersion is the version of the script format.
+const scriptVersion = 1
 
 // Format writes actions as a script. A window gets a line of its own wherever it changes.
 func Format(actions []Action) []byte {
-	script := fmt.Appendf(nil, "version %d\n", Version)
+	script := fmt.Appendf(nil, "version %d\n", scriptVersion)
 	var window Window
 	for _, a := range actions {
 		var next Window
@@ -57,6 +58,10 @@ func (a Action) String() string {
 func (k Kind) takesChord() bool { return k == Key || k == KeyDown || k == KeyUp }
 
 func formatChord(keys []string) string {
+	// A driver presses Shift for a capital, which a script must spell out.
+	if i := commandCapital(keys); i >= 0 && !slices.Contains(keys, "Shift") {
+		keys = append(keys[:i:i], "Shift", strings.ToLower(keys[i]))
+	}
 	names := make([]string, len(keys))
 	for i, key := range keys {
 		switch key {

@@ -77,3 +77,13 @@ func KeyName(key string) (string, error) {
 	}
 	return "", fault.Invalid("%q is not a key", key).WithHint("%s", hint)
 }
+
+// commandCapital returns the place of a capital letter that ends a chord of Control, Alt or Meta, or -1.
+func commandCapital(keys []string) int {
+	last := len(keys) - 1
+	isCommand := func(key string) bool { return key == "Control" || key == "Alt" || key == "Meta" }
+	if !slices.ContainsFunc(keys, isCommand) || utf8.RuneCountInString(keys[last]) != 1 || strings.ToLower(keys[last]) == keys[last] {
+		return -1
+	}
+	return last
+}

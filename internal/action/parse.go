@@ -2,12 +2,12 @@ package action
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"rea/internal/fault"
 	"rea/internal/textfile"
@@ -22,7 +22,7 @@ func Parse(data []byte) ([]Action, error) {
 	}
 	text, _, ok := textfile.Decode(data)
 	if !ok {
-		return nil, fault.Invalid("the script is not text").WithHint("save it as UTF-8")
+		return nil, fault.Invalid("line %d: it is not text in UTF-8", firstGarbledLine(data)).WithHint("save the script as UTF-8")
 	}
 	var p parser
 	for i, line := range strings.Split(lineEndings.Replace(string(text)), "\n") {
@@ -31,6 +31,12 @@ func Parse(data []byte) ([]Action, error) {
 		}
 	}
 	return p.actions, nil
+}
+
+func firstGarbledLine(data []byte) int {
+	return 1 + max(0, slices.IndexFunc(strings.Split(lineEndings.Replace(string(data)), "\n"), func(line string) bool {
+		return !utf8.ValidString(line) || strings.Contains(line, "\x00")
+	}))
 }
 
 var (
@@ -59,7 +65,7 @@ func (p *parser) line(line string) error {
 		return err
 	default:
 		if _, known := shapes[Kind(first)]; !known {
-			return notOneOf("an action", first, append(kindNames(), "window", "dialog"))
+			return notOneOf("an action", first, append(kindNames(), "window", "dialog", "version"))
 		}
 		a, err := parseAction(Kind(first), rest)
 		a.Window = p.window
@@ -71,10 +77,10 @@ func (p *parser) line(line string) error {
 func parseVersion(rest words) error {
 	version, err := strconv.Atoi(rest.next().text)
 	if err != nil || version < 1 || len(rest) > 0 {
-		return fault.Invalid("version takes one number").WithHint("write: version %d", Version)
+		return fault.Invalid("version takes one number").WithHint("write: version %d", scriptVersion)
 	}
-	if version > Version {
-		return fault.Invalid("the script has version %d, and this rea reads version %d", version, Version).WithHint("upgrade rea")
+	if version > scriptVersion {
+		return fault.Invalid("the script has version %d, and this rea reads version %d", version, scriptVersion).WithHint("upgrade rea")
 	}
 	return nil
 }
@@ -166,6 +172,7 @@ func (a *Action) parseOption(rest *words) (err error) {
 }
 
 // ParseChord returns the W3C names of the keys in a chord such as "ctrl+s".
+// As in a menu, "Ctrl+S" is that chord too: Shift is pressed only where it is named.
 func ParseChord(chord string) ([]string, error) {
 	if chord == "+" || strings.HasSuffix(chord, "++") {
 		chord = strings.TrimSuffix(chord, "+") + "Plus"
@@ -178,19 +185,20 @@ func ParseChord(chord string) ([]string, error) {
 		}
 		keys[i] = name
 	}
+	if i := commandCapital(keys); i >= 0 {
+		keys[i] = strings.ToLower(keys[i])
+	}
 	return keys, nil
 }
 
 // parseDuration returns milliseconds, which is also what a bare number means, as it does to the wait tool.
 func parseDuration(text string) (int, error) {
-	parts := durationWord.FindStringSubmatch(text)
-	if parts == nil {
+	parts := durationWord.FindStringSubmatch(strings.ToLower(text))
+	// In "wait 1.5" the unit is forgotten, and is surely not milliseconds.
+	if parts == nil || parts[2] == "" && strings.Contains(text, ".") {
 		return 0, fault.Invalid("%q is not a duration", text).WithHint("write 500ms or 1.5s")
 	}
-	value, err := strconv.ParseFloat(parts[1], 64)
-	if err != nil {
-		return 0, fmt.Errorf("duration: %w", err)
-	}
+	value, _ := strconv.ParseFloat(parts[1], 64) // The pattern has checked it.
 	if parts[2] == "s" {
 		value *= 1000
 	}

@@ -64,6 +64,10 @@ func TestOtherSpellings(t *testing.T) {
 		"key ctrl+s  # save": "key Control+s",
 		"\tKey RETURN":       "key Enter",
 		"key Control++":      "key Control+Plus",
+		"key Ctrl+S":         "key Control+s",
+		"key Ctrl+Shift+S":   "key Control+Shift+s",
+		"key S":              "key S",
+		"WAIT 2S":            "wait 2000ms",
 		"key x x3":           "key x x3",
 		"click 10 20":        "click 10,20",
 		"drag 1, 2 3, 4":     "drag 1,2 3,4",
@@ -73,6 +77,12 @@ func TestOtherSpellings(t *testing.T) {
 		if actions, err := Parse([]byte(line)); err != nil || actions[0].String() != want {
 			t.Errorf("%q: got %v, %v", line, actions, err)
 		}
+	}
+}
+
+func TestAnAgentsCapitalIsWrittenWithItsShift(t *testing.T) {
+	if got := (Action{Kind: Key, Keys: []string{"Control", "S"}}).String(); got != "key Control+Shift+s" {
+		t.Errorf("got %s", got)
 	}
 }
 
@@ -89,6 +99,11 @@ func TestErrorsNameTheLineAndTheFix(t *testing.T) {
 		"click 1,2 x4":     "the most is 3",
 		"click -1,2":       "outside any screen",
 		"drag 1,2":         "the least is 2",
+		"wait 1.5":         "1.5s",
+		"type \"caf\xe9\"": "UTF-8",
+		"k\x00e\x00y\x00":  "UTF-8",
+		"type “curly”":     "double quotes",
+		"verison 1":        `did you mean "version"?`,
 		"wait soon":        "500ms",
 		"window Untitled1": `"TITLE"`,
 		"version 2":        "upgrade rea",

@@ -30,7 +30,7 @@ func (ws *words) next() word {
 
 // take takes the first word if it is the keyword.
 func (ws *words) take(keyword string) bool {
-	found := len(*ws) > 0 && (*ws)[0] == word{text: keyword}
+	found := len(*ws) > 0 && !(*ws)[0].quoted && strings.EqualFold((*ws)[0].text, keyword)
 	if found {
 		ws.next()
 	}
