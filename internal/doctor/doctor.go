@@ -44,7 +44,7 @@ var programs = []struct {
 	{sandbox.DBus, "the sandbox's session bus", true},
 	{video.FFmpeg, "the witness video", true},
 	{sandbox.Xephyr, "capture --private in a window", false},
-	{sandbox.Part{Program: "xdotool", Package: "xdotool"}, "rea demo, and scripts for --drive", false},
+	{sandbox.Part{Program: "xdotool", Package: "xdotool"}, "scripts for --drive", false},
 	{sandbox.Part{Program: "abiword", Package: "abiword"}, "rea demo", false},
 }
 

@@ -36,8 +36,9 @@ func ordinary(keysym x11.Keysym) x11.Keysym {
 	case keysym >= 0xff95 && keysym <= 0xff9c: // Home to End
 		return keysym - 0xff95 + 0xff50
 	}
-	const backTab, tab, keypadEnter, enter, keypadInsert, insert, keypadDelete, del = 0xfe20, 0xff09, 0xff8d, 0xff0d, 0xff9e, 0xff63, 0xff9f, 0xffff
-	if main, ok := map[x11.Keysym]x11.Keysym{backTab: tab, keypadEnter: enter, keypadInsert: insert, keypadDelete: del}[keysym]; ok {
+	const backTab, tab, keypadEnter, lineFeed, enter = 0xfe20, 0xff09, 0xff8d, 0xff0a, 0xff0d // xdotool types \n as lineFeed.
+	const keypadInsert, insert, keypadDelete, del = 0xff9e, 0xff63, 0xff9f, 0xffff
+	if main, ok := map[x11.Keysym]x11.Keysym{backTab: tab, keypadEnter: enter, lineFeed: enter, keypadInsert: insert, keypadDelete: del}[keysym]; ok {
 		return main
 	}
 	return keysym

@@ -60,8 +60,8 @@ func (s studio) want(want ...string) []action.Action {
 
 func TestKeysBecomeTextAndChords(t *testing.T) {
 	s := newStudio(t, nil)
-	s.xdotool("type 2:30", "key space", "type PM_é日", "key Return ctrl+s ctrl+shift+z shift+Tab ctrl+question alt Caps_Lock a Caps_Lock KP_Add")
-	actions := s.want(`type "2:30 PM_é日"`, "key Enter", "key Control+s", "key Control+Shift+z", "key Shift+Tab", "key Control+?", "key Alt", `type "A+"`)
+	s.xdotool("type 2:30", "key space", "type PM_é日", "key Return ctrl+s ctrl+shift+z shift+Tab ctrl+question alt Caps_Lock a Caps_Lock KP_Add Linefeed")
+	actions := s.want(`type "2:30 PM_é日"`, "key Enter", "key Control+s", "key Control+Shift+z", "key Shift+Tab", "key Control+?", "key Alt", `type "A+"`, "key Enter")
 	if w := actions[0].Window; w == nil || w.Title != "mine" || w.Width != 600 || actions[1].AtMS <= actions[0].AtMS {
 		t.Errorf("%+v in %+v", actions[:2], w)
 	}
