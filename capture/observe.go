@@ -86,7 +86,7 @@ func (s *Session) sample(r *run, thorough bool) {
 }
 
 func (s *Session) awaitMain(ctx context.Context, r *run) {
-	main, err := s.conn.WaitMainWhile(ctx, r.owns, r.busy)
+	main, err := s.conn.WaitMain(ctx, r.owns, r.busy)
 	if err != nil {
 		return
 	}

@@ -1,6 +1,7 @@
 package computer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,8 @@ import (
 	"time"
 
 	"rea/internal/fault"
+	"rea/internal/sandbox"
+	"rea/internal/screen"
 	"rea/internal/x11"
 )
 
@@ -21,12 +24,13 @@ func (c *Computer) launch(ctx context.Context) (err error) {
 	launch := c.manifest.Launch
 	limited, cancel := context.WithTimeoutCause(ctx, readyLimit, errNotReady)
 	defer cancel()
-	c.painted = new(sync.Once)
+	c.awaitPaint = paintWaiter(c.driver, c.box.Busy)
 	if c.app, err = c.box.Launch(launch.Argv); err == nil {
+		go c.signalExit(c.app)
 		_, err = c.app.WaitReady(limited, func(w x11.Window) bool { return w.Class == launch.Window.Class })
 	}
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
+	if err := cmp.Or(context.Cause(ctx), c.Err()); err != nil {
+		return err
 	}
 	if errors.Is(err, errNotReady) {
 		err = fmt.Errorf("no window of class %q opened in %s; the screen shows %q", launch.Window.Class, readyLimit, c.titles())
@@ -35,6 +39,40 @@ func (c *Computer) launch(ctx context.Context) (err error) {
 		return fault.Failed("%s did not start: %w", c.manifest.Application.Title, err).WithHint("%s", c.installed.advice())
 	}
 	return nil
+}
+
+// paintWaiter returns a function whose first call waits until a new window has been drawn.
+func paintWaiter(driver *screen.Driver, busy func() bool) func(context.Context) {
+	var once sync.Once
+	return func(ctx context.Context) {
+		// A screen that never rests is still a screen to act on.
+		once.Do(func() {
+			_ = driver.WaitQuiet(ctx, screen.Quiet{For: 100 * time.Millisecond, Limit: 5 * time.Second, Busy: busy})
+		})
+	}
+}
+
+func (c *Computer) signalExit(app *sandbox.Process) {
+	<-app.Done()
+	select {
+	case c.exits <- struct{}{}:
+	default:
+	}
+}
+
+// Exited says how the application ended, if it has crashed or been closed since it was last started.
+func (c *Computer) Exited() error {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	if c.app == nil {
+		return nil
+	}
+	select {
+	case <-c.app.Done():
+		return c.app.Ending("")
+	default:
+		return nil
+	}
 }
 
 // titles names the open windows. One of them is often a question that holds the application up.
@@ -53,6 +91,7 @@ func (c *Computer) titles() (titles []string) {
 
 // stop ends everything that runs in the computer, and lets go of what an agent holds down.
 func (c *Computer) stop() error {
+	c.app = nil
 	if err := c.box.Clear(); err != nil {
 		return err
 	}

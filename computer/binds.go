@@ -1,54 +1,94 @@
 package computer
 
 import (
+	"crypto/sha256"
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"rea/export/bundle"
+	"rea/internal/fault"
 	"rea/internal/memfs"
 	"rea/internal/sandbox"
+	"rea/internal/spell"
 )
 
 // binds shows the sandbox an application that is installed outside the system's folders, and hides
 // the bundle, with its checks and witness, where the system's folders would show it.
 func (c *Computer) binds(bundleDir string) ([]sandbox.Bind, error) {
 	bundleDir = realPath(bundleDir)
-	binds := programBinds(c.manifest.Launch.Argv[c.manifest.Launch.Program()], bundleDir)
+	binds, err := programBinds(c.manifest, bundleDir)
+	if err != nil {
+		return nil, err
+	}
+	for _, bind := range binds {
+		if !memfs.Under(bind.Source, "/opt") && !usersChoice(c.manifest) {
+			c.warn(fmt.Sprintf("the bundle's program is not among this machine's packages, so its computer is shown %q, read-only", bind.Source))
+		}
+	}
 	shown := slices.ContainsFunc([]string{"/usr", "/etc"}, func(dir string) bool { return memfs.Under(bundleDir, dir) })
 	if !shown {
 		return binds, nil
 	}
-	var err error
 	if c.scratch, err = sandbox.TempDir(); err != nil {
 		return nil, err
 	}
 	return append(binds, sandbox.Bind{Source: c.scratch.Path, Target: bundleDir}), nil
 }
 
-// programBinds gives the program's folder, unless that would show the bundle or any of the user's
-// home: a stranger's bundle chooses the program. Then it gives the program's file alone.
-func programBinds(program, bundleDir string) []sandbox.Bind {
+func programOf(m *bundle.Manifest) string { return m.Launch.Argv[m.Launch.Program()] }
+
+// usersChoice reports whether the user has named the program. If not, a stranger may have.
+func usersChoice(m *bundle.Manifest) bool { return programOf(m) == os.Getenv(bundle.ProgramVariable) }
+
+// programBinds gives the program's folder, unless that would show the bundle or, unasked, any of a
+// home. Then it gives the program's file alone.
+func programBinds(m *bundle.Manifest, bundleDir string) ([]sandbox.Bind, error) {
+	program := programOf(m)
 	if memfs.Under(program, bundle.Home) {
-		return nil
-	}
-	userHome, _ := os.UserHomeDir()
-	if program == os.Getenv(bundle.ProgramVariable) {
-		userHome = "" // The user chose this one.
+		return nil, nil
 	}
 	if !filepath.IsAbs(program) {
 		program = filepath.Join("/usr/bin", filepath.Base(program)) // A vendor's package links from there into /opt.
 	}
 	binds := sandbox.BindsFor(filepath.Clean(program))
-	for _, bind := range binds {
-		folder := realPath(bind.Source)
-		for _, private := range []string{bundleDir, realPath(userHome)} {
-			if private != "" && (memfs.Under(private, folder) || memfs.Under(folder, private)) {
-				return []sandbox.Bind{{Source: program}}
-			}
-		}
+	shows := func(private string) bool {
+		return private != "" && slices.ContainsFunc(binds, func(bind sandbox.Bind) bool {
+			folder := realPath(bind.Source)
+			return memfs.Under(private, folder) || memfs.Under(folder, private)
+		})
 	}
-	return binds
+	inHome := !usersChoice(m) && slices.ContainsFunc([]string{realPath(os.Getenv("HOME")), "/home", "/root"}, shows)
+	if binds != nil && !usersChoice(m) && !mayShow(program, inHome, m.Install.Download) {
+		return nil, fault.Invalid("the bundle names %q as its program, which may be a file of your own", program).
+			WithHint("if it is the application, say so: export %s=%s", bundle.ProgramVariable, spell.Shell(program))
+	}
+	if inHome || shows(bundleDir) {
+		return []sandbox.Bind{{Source: program}}, nil
+	}
+	return binds, nil
+}
+
+// mayShow reports whether a file can be taken for an application on a bundle's word. On some disks every
+// document is executable, and a script in a home may hold a password, unless it is the very download.
+func mayShow(program string, inHome bool, download *bundle.Download) bool {
+	file, err := os.Open(program)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head := make([]byte, 4)
+	if _, err := file.ReadAt(head, 0); err != nil || !memfs.IsProgram(head) {
+		return false
+	}
+	if isScript := head[0] == '#'; !isScript || !inHome {
+		return true
+	}
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	return err == nil && download != nil && fmt.Sprintf("%x", hash.Sum(nil)) == download.SHA256
 }
 
 // realPath is the absolute path with links resolved, as far as that can be done.

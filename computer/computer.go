@@ -1,6 +1,7 @@
 package computer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"sync"
-	"time"
 
 	"rea/computer/internal/home"
 	"rea/evidence"
@@ -26,7 +26,7 @@ type Options struct {
 	Visible bool
 	// Settings hold withheld files by their variable's name, ahead of the process's environment.
 	Settings map[string]string
-	// Warn, unless nil, is told of what differs from the bundle's capture.
+	// Warn, unless nil, is told of what differs from the bundle's capture, and of an application that exits while it is served.
 	Warn func(message string)
 }
 
@@ -46,10 +46,13 @@ type Computer struct {
 	home      *home.Home
 	driver    *screen.Driver
 	views     *stateViews
+	warn      func(message string)
+	// exits is signalled whenever an application has gone, be it by our hand.
+	exits chan struct{}
 
-	mu      sync.RWMutex // held while the application is stopped and started
-	app     *sandbox.Process
-	painted *sync.Once
+	mu         sync.RWMutex     // held while the application is stopped and started
+	app        *sandbox.Process // nil once stopped
+	awaitPaint func(context.Context)
 }
 
 // Boot starts a computer, and returns once the application's main window is up. ctx bounds only the boot.
@@ -59,7 +62,10 @@ func Boot(ctx context.Context, b *bundle.Bundle, options Options) (*Computer, er
 	}
 	manifest := b.Manifest
 	manifest.Launch = manifest.LocalLaunch()
-	c := &Computer{manifest: &manifest, installed: newInstallation(&manifest), views: newStateViews(b)}
+	c := &Computer{
+		manifest: &manifest, installed: newInstallation(&manifest), views: newStateViews(b),
+		warn: options.Warn, exits: make(chan struct{}, 1),
+	}
 	if err := c.boot(ctx, b, options); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
@@ -82,10 +88,10 @@ func (c *Computer) boot(ctx context.Context, b *bundle.Bundle, options Options) 
 		return err
 	}
 	if warning := c.installed.warning(); warning != "" {
-		options.Warn(warning)
+		c.warn(warning)
 	}
 	for _, w := range c.home.Lacking() {
-		options.Warn(fmt.Sprintf("%s is not set, so the application starts without the withheld file ~/%s", w.Variable, w.File))
+		c.warn(fmt.Sprintf("%s is not set, so the application starts without the withheld file ~/%s", w.Variable, w.File))
 	}
 	if c.driver, err = screen.Open(c.box.Display()); err != nil {
 		return err
@@ -93,14 +99,18 @@ func (c *Computer) boot(ctx context.Context, b *bundle.Bundle, options Options) 
 	if err := c.home.Reset(); err != nil {
 		return err
 	}
-	return c.launch(ctx)
+	if err = c.launch(ctx); err == nil && c.app.StartedInTray() {
+		c.warn("the application starts in the system tray, and showed its window when it was launched again; agentenv launches it only once")
+	}
+	return err
 }
 
 // Reset gives the application a new home with the seed in it, and returns once it is ready again.
 func (c *Computer) Reset(ctx context.Context) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.reset(ctx)
+	err := c.reset(ctx)
+	return cmp.Or(c.Err(), err)
 }
 
 func (c *Computer) reset(ctx context.Context) error {
@@ -126,7 +136,8 @@ func (c *Computer) Add(ctx context.Context, files fs.FS) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if err := c.add(ctx, added); err != nil {
-		return errors.Join(err, c.reset(ctx))
+		err = errors.Join(err, c.reset(ctx))
+		return cmp.Or(c.Err(), err)
 	}
 	return nil
 }
@@ -160,34 +171,25 @@ func (c *Computer) Image(ctx context.Context) (image.Image, error) { return c.dr
 // Pointer returns where the pointer is, which a video shows and Image does not.
 func (c *Computer) Pointer() (image.Point, error) { return c.driver.Pointer() }
 
-// Driver is the computer's screen, keyboard and pointer.
-func (c *Computer) Driver() *screen.Driver { return c.driver }
+// Display is the computer's X display, for a program on this machine to drive.
+func (c *Computer) Display() string { return c.box.Display() }
+
+// Busy reports whether the application is at work, as against waiting for input.
+func (c *Computer) Busy() bool { return c.box.Busy() }
 
 // Replay carries out actions, each when its window is there and the screen is quiet.
 func (c *Computer) Replay(ctx context.Context, actions []evidence.Action, onStep func(int, evidence.Action)) error {
 	return screen.Replay(ctx, c.driver, actions, screen.ReplayOptions{Busy: c.box.Busy, OnStep: onStep})
 }
 
-// awaitPaint holds an agent's first call after a start until the new window has been drawn.
-func (c *Computer) awaitPaint(ctx context.Context) {
-	c.mu.RLock()
-	painted := c.painted
-	c.mu.RUnlock()
-	painted.Do(func() {
-		// A screen that never rests is still a screen to act on.
-		_ = c.driver.WaitQuiet(ctx, screen.Quiet{For: 100 * time.Millisecond, Limit: 5 * time.Second, Busy: c.box.Busy})
-	})
-}
-
 // Err says why the computer can no longer be used, or is nil. An application that has exited is no
 // such reason: its files can still be graded, and a reset starts it again.
 func (c *Computer) Err() error {
-	select {
-	case <-c.box.Done():
-		return fault.Failed("the computer's screen has closed")
-	default:
-		return nil
+	if err := c.box.Err(); err != nil {
+		return fault.Failed("the computer has broken down: %w", err).
+			WithHint("run this again; if it was not ended on purpose, see whether this machine ran out of memory")
 	}
+	return nil
 }
 
 // Describe names the system and the application's version.

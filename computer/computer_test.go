@@ -120,18 +120,6 @@ func TestWithheldFilesAndWarnings(t *testing.T) {
 	}
 }
 
-func TestAnApplicationBesideItsBundleShowsNoneOfIt(t *testing.T) {
-	t.Parallel()
-	b, folder := terminal.Bundle(t), t.TempDir()
-	b.Dir, b.Manifest.Launch.Argv = filepath.Join(folder, "bundle"), []string{filepath.Join(folder, "app")}
-	must(t, os.CopyFS(b.Dir, memfs.Files{"rea.json": nil}))
-	must(t, os.WriteFile(b.Manifest.Launch.Argv[0], []byte("#!/bin/sh\nexec xterm -e sh\n"), 0o755))
-	pc, _ := boot(t, b)
-	if got := shell(t, pc, "ls "+folder); got != "app" {
-		t.Errorf("beside its program the application sees %q", got)
-	}
-}
-
 func TestAnApplicationThatCannotStart(t *testing.T) {
 	t.Parallel()
 	b := terminal.Bundle(t)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"sync"
 
 	"rea/export/bundle"
@@ -12,6 +11,7 @@ import (
 	"rea/internal/dpkg"
 	"rea/internal/fault"
 	"rea/internal/memfs"
+	"rea/internal/spell"
 )
 
 // An installation is the bundle's application as this machine has it.
@@ -29,7 +29,7 @@ func newInstallation(m *bundle.Manifest) installation {
 
 // require refuses a machine that lacks the application, with the line that installs it.
 func (i installation) require() error {
-	program := i.manifest.Launch.Argv[i.manifest.Launch.Program()]
+	program := programOf(i.manifest)
 	if _, err := exec.LookPath(program); err == nil || memfs.Under(program, bundle.Home) {
 		return nil
 	}
@@ -37,10 +37,8 @@ func (i installation) require() error {
 		return nil // The sandbox's PATH may have what ours lacks.
 	}
 	return fault.Unavailable("%s is not installed: this machine has no %s", i.manifest.Application.Title, program).
-		WithHint("%s", i.installLine())
+		WithHint("%s", i.manifest.InstallAdvice())
 }
-
-func (i installation) installLine() string { return i.manifest.InstallAdvice() }
 
 // warning says how the application differs from the captured one, or is empty.
 func (i installation) warning() string {
@@ -50,7 +48,7 @@ func (i installation) warning() string {
 		return ""
 	case version == "":
 		return fmt.Sprintf("the package %s is not installed; the checks were validated on its version %s (%s)",
-			captured.Package, captured.Version, i.installLine())
+			captured.Package, captured.Version, i.manifest.InstallAdvice())
 	}
 	return fmt.Sprintf("this machine has %s %s, but the checks were validated on version %s",
 		captured.Package, version, captured.Version)
@@ -59,7 +57,7 @@ func (i installation) warning() string {
 // advice is the likely fix for an application that does not start.
 func (i installation) advice() string {
 	if i.describe().Version == "" {
-		return i.installLine()
+		return i.manifest.InstallAdvice()
 	}
-	return "it runs with no network, on the bundle's seed, as: " + strings.Join(i.manifest.Launch.Argv, " ")
+	return "it runs with no network, on the bundle's seed, as: " + spell.Command(i.manifest.Launch.Argv...)
 }

@@ -1,6 +1,7 @@
 package computer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -58,17 +59,29 @@ func (c *Computer) Serve(ctx context.Context, listener net.Listener, options Ser
 	}
 	ended := make(chan error, 1)
 	go func() { ended <- server.Serve(listener) }()
-	select {
-	case err := <-ended:
-		return err
-	case <-ctx.Done():
-	case <-c.box.Done():
+	for {
+		select {
+		case err := <-ended:
+			return err
+		case <-ctx.Done():
+			return errors.Join(c.Err(), server.Close())
+		case <-c.box.Done():
+			return errors.Join(c.Err(), server.Close())
+		case <-c.exits:
+			if exit := c.Exited(); exit != nil && !options.ScreenOnly && c.Err() == nil {
+				c.warn("the screen is empty until data/reset: " + exit.Error())
+			}
+		}
 	}
-	return errors.Join(c.Err(), server.Close())
 }
 
 func (c *Computer) wire(options ServeOptions) wire.Server {
-	hooks := tools.Hooks{Before: c.awaitPaint}
+	hooks := tools.Hooks{Before: func(ctx context.Context) {
+		c.mu.RLock()
+		awaitPaint := c.awaitPaint
+		c.mu.RUnlock()
+		awaitPaint(ctx)
+	}}
 	if options.Acted != nil {
 		hooks.Acted = func(a action.Action) { options.Acted(a.String()) }
 	}
@@ -80,7 +93,7 @@ func (c *Computer) wire(options ServeOptions) wire.Server {
 			URI:    identityExtension,
 			Params: map[string]any{"system": self.System, "package": self.Package, "version": self.Version},
 		}),
-		Ready: c.Err,
+		Ready: func() error { return cmp.Or(c.Err(), c.Exited()) },
 		Token: os.Getenv(wire.TokenVariable), Hosts: options.Hosts,
 	}
 	if !options.ScreenOnly {

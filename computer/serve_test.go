@@ -3,7 +3,9 @@ package computer
 import (
 	"context"
 	"encoding/json"
+	"io"
 	"net"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -79,5 +81,44 @@ func TestTheTrainersLoopInTheDocs(t *testing.T) {
 	pc, _ := boot(t, b)
 	if got := python(t, loop, serve(t, pc).URL, verifier, calls); got != "reward 1.0\nreward 0.0\n" {
 		t.Errorf("the loop printed:\n%s", got)
+	}
+}
+
+func TestServingEndsWithTheDesktop(t *testing.T) {
+	terminal.LeavesNothing(t)
+	for program, want := range terminal.Breakdowns {
+		t.Run(program, func(t *testing.T) {
+			pc, _ := boot(t, terminal.Bundle(t))
+			_ = pc.Replay(t.Context(), terminal.Kill(program), nil) // It may lose its screen.
+			err := pc.Serve(t.Context(), testenv.Must(net.Listen("tcp", "127.0.0.1:0")), ServeOptions{})
+			for _, err := range []error{err, pc.Reset(t.Context())} {
+				if err == nil || err.Error() != want {
+					t.Errorf("got %v, want %s", err, want)
+				}
+			}
+		})
+	}
+}
+
+func TestServingOutlastsTheApplication(t *testing.T) {
+	terminal.LeavesNothing(t)
+	warnings := make(chan string, 2)
+	pc := testenv.Must(Boot(t.Context(), terminal.Bundle(t), Options{Warn: func(message string) { warnings <- message }}))
+	t.Cleanup(func() { must(t, pc.Close()) })
+	address := serve(t, pc).URL
+	ready := func() string {
+		reply := testenv.Must(http.Get(address + "/agentenv/ext/computer-ready/status"))
+		defer reply.Body.Close()
+		return string(testenv.Must(io.ReadAll(reply.Body)))
+	}
+	must(t, pc.Replay(t.Context(), terminal.Kill("xterm"), nil))
+	const want = "xterm exited with status 137 (SIGKILL)"
+	if warning := <-warnings; !strings.Contains(warning, want) || !strings.Contains(ready(), want) || files(t, pc)[terminal.List] == nil {
+		t.Errorf("the user was told %q, and a client %s", warning, ready())
+	}
+	must(t, pc.Reset(t.Context()))
+	must(t, pc.Reset(t.Context()))
+	if !strings.Contains(ready(), `"ready":true`) || len(warnings) > 0 {
+		t.Errorf("after a reset a client is told %s, with %d further warnings", ready(), len(warnings))
 	}
 }

@@ -2,8 +2,6 @@ package computer
 
 import (
 	"context"
-	"sync"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -19,11 +17,6 @@ func ServeScreen(ctx context.Context, display string, busy func() bool) error {
 		return err
 	}
 	defer driver.Close()
-	var painted sync.Once
-	server := tools.NewServer(driver, tools.Hooks{Before: func(ctx context.Context) {
-		painted.Do(func() {
-			_ = driver.WaitQuiet(ctx, screen.Quiet{For: 100 * time.Millisecond, Limit: 5 * time.Second, Busy: busy})
-		})
-	}})
+	server := tools.NewServer(driver, tools.Hooks{Before: paintWaiter(driver, busy)})
 	return server.MCP.Run(ctx, &mcp.StdioTransport{})
 }

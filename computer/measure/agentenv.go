@@ -11,11 +11,11 @@ import (
 	"strings"
 	"time"
 
-	"rea/computer/internal/film"
 	"rea/export/runs"
 	"rea/internal/fault"
 	"rea/internal/memfs"
 	"rea/internal/sandbox"
+	"rea/internal/video"
 )
 
 const (
@@ -143,14 +143,8 @@ func collectRecording(ctx context.Context, a *attempt, instance, scratch string)
 	if segments == nil {
 		return errors.New("its recording has no segment")
 	}
-	video, err := film.New()
-	if err != nil {
-		return err
+	if a.media.Video, err = video.Join(ctx, segments); err == nil {
+		a.media.Preview, err = video.Preview(ctx, a.media.Video)
 	}
-	defer video.Close()
-	if err := video.Join(ctx, segments); err != nil {
-		return err
-	}
-	a.media.Video, a.media.Preview, err = video.Develop(ctx)
 	return err
 }

@@ -1,8 +1,8 @@
 package measure
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -14,9 +14,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"rea/computer"
-	"rea/computer/internal/film"
 	"rea/computer/internal/wire"
 	"rea/export/runs"
+	"rea/internal/video"
 )
 
 // stopGrace is the time between SIGTERM and SIGKILL for an agent command.
@@ -24,21 +24,18 @@ const stopGrace = 2 * time.Second
 
 // runCommand runs the agent command once, against a computer of its own.
 func (m *measurement) runCommand(ctx context.Context, a *attempt) error {
-	video, err := film.New()
-	if err != nil {
-		return err
-	}
-	defer video.Close()
 	pc, err := computer.Boot(ctx, m.bundle, computer.Options{Warn: m.warn})
 	if err != nil {
 		return err
 	}
 	defer pc.Close()
 	a.computer = pc.Describe()
-	if err := video.Start(pc); err != nil {
+	film, err := video.Start(pc)
+	if err != nil {
 		return err
 	}
-	if err := m.play(ctx, a, pc, video); err != nil {
+	defer film.Abort()
+	if err := m.play(ctx, a, pc, film); err != nil {
 		return err
 	}
 	if a.run.Outcome == "" {
@@ -46,9 +43,9 @@ func (m *measurement) runCommand(ctx context.Context, a *attempt) error {
 	} else if files, err := pc.Files(ctx); err == nil {
 		a.files = files
 	}
-	a.media.Screenshot = film.Still(ctx, pc)
-	if err = video.Stop(); err == nil {
-		a.media.Video, a.media.Preview, err = video.Develop(ctx)
+	a.media.Screenshot = video.Still(ctx, pc)
+	if a.media.Video, err = film.Stop(); err == nil {
+		a.media.Preview, err = video.Preview(ctx, a.media.Video)
 	}
 	// A run may have cost money, and is worth keeping without its video.
 	if err != nil && ctx.Err() == nil {
@@ -58,7 +55,7 @@ func (m *measurement) runCommand(ctx context.Context, a *attempt) error {
 }
 
 // play serves the screen for as long as the agent runs. It sets the outcome of a run that did not finish.
-func (m *measurement) play(ctx context.Context, a *attempt, pc *computer.Computer, video *film.Film) error {
+func (m *measurement) play(ctx context.Context, a *attempt, pc *computer.Computer, film *video.Recording) error {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return err
@@ -73,14 +70,14 @@ func (m *measurement) play(ctx context.Context, a *attempt, pc *computer.Compute
 		return pc.Serve(serving, listener, computer.ServeOptions{ScreenOnly: true, Acted: func(action string) {
 			mu.Lock()
 			defer mu.Unlock()
-			steps = append(steps, runs.Step{Number: len(steps) + 1, Action: action, AtMS: video.Elapsed().Milliseconds()})
+			steps = append(steps, runs.Step{Number: len(steps) + 1, Action: action, AtMS: film.Length().Milliseconds()})
 		}})
 	})
 
 	env := agentEnvironment(m.task.Prompt, pc.Addresses(listener).MCP, a.run.Number)
 	end, err := runProcess(serving, []string{"/bin/sh", "-c", m.Command}, env, m.Limit, stopGrace)
 	stopServing()
-	broke := server.Wait()
+	broke := cmp.Or(server.Wait(), pc.Err())
 	if err != nil {
 		return err
 	}
@@ -109,12 +106,16 @@ func agentEnvironment(prompt, mcp string, number int) []string {
 // grade grades what the agent left. A file that cannot be graded fails, so no agent can void its run.
 func (m *measurement) grade(ctx context.Context, a *attempt, pc *computer.Computer) {
 	files, settled, err := computer.Settle(ctx, pc, m.task.Settle)
-	if err == nil {
-		a.files = files
+	a.files = files
+	// A save that was under way may have been lost with the screen or the bus.
+	if err = cmp.Or(pc.Err(), err); err == nil {
 		err = m.gradeFiles(ctx, a, settled)
 	}
-	if err != nil && !errors.Is(err, context.Canceled) {
+	if err != nil {
 		a.run.Outcome, a.run.Reason = runs.Unfinished, err.Error()
+	} else if exit := pc.Exited(); exit != nil && !a.run.Passed {
+		a.run.Reason = exit.Error()
+		m.warn(fmt.Sprintf("in run %d, which counts as failed, %v", a.run.Number, exit))
 	}
 }
 

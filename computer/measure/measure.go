@@ -17,6 +17,8 @@ import (
 	"rea/export/check"
 	"rea/export/runs"
 	"rea/internal/fault"
+	"rea/internal/sandbox"
+	"rea/internal/video"
 )
 
 // Options say who is measured, and how often.
@@ -115,7 +117,7 @@ func (m *measurement) validate() error {
 	case m.Command == "":
 		return needAgentenv()
 	}
-	return nil
+	return sandbox.Require(video.FFmpeg)
 }
 
 // finishOne runs the agent until a run finishes, or the retries are spent.

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -97,6 +98,27 @@ func TestAHangingAgentIsStoppedABoundedNumberOfTimes(t *testing.T) {
 	results, err := Run(t.Context(), b, b.Tasks[0], options)
 	if err == nil || !strings.Contains(err.Error(), "only 0 of 1 runs finished") || outcomes(results) != "timed_out timed_out" || results.SolveRate != nil {
 		t.Errorf("got %v, and %+v", err, results)
+	}
+}
+
+func TestABrokenComputersRunIsNotCountedButADeadApplicationsIs(t *testing.T) {
+	terminal.LeavesNothing(t)
+	var scripts []string
+	programs := []string{"Xvfb", "dbus-daemon", "xterm"}
+	for _, program := range programs {
+		scripts = append(scripts, filepath.Join(filepath.Dir(agent), program))
+		testenv.Must(0, os.WriteFile(scripts[len(scripts)-1], action.Format(terminal.Kill(program)), 0o644))
+	}
+	options := scripted(1, scripts...)
+	options.Retries = 2
+	results := measured(t, terminal.Bundle(t), options)
+	if got := outcomes(results); got != "error error failed" {
+		t.Fatalf("the outcomes are %s: %+v", got, results.Runs)
+	}
+	for i, program := range programs {
+		if want := cmp.Or(terminal.Breakdowns[program], "xterm exited with status 137"); !strings.HasPrefix(results.Runs[i].Reason, want) {
+			t.Errorf("without %s the reason is %q", program, results.Runs[i].Reason)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package witness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,72 +9,81 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"rea/computer/internal/film"
 	"rea/export/bundle"
 	"rea/export/check"
 	"rea/export/runs"
 	"rea/internal/action"
+	"rea/internal/fault"
 	"rea/internal/screen"
+	"rea/internal/video"
 )
 
 // A broken is the reason why a witness does not hold.
 type broken struct {
 	stage, reason string
 	step          *runs.Step
-	screenshot    []byte
 }
 
 func (b *broken) Error() string { return b.reason }
 
 // stages takes the trial to its verdict.
-func (t *trial) stages(ctx context.Context) error {
+func (t *trial) stages(ctx context.Context) (err error) {
 	t.record.Computer = t.machine.Describe()
-	if err := t.matchStart(ctx); err != nil {
+	if err := t.judged(ctx, t.matchStart); err != nil {
 		return err
 	}
-	if err := t.film.Start(t.machine); err != nil {
+	if t.film, err = video.Start(t.machine); err != nil {
 		return err
 	}
-	err := t.judged(ctx, t.seed, t.replay, t.afterEdit)
-	if err != nil {
+	defer t.film.Abort()
+	if err := t.judged(ctx, t.seed, t.replay, t.afterEdit); err != nil {
 		return err
 	}
-	// The video ends here, and is encoded while the last stage waits.
-	if err := t.film.Stop(); err != nil {
+	// The video ends here, and its preview is made while the last stage waits.
+	if t.media.Video, err = t.film.Stop(); err != nil {
 		return err
 	}
 	var encoding errgroup.Group
 	encoding.Go(func() (err error) {
-		t.media.Video, t.media.Preview, err = t.film.Develop(ctx)
+		t.media.Preview, err = video.Preview(ctx, t.media.Video)
 		return err
 	})
 	if t.record.Verdict == runs.Held {
 		err = t.judged(ctx, t.afterReset)
 	}
-	return errors.Join(err, encoding.Wait())
+	return cmp.Or(err, encoding.Wait())
 }
 
-// judged runs stages until one breaks, and records that as the verdict.
+// judged runs stages until one breaks, and records that as the verdict. If it is the computer
+// that broke, that says nothing of the task, and there is no verdict.
 func (t *trial) judged(ctx context.Context, stages ...func(context.Context) error) error {
 	for _, stage := range stages {
 		err := stage(ctx)
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
+		broke, exited := t.health()
+		if err := cmp.Or(context.Cause(ctx), broke); err != nil {
+			return err
 		}
 		if b, ok := errors.AsType[*broken](err); ok {
-			w := t.record
-			w.Verdict, w.FailedStage, w.FailedStep, w.Reason = runs.Failed, b.stage, b.step, b.reason
-			if t.oddStart {
-				w.Drift = append(w.Drift, "the first screen was not the demonstration's, so a click may have landed elsewhere")
-			}
-			if t.media.Screenshot = b.screenshot; b.screenshot == nil {
-				t.media.Screenshot = film.Still(ctx, t.machine)
-			}
-			return nil
+			return t.fail(ctx, b, exited)
 		}
 		if err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+func (t *trial) fail(ctx context.Context, b *broken, exited error) error {
+	if t.media.Screenshot = video.Still(ctx, t.machine); t.media.Screenshot == nil {
+		return fault.Failed("the computer has stopped answering: %w", b)
+	}
+	w := t.record
+	w.Verdict, w.FailedStage, w.FailedStep, w.Reason = runs.Failed, b.stage, b.step, b.reason
+	if exited != nil {
+		w.Drift = slices.Insert(w.Drift, 0, exited.Error())
+	}
+	if t.oddStart {
+		w.Drift = append(w.Drift, "the first screen was not the demonstration's, so a click may have landed elsewhere")
 	}
 	return nil
 }
@@ -96,17 +106,16 @@ func (t *trial) seed(ctx context.Context) error {
 
 func (t *trial) replay(ctx context.Context) error {
 	err := t.machine.Replay(ctx, t.actions, func(_ int, a action.Action) {
-		step := runs.Step{Number: len(t.record.Steps) + 1, Action: a.String(), AtMS: t.film.Elapsed().Milliseconds()}
+		step := runs.Step{Number: len(t.record.Steps) + 1, Action: a.String(), AtMS: t.film.Length().Milliseconds()}
 		t.record.Steps = append(t.record.Steps, step)
 		t.say("step %d of %d: %s", step.Number, len(t.actions), step.Action)
 	})
 	failed, ok := errors.AsType[*screen.StepError](err)
-	// With no screen to show, it is the computer that broke, and that says nothing of the task.
-	if !ok || failed.Screenshot == nil {
+	if !ok {
 		return err
 	}
-	step := &runs.Step{Number: failed.Step, Action: failed.Action.String(), AtMS: t.film.Elapsed().Milliseconds()}
-	return &broken{runs.StageReplay, fmt.Sprintf("step %d (%s): %v", step.Number, step.Action, failed.Err), step, failed.Screenshot}
+	step := &runs.Step{Number: failed.Step, Action: failed.Action.String(), AtMS: t.film.Length().Milliseconds()}
+	return &broken{runs.StageReplay, failed.Error(), step}
 }
 
 func (t *trial) afterEdit(ctx context.Context) error {

@@ -11,12 +11,13 @@ import (
 	"time"
 
 	"rea/computer"
-	"rea/computer/internal/film"
 	"rea/export/bundle"
 	"rea/export/check"
 	"rea/export/runs"
 	"rea/internal/action"
 	"rea/internal/fault"
+	"rea/internal/sandbox"
+	"rea/internal/video"
 )
 
 // Options adjust a witness. The zero value replays the recorded input in a new local computer.
@@ -46,10 +47,9 @@ func Run(ctx context.Context, b *bundle.Bundle, task *bundle.Task, options Optio
 	if t.grader, err = check.NewGrader(ctx, task.Task, b.Seed, computer.Grading(b)); err != nil {
 		return nil, err
 	}
-	if t.film, err = film.New(); err != nil {
+	if err := sandbox.Require(video.FFmpeg); err != nil {
 		return nil, err
 	}
-	defer t.film.Close()
 	if t.machine, err = t.open(ctx); err != nil {
 		return nil, err
 	}
@@ -81,11 +81,19 @@ func input(task *bundle.Task, script []byte) ([]action.Action, error) {
 // A machine is the computer that a witness runs in, local or not.
 type machine interface {
 	computer.Source
-	film.Screen
+	video.Source
 	Replay(ctx context.Context, actions []action.Action, onStep func(int, action.Action)) error
 	Reset(ctx context.Context) error
 	Describe() runs.Computer
 	Close() error
+}
+
+// health says whether the computer has broken, and whether its application has exited. Only a local one tells.
+func (t *trial) health() (broke, exited error) {
+	if local, ok := t.machine.(*computer.Computer); ok {
+		return local.Err(), local.Exited()
+	}
+	return nil, nil
 }
 
 // A trial is one witness under way.
@@ -97,7 +105,7 @@ type trial struct {
 	grader  *check.Grader
 
 	machine machine
-	film    *film.Film
+	film    *video.Recording
 	record  *runs.Witness
 	media   runs.Media
 	// oddStart is set if the replay began on another screen than the demonstration did.

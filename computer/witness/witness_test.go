@@ -2,8 +2,10 @@ package witness
 
 import (
 	"bytes"
+	"fmt"
 	"image/gif"
 	"image/png"
+	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -69,6 +71,10 @@ func TestAWitnessFails(t *testing.T) {
 			change: func(b *bundle.Bundle) { b.Tasks[0].Input = b.Tasks[0].Input[:1] },
 			stage:  runs.StageAfterEdit, step: 1, words: `check "added" fails`,
 		},
+		"the application dies": {
+			change: func(b *bundle.Bundle) { b.Tasks[0].Input = terminal.Kill("xterm") },
+			stage:  runs.StageAfterEdit, words: "xterm exited with status 137 (SIGKILL)",
+		},
 		"the task is still done after the reset": {
 			change: func(b *bundle.Bundle) {
 				// A property of the X server outlives a reset, and so tells the second start from the first.
@@ -87,7 +93,7 @@ func TestAWitnessFails(t *testing.T) {
 				options.Script = []byte(c.script)
 			}
 			w, folder := witnessed(t, b, options)
-			if w.Verdict != runs.Failed || w.FailedStage != c.stage || !strings.Contains(w.Reason, c.words) || w.Video == "" {
+			if w.Verdict != runs.Failed || w.FailedStage != c.stage || !strings.Contains(fmt.Sprint(w.Reason, w.Drift), c.words) || w.Video == "" {
 				t.Fatalf("the record is %+v", w)
 			}
 			if c.step != 0 && w.FailedStep.Number != c.step {
@@ -95,6 +101,17 @@ func TestAWitnessFails(t *testing.T) {
 			}
 			testenv.Must(png.Decode(bytes.NewReader(testenv.Must(folder.ReadFile(w.Screenshot)))))
 		})
+	}
+}
+
+func TestAComputerThatBreaksDownGivesNoVerdict(t *testing.T) {
+	terminal.LeavesNothing(t)
+	for program, want := range terminal.Breakdowns {
+		b := terminal.Bundle(t)
+		b.Tasks[0].Input = terminal.Kill(program)
+		if _, err := Run(t.Context(), b, b.Tasks[0], Options{}); err == nil || err.Error() != want || len(testenv.Must(os.ReadDir(b.Dir))) > 0 {
+			t.Errorf("without %s: %v, or a record was written", program, err)
+		}
 	}
 }
 

@@ -43,7 +43,7 @@ func (s *session) boot(ctx context.Context, config Config) (err error) {
 		return err
 	}
 	// An application that leaves its launcher behind stays among our descendants, where Busy looks.
-	if err := errors.Join(unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0), plantWithheld(config.Withheld)); err != nil {
+	if err := errors.Join(unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0), plantWithheld(config.Withheld), sandbox.PrepareManager(runtimeDir)); err != nil {
 		return err
 	}
 	if err := s.startAll(ctx, config); err != nil {
@@ -83,7 +83,13 @@ func (s *session) startAll(ctx context.Context, config Config) error {
 	if err := s.start(s.command(config.Argv), cancel); err != nil {
 		return err
 	}
-	_, err = conn.WaitReady(ctx, func(w x11.Window) bool { return w.Class == config.WindowClass }, Desktop{PID: os.Getpid()}.Busy)
+	busy := Desktop{PID: os.Getpid()}.Busy
+	if conn.StartsInTray(ctx, busy) {
+		if err := s.start(s.command(config.Argv), cancel); err != nil {
+			return err
+		}
+	}
+	_, err = conn.WaitReady(ctx, func(w x11.Window) bool { return w.Class == config.WindowClass }, busy)
 	return err
 }
 

@@ -4,16 +4,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"syscall"
 	"time"
 
+	"golang.org/x/sys/unix"
+
+	"rea/internal/spell"
+	"rea/internal/textfile"
 	"rea/internal/x11"
 )
 
 // WaitMain waits for the application's main window among those that match accepts, or among all if it is nil.
 // If the application exits first, the error holds its last words.
 func (p *Process) WaitMain(ctx context.Context, match func(x11.Window) bool) (x11.Window, error) {
-	return p.waitWindow(ctx, match, (*x11.Conn).WaitMainWhile)
+	return p.waitWindow(ctx, match, (*x11.Conn).WaitMain)
 }
 
 // WaitReady is WaitMain for a window whose class is known. It does not wait for the application to fall idle.
@@ -29,25 +33,54 @@ func (p *Process) waitWindow(ctx context.Context, match func(x11.Window) bool, w
 		return x11.Window{}, err
 	}
 	defer conn.Close()
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	go func() {
-		select {
-		case <-p.done:
-			cancel(p.earlyExit())
-		case <-ctx.Done():
-		}
-	}()
+	ctx, cancel := p.during(ctx)
+	defer cancel()
 	return wait(conn, ctx, match, p.sandbox.Busy)
 }
 
-func (p *Process) earlyExit() error {
-	const shown = 8
-	code, _ := p.ExitCode()
-	text := fmt.Sprintf("%s exited with status %d before it opened its window", p.program, code)
-	if output := p.Output(); output != "" {
-		lines := strings.Split(output, "\n")
-		text += ":\n  " + strings.Join(lines[max(0, len(lines)-shown):], "\n  ")
+// during returns a context that also ends with the application, or with its desktop.
+func (p *Process) during(ctx context.Context) (context.Context, func()) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	go func() {
+		select {
+		case <-p.done:
+			cancel(p.Ending(" before it opened its window"))
+		case <-p.sandbox.Done():
+			cancel(p.sandbox.Err())
+		case <-ctx.Done():
+		}
+	}()
+	return ctx, func() { cancel(nil) }
+}
+
+func (p *Process) callFromTray(argv []string) {
+	ctx, cancel := p.during(context.Background())
+	defer cancel()
+	if p.sandbox.conn.StartsInTray(ctx, p.sandbox.Busy) {
+		p.inTray.Store(true)
+		_ = send(p.keeper, job(doLaunch, argv, p.sandbox.environment())) // It fails only if the tree has gone.
+	}
+}
+
+// StartedInTray reports whether the application had to be launched again before it showed a window.
+func (p *Process) StartedInTray() bool { return p.inTray.Load() }
+
+// Ending says how an application that is done ended, with its last words. when completes the first line.
+func (p *Process) Ending(when string) error {
+	const shown, signalled = 8, 128
+	text := spell.Terminal(p.program) + " exited"
+	if code, known := p.ExitCode(); known {
+		text += fmt.Sprintf(" with status %d", code)
+		if code > signalled && unix.SignalName(syscall.Signal(code-signalled)) != "" {
+			text += " (" + unix.SignalName(syscall.Signal(code-signalled)) + ")"
+		}
+	}
+	if text += when; p.Output() != "" {
+		text += ":"
+	}
+	lines := textfile.Lines([]byte(p.Output()))
+	for _, line := range lines[max(0, len(lines)-shown):] {
+		text += "\n  " + spell.Terminal(line)
 	}
 	return errors.New(text)
 }

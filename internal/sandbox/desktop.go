@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"time"
@@ -45,10 +46,19 @@ const busConfig = `<busconfig>
 </busconfig>
 `
 
-var daemonEnv = []string{"HOME=" + daemonHome, "PATH=" + searchPath, "DISPLAY=" + innerDisplay, "LANG=C.UTF-8"}
+var daemonEnv = []string{"HOME=" + daemonHome, "PATH=" + SearchPath, "DISPLAY=" + innerDisplay, "LANG=C.UTF-8"}
 
 // managerEnv spares the window manager loading animated cursors and a compose table, which no screenshot shows.
 var managerEnv = append(slices.Clip(daemonEnv), "XCURSOR_THEME=core", "XCOMPOSEFILE=/dev/null")
+
+// managerMenu replaces the window manager's own, from which an agent could open a terminal or end the desktop.
+const managerMenu = `<openbox_menu xmlns="http://openbox.org/3.4/menu"><menu id="root-menu" label=""/></openbox_menu>`
+
+// PrepareManager writes the window manager's settings into the folder that will be its home.
+func PrepareManager(home string) error {
+	dir := filepath.Join(home, ".config", "openbox")
+	return errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, "menu.xml"), []byte(managerMenu), 0o600))
+}
 
 // serverArgs make an X server print a line when it is ready, and listen on its socket file alone.
 var serverArgs = []string{"-displayfd", "1", "-nolisten", "tcp", "-nolisten", "local", "-noreset", "-dpi", "96", "-s", "0"}
@@ -60,7 +70,6 @@ func (s *Sandbox) startDesktop(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer closeAll(serverOutput)
 	s.display = innerDisplay // Bus services get a desktop's environment.
 	if err := os.WriteFile(s.path("bus", "session.conf"), []byte(busConfig), 0o600); err != nil {
 		return err
@@ -69,7 +78,6 @@ func (s *Sandbox) startDesktop(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer closeAll(busOutput)
 
 	if err := s.awaitLine(ctx, "the X server", serverOutput); err != nil {
 		return err
@@ -113,12 +121,18 @@ func (s *Sandbox) daemon(env []string, argv ...string) (*os.File, error) {
 func (s *Sandbox) awaitLine(ctx context.Context, who string, output *os.File) error {
 	defer context.AfterFunc(ctx, func() { closeAll(output) })()
 	if _, err := bufio.NewReader(output).ReadString('\n'); err == nil {
+		go drain(output) // The bus's services write there too, and a closed pipe would kill them.
 		return nil
 	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	return s.daemonError(who)
+}
+
+func drain(output *os.File) {
+	defer closeAll(output)
+	_, _ = io.Copy(io.Discard, output)
 }
 
 func (s *Sandbox) daemonError(who string) error {
@@ -140,8 +154,7 @@ func (s *Sandbox) startManager(ctx context.Context) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	go func() {
-		defer closeAll(output)
-		_, _ = io.Copy(io.Discard, output) // It ends when the manager does.
+		drain(output) // It ends when the manager does.
 		if ctx.Err() == nil {
 			cancel(s.daemonError("the window manager"))
 		}

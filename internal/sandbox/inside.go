@@ -3,11 +3,14 @@ package sandbox
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"net"
 	"os"
 	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"slices"
+	"sync"
 	"syscall"
 	"time"
 
@@ -55,11 +58,11 @@ func runFirst() error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(os.Setenv("PATH", searchPath), send(control, message{}, proc)); err != nil {
+	if err := errors.Join(os.Setenv("PATH", SearchPath), send(control, message{}, proc)); err != nil {
 		return err
 	}
-	reapOrphans()
-	var daemons []int
+	daemons := &daemons{programs: map[int]string{}}
+	daemons.reap(control)
 	for {
 		var m message
 		files, _, err := receive(control, &m)
@@ -68,13 +71,11 @@ func runFirst() error {
 		}
 		switch m.Do {
 		case doDaemon:
-			var pid int
-			pid, err = spawn(m.argv(), m.Env, files)
-			daemons = append(daemons, pid)
+			err = daemons.start(m, files)
 		case doLaunch:
 			_, err = spawn([]string{selfPath, roleKeeper}, nil, files)
 		case doClear:
-			clearAllBut(daemons)
+			clearAllBut(daemons.pids())
 		}
 		if err != nil {
 			fmt.Fprintln(os.Stderr, err)
@@ -83,15 +84,44 @@ func runFirst() error {
 	}
 }
 
-func reapOrphans() {
+// daemons are the programs that make the desktop, by their pids.
+type daemons struct {
+	mu       sync.Mutex
+	programs map[int]string
+}
+
+func (d *daemons) start(m message, files []*os.File) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	pid, err := spawn(m.argv(), m.Env, files)
+	if err == nil {
+		d.programs[pid] = m.argv()[0]
+	}
+	return err
+}
+
+func (d *daemons) pids() []int {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return slices.Collect(maps.Keys(d.programs))
+}
+
+// reap collects every process that exits from now on, and tells control of each that was a daemon.
+func (d *daemons) reap(control *net.UnixConn) {
 	exited := make(chan os.Signal, 1)
 	signal.Notify(exited, syscall.SIGCHLD)
 	go func() {
 		for range exited {
 			for {
-				if pid, _ := syscall.Wait4(-1, nil, syscall.WNOHANG, nil); pid <= 0 {
+				pid, _ := syscall.Wait4(-1, nil, syscall.WNOHANG, nil)
+				if pid <= 0 {
 					break
 				}
+				d.mu.Lock()
+				if program, ok := d.programs[pid]; ok {
+					_ = send(control, message{Ended: program}) // With nobody listening, the sandbox is about to end.
+				}
+				d.mu.Unlock()
 			}
 		}
 	}()

@@ -10,6 +10,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+var standardFiles = []*os.File{os.Stdin, os.Stdout, os.Stderr}
+
 // runKeeper starts one program and adopts all its orphans, so that "the application" stays one process tree
 // even past a launcher that exits. It returns when the tree is empty.
 func runKeeper() error {
@@ -29,14 +31,14 @@ func runKeeper() error {
 			_ = os.Setenv("PATH", path)
 		}
 	}
-	child, err := spawn(m.argv(), m.Env, []*os.File{os.Stdin, os.Stdout, os.Stderr})
+	child, err := spawn(m.argv(), m.Env, standardFiles)
 	if err != nil {
 		return send(conn, message{Error: err.Error()})
 	}
 	if err := send(conn, message{}); err != nil {
 		return err
 	}
-	go relaySignals(conn)
+	go obey(conn)
 	for {
 		var status syscall.WaitStatus
 		pid, err := syscall.Wait4(-1, &status, 0, nil)
@@ -49,7 +51,8 @@ func runKeeper() error {
 	}
 }
 
-func relaySignals(conn *net.UnixConn) {
+// obey passes signals on to the tree, and starts further programs in it.
+func obey(conn *net.UnixConn) {
 	tree := func() []int { return ownProcfs.descendants(os.Getpid()) }
 	for {
 		var m message
@@ -57,7 +60,11 @@ func relaySignals(conn *net.UnixConn) {
 			killUntilGone(tree)
 			return
 		}
-		signalAll(tree(), m.Signal)
+		if m.Do == doLaunch {
+			_, _ = spawn(m.argv(), m.Env, standardFiles) // It has started once before.
+		} else {
+			signalAll(tree(), m.Signal)
+		}
 	}
 }
 

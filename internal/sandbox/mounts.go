@@ -5,22 +5,17 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 )
 
 // Paths inside the sandbox.
 const (
-	searchPath = "/usr/local/bin:/usr/bin:/bin:/usr/games"
 	socketDir  = "/tmp/.X11-unix"
 	runtimeDir = "/run/user/" + uid
 	busDir     = "/run/rea/bus"
 	daemonHome = "/run/rea/home" // keeps the X server's and the window manager's caches out of the user's home
 	uid        = "1000"
 )
-
-// Bind shows a host path inside the sandbox, read-only. An empty Target means the same path.
-type Bind struct{ Source, Target string }
 
 // systemData is what packages generate under /var for their programs to read.
 var systemData = []string{
@@ -52,6 +47,9 @@ func (s *Sandbox) prepare() ([]string, error) {
 			return nil, err
 		}
 	}
+	if err := PrepareManager(s.path("manager")); err != nil {
+		return nil, err
+	}
 	etc, err := s.etcMounts()
 	if err != nil {
 		return nil, err
@@ -60,7 +58,7 @@ func (s *Sandbox) prepare() ([]string, error) {
 		"--unshare-all", "--unshare-user", "--uid", uid, "--gid", uid, "--cap-drop", "ALL",
 		"--hostname", Host, "--new-session", "--as-pid-1",
 		"--proc", "/proc", "--dev", "/dev", "--perms", "1777", "--dir", "/tmp", "--dir", "/var/tmp",
-		"--perms", "0700", "--dir", runtimeDir, "--dir", daemonHome,
+		"--perms", "0700", "--dir", runtimeDir, "--dir", daemonHome, "--ro-bind", s.path("manager", ".config"), daemonHome + "/.config",
 		"--ro-bind", self, selfPath,
 		"--bind", s.path("x"), socketDir, "--bind", s.path("bus"), busDir,
 		"--bind", s.Home(), Home, "--chdir", Home,
@@ -125,66 +123,4 @@ func masks(root string) []string {
 		return nil
 	})
 	return args
-}
-
-// BindsFor returns what a sandbox needs to run a host executable at its own path: nothing for one under /usr,
-// else the folder that it was installed in. That is never the user's home or a folder of their documents.
-func BindsFor(executable string) []Bind {
-	var binds []Bind
-	resolved, _ := filepath.EvalSymlinks(executable)
-	for _, path := range []string{resolved, executable} {
-		covered := slices.ContainsFunc(binds, func(b Bind) bool { return within(path, b.Source) })
-		system := slices.ContainsFunc([]string{"/usr", "/bin", "/sbin", "/etc"}, func(dir string) bool { return within(path, dir) })
-		if filepath.IsAbs(path) && !covered && !system {
-			dir := installDir(path)
-			binds = append(binds, Bind{Source: dir, Target: dir})
-		}
-	}
-	return binds
-}
-
-func installDir(executable string) string {
-	if rest, ok := strings.CutPrefix(executable, "/opt/"); ok {
-		vendor, _, _ := strings.Cut(rest, "/")
-		return "/opt/" + vendor
-	}
-	dir := filepath.Dir(executable)
-	if filepath.Base(dir) == "bin" && !sharedFolder(filepath.Dir(dir)) {
-		return filepath.Dir(dir)
-	}
-	if sharedFolder(dir) {
-		return executable
-	}
-	return dir
-}
-
-// sharedFolder reports whether a folder holds much besides one application.
-func sharedFolder(dir string) bool {
-	home, _ := os.UserHomeDir()
-	if filepath.Dir(dir) == "/" || filepath.Dir(dir) == "/home" || dir == filepath.Clean(os.TempDir()) || within(home, dir) {
-		return true
-	}
-	return filepath.Dir(dir) == home && slices.Contains([]string{".local", "Desktop", "Documents", "Downloads"}, filepath.Base(dir))
-}
-
-func within(path, dir string) bool {
-	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")
-}
-
-func (s *Sandbox) environment() []string {
-	env := []string{
-		"HOME=" + Home, "USER=" + User, "LOGNAME=" + User, "SHELL=/bin/sh", "PATH=" + searchPath,
-		"LANG=C.UTF-8", "TZ=UTC", "XDG_RUNTIME_DIR=" + runtimeDir,
-		"APPIMAGE_EXTRACT_AND_RUN=1", // There is no FUSE here for an AppImage to mount itself with.
-	}
-	if s.display != "" {
-		env = append(env, "DISPLAY="+innerDisplay, "XDG_SESSION_TYPE=x11", "DBUS_SESSION_BUS_ADDRESS="+innerBus,
-			// Toolkits would wait for, or start, desktop services that have no use here.
-			"NO_AT_BRIDGE=1", "GTK_A11Y=none", "GIO_USE_VFS=local", "GTK_USE_PORTAL=0")
-	}
-	for _, pair := range s.options.Env {
-		name, _, _ := strings.Cut(pair, "=")
-		env = append(slices.DeleteFunc(env, func(old string) bool { return strings.HasPrefix(old, name+"=") }), pair)
-	}
-	return env
 }

@@ -33,14 +33,19 @@ type Process struct {
 	pid     int
 	output  tail
 	code    atomic.Pointer[int]
+	inTray  atomic.Bool
 	exited  chan struct{} // the program itself
 	done    chan struct{} // its whole tree
 }
 
-// Launch starts an application in the home folder.
+// Launch starts an application in the home folder. One that starts in the system tray is launched again.
 func (s *Sandbox) Launch(argv []string) (*Process, error) {
 	p := &Process{}
-	return p.start(s, argv, Streams{Stdout: &p.output, Stderr: &p.output})
+	if _, err := p.start(s, argv, Streams{Stdout: &p.output, Stderr: &p.output}); err != nil {
+		return nil, err
+	}
+	go p.callFromTray(argv)
+	return p, nil
 }
 
 // Run runs a program to its end, then kills whatever it has left running. A failure is an *ExitError.

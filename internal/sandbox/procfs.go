@@ -73,6 +73,11 @@ func (p procfs) innerPid(pid, depth int) int {
 	return inner
 }
 
+// TreeBusy is [Sandbox.Busy] for the descendants of a process, such as a container's desktop.
+func TreeBusy(pid int) bool {
+	return slices.ContainsFunc(ownProcfs.descendants(pid), ownProcfs.running)
+}
+
 // anyRunning reports whether any thread is runnable or in disk wait.
 func anyRunning(p procfs) bool { return slices.ContainsFunc(p.pids(), p.running) }
 

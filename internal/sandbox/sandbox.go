@@ -54,6 +54,9 @@ type Sandbox struct {
 	conn    *x11.Conn
 	log     tail // what bubblewrap and the daemons have said
 
+	// life ends with the first of the desktop's programs that does.
+	life context.Context
+
 	closing  sync.Once
 	closeErr error
 }
@@ -74,6 +77,7 @@ func Start(ctx context.Context, options Options) (*Sandbox, error) {
 	if err := s.startDesktop(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
+	s.watchDesktop()
 	return s, nil
 }
 
@@ -150,9 +154,6 @@ func (s *Sandbox) path(names ...string) string {
 
 // Pid is the host's number for the process that everything in the sandbox descends from.
 func (s *Sandbox) Pid() int { return s.bwrap.Process.Pid }
-
-// Done is closed once the X server has gone, as it does when the user closes a visible sandbox's window.
-func (s *Sandbox) Done() <-chan struct{} { return s.conn.Done() }
 
 // Busy reports whether any program in the sandbox is computing, waiting for a processor or waiting for the disk.
 // On a loaded machine, that is what tells a finished application from a starved one.

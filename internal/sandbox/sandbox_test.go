@@ -17,8 +17,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jezek/xgb/xproto"
+
+	"rea/internal/action"
 	"rea/internal/sandbox"
 	"rea/internal/sandbox/sandboxtest"
+	"rea/internal/screen"
 	"rea/internal/testenv"
 	"rea/internal/x11"
 )
@@ -125,6 +129,36 @@ func TestAnApplicationQuitsPolitelyAndStartsAgain(t *testing.T) {
 	}
 }
 
+func TestTheDesktopsMenuStartsAndEndsNothing(t *testing.T) {
+	t.Parallel()
+	box := sandboxtest.Start(t, sandbox.Options{})
+	driver := testenv.Must(screen.Open(box.Display()))
+	defer driver.Close()
+	before := testenv.Must(driver.Screenshot())
+	// In openbox's own menu the first entry is a terminal, and the last is Exit.
+	script := testenv.Must(action.Parse([]byte("click right\nkey Down\nkey Enter\nkey Escape\nclick right\nkey Up\nkey Enter\nkey Escape")))
+	err := screen.Replay(t.Context(), driver, script, screen.ReplayOptions{Busy: box.Busy})
+	if err != nil || box.Err() != nil || !bytes.Equal(before, testenv.Must(driver.Screenshot())) {
+		t.Errorf("something has opened or ended: %v, %v", err, box.Err())
+	}
+}
+
+func TestAnApplicationInTheTrayIsLaunchedAgain(t *testing.T) {
+	t.Parallel()
+	box := sandboxtest.Start(t, sandbox.Options{})
+	conn := testenv.Must(x11.Open(box.Display()))
+	defer conn.Close()
+	const name = "_XEMBED_INFO"
+	icon, info := testenv.Must(xproto.NewWindowId(conn.X)), testenv.Must(xproto.InternAtom(conn.X, false, uint16(len(name)), name).Reply()).Atom
+	xproto.CreateWindow(conn.X, 0, icon, conn.Root, 0, 0, 16, 16, 0, xproto.WindowClassInputOutput, 0, 0, nil)
+	xproto.ChangeProperty(conn.X, xproto.PropModeReplace, icon, info, info, 32, 2, make([]byte, 8))
+
+	process, _ := sandboxtest.Open(t, box, "sh", "-c", "mkdir running && exec sleep 1000; exec xev -geometry 600x400")
+	if !process.StartedInTray() || len(process.Pids()) != 2 {
+		t.Errorf("the application's tree is %v", process.Pids())
+	}
+}
+
 func TestFailuresSayWhatHappened(t *testing.T) {
 	t.Parallel()
 	box := sandboxtest.Start(t, sandbox.Options{})
@@ -180,7 +214,7 @@ func TestVisibleShowsAWindowOnTheUsersDesktop(t *testing.T) {
 	}
 	conn := testenv.Must(x11.Open(desktop.Display()))
 	defer conn.Close()
-	window := testenv.Must(conn.WaitMain(t.Context(), nil))
+	window := testenv.Must(conn.WaitMain(t.Context(), nil, nil))
 	if window.Class != "Xephyr" {
 		t.Fatalf("the desktop shows %+v", window)
 	}

@@ -45,7 +45,7 @@ func TempDir() (*Temp, error) {
 		return nil, err
 	}
 	janitor := exec.Command("/bin/sh", "-c", janitorScript, "rea-janitor", path)
-	janitor.Env, janitor.Dir = []string{"PATH=" + searchPath}, "/"
+	janitor.Env, janitor.Dir = []string{"PATH=" + SearchPath}, "/"
 	janitor.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	lifeline, err := janitor.StdinPipe()
 	if err == nil {

@@ -28,6 +28,7 @@ type message struct {
 	// Outward.
 	Error string `json:",omitempty"`
 	Exit  *int   `json:",omitempty"`
+	Ended string `json:",omitempty"` // a daemon's program
 }
 
 func job(do string, argv, env []string) message {

@@ -155,7 +155,7 @@ func TestReplayNamesTheStepThatFailed(t *testing.T) {
 	script := parse(strings.Replace(saveAs, "key Control+Shift+s\n", "", 1))
 	err := screen.Replay(t.Context(), d.driver, script, screen.ReplayOptions{Busy: d.box.Busy, Patience: time.Second})
 	const want = `step 2 (key Control+a): the dialog "Save As" did not appear; in front is the window "*~/note.txt - Mousepad"`
-	if failure, ok := errors.AsType[*screen.StepError](err); !ok || err.Error() != want || len(failure.Screenshot) == 0 {
+	if failure, ok := errors.AsType[*screen.StepError](err); !ok || err.Error() != want || failure.Step != 2 {
 		t.Errorf("got %v", err)
 	}
 }

@@ -29,10 +29,9 @@ type ReplayOptions struct {
 
 // StepError names the step at which a replay failed.
 type StepError struct {
-	Step       int // from 1
-	Action     action.Action
-	Screenshot []byte // PNG; nil if the screen had gone too
-	Err        error
+	Step   int // from 1
+	Action action.Action
+	Err    error
 }
 
 func (e *StepError) Error() string { return fmt.Sprintf("step %d (%s): %v", e.Step, e.Action, e.Err) }
@@ -52,11 +51,7 @@ func Replay(ctx context.Context, target Target, actions []action.Action, options
 			err = r.rest(ctx, 0)
 		}
 		if err != nil {
-			failure := &StepError{Step: i + 1, Action: a, Err: err}
-			if picture, err := target.Image(ctx); err == nil {
-				failure.Screenshot = encodePNG(asRGBA(picture))
-			}
-			return failure
+			return &StepError{Step: i + 1, Action: a, Err: err}
 		}
 	}
 	return nil

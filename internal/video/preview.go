@@ -5,22 +5,11 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
-	"os"
-
-	"rea/internal/atomicfs"
-	"rea/internal/sandbox"
 )
 
 // Preview makes a small looping GIF of a whole film, sped up to last ten seconds at most, with a pause at its end.
-func Preview(ctx context.Context, mp4Path, gifPath string) error {
+func Preview(ctx context.Context, film []byte) ([]byte, error) {
 	const longest, rate, width = 10.0, 5, 720
-	if err := sandbox.Require(FFmpeg); err != nil {
-		return err
-	}
-	film, err := os.ReadFile(mp4Path)
-	if err != nil {
-		return err
-	}
 	// Cloning the last frame first makes sure that thinning the frames cannot drop it.
 	speed := max(1, seconds(film)/longest)
 	filter := fmt.Sprintf("tpad=stop_mode=clone:stop_duration=%.2f,setpts=PTS/%.3f,fps=%d,scale='min(%d,iw)':-1:flags=area,"+
@@ -30,11 +19,11 @@ func Preview(ctx context.Context, mp4Path, gifPath string) error {
 	cmd.Stdin, cmd.Stdout = bytes.NewReader(film), &gif
 	if err := cmd.Run(); err != nil {
 		if ctx.Err() != nil {
-			return context.Cause(ctx)
+			return nil, context.Cause(ctx)
 		}
-		return failure(err, &log)
+		return nil, failure(err, &log)
 	}
-	return atomicfs.WriteFile(gifPath, gif.Bytes(), 0o644)
+	return gif.Bytes(), nil
 }
 
 // seconds reads a film's length from its header. It is zero if there is none.

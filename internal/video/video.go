@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"image/png"
 	"io"
 	"os"
 	"os/exec"
@@ -19,14 +20,13 @@ import (
 	"syscall"
 	"time"
 
-	"rea/internal/atomicfs"
 	"rea/internal/sandbox"
 )
 
-// FramesPerSecond is the rate of every film.
-const FramesPerSecond = 10
-
-const interval = time.Second / FramesPerSecond
+const (
+	framesPerSecond = 10
+	interval        = time.Second / framesPerSecond
+)
 
 // FFmpeg is the program that encodes.
 var FFmpeg = sandbox.Part{Program: "ffmpeg", Package: "ffmpeg"}
@@ -36,9 +36,8 @@ type Source interface {
 	Image(ctx context.Context) (image.Image, error)
 }
 
-// Recording is a film being made. Its file appears only when Stop succeeds.
+// Recording is a film being made. One of Stop and Abort must be called.
 type Recording struct {
-	path    string
 	temp    *sandbox.Temp
 	encoder *exec.Cmd
 	frames  io.WriteCloser
@@ -48,11 +47,10 @@ type Recording struct {
 	stop    context.CancelFunc
 	filming sync.WaitGroup
 	once    sync.Once
-	err     error
 }
 
-// Start begins to film a source into an MP4 file.
-func Start(source Source, path string) (*Recording, error) {
+// Start begins to film a source.
+func Start(source Source) (*Recording, error) {
 	if err := sandbox.Require(FFmpeg); err != nil {
 		return nil, err
 	}
@@ -60,14 +58,14 @@ func Start(source Source, path string) (*Recording, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Recording{path: path}
+	r := new(Recording)
 	if r.temp, err = sandbox.TempDir(); err != nil {
 		return nil, err
 	}
 	size := first.Bounds().Size()
 	r.encoder = ffmpeg(context.Background(), &r.log,
 		"-f", "rawvideo", "-pixel_format", "rgba", "-video_size", fmt.Sprintf("%dx%d", size.X, size.Y),
-		"-framerate", strconv.Itoa(FramesPerSecond), "-i", "-",
+		"-framerate", strconv.Itoa(framesPerSecond), "-i", "-",
 		// One thread and a quick preset leave the processor to the application being filmed.
 		"-vf", "crop=trunc(iw/2)*2:trunc(ih/2)*2", "-sws_flags", "fast_bilinear", "-pix_fmt", "yuv420p",
 		"-c:v", "libx264", "-preset", "superfast", "-crf", "24", "-threads", "1", "-movflags", "+faststart", r.draft())
@@ -132,20 +130,20 @@ func next(source Source, last image.Image) image.Image {
 	return last
 }
 
-// Stop ends the film on the screen as it is now, and writes the file.
-func (r *Recording) Stop() error {
+// Stop ends the film on the screen as it is now, and returns it as an MP4 file.
+func (r *Recording) Stop() (mp4 []byte, err error) {
 	r.once.Do(func() {
-		if err := r.finish(); err != nil {
-			r.err = failure(err, &r.log)
+		if err = r.finish(); err != nil {
+			err = failure(err, &r.log)
 		} else {
-			r.err = publish(r.draft(), r.path)
+			mp4, err = os.ReadFile(r.draft())
 		}
-		r.err = errors.Join(r.err, r.temp.Remove())
+		err = errors.Join(err, r.temp.Remove())
 	})
-	return r.err
+	return mp4, err
 }
 
-// Abort ends the film and writes nothing. After Stop it does nothing.
+// Abort drops the film. After Stop it does nothing.
 func (r *Recording) Abort() {
 	r.once.Do(func() {
 		_ = r.encoder.Process.Kill()
@@ -165,10 +163,11 @@ func failure(err error, log *bytes.Buffer) error {
 	return fmt.Errorf("ffmpeg failed: %s", cmp.Or(strings.TrimSpace(log.String()), err.Error()))
 }
 
-func publish(draft, path string) error {
-	data, err := os.ReadFile(draft)
-	if err != nil {
-		return err
+// Still returns the screen as a PNG file, or nil if it cannot be seen.
+func Still(ctx context.Context, source Source) []byte {
+	var encoded bytes.Buffer
+	if picture, err := source.Image(ctx); err != nil || png.Encode(&encoded, picture) != nil {
+		return nil
 	}
-	return atomicfs.WriteFile(path, data, 0o644)
+	return encoded.Bytes()
 }

@@ -1,6 +1,7 @@
 package video
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"image"
@@ -9,8 +10,6 @@ import (
 	"image/gif"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -33,25 +32,21 @@ func (f *fading) Image(context.Context) (image.Image, error) {
 }
 
 func TestAFilmAndItsPreviewEndOnTheLastPicture(t *testing.T) {
-	dir := t.TempDir()
-	film, preview := filepath.Join(dir, "-a: b.mp4"), filepath.Join(dir, "a.gif")
 	source := &fading{}
-	recording := testenv.Must(Start(source, film))
+	recording := testenv.Must(Start(source))
 	sandboxtest.Eventually(t, "five frames are taken", func() bool { return source.looks.Load() >= 5 })
-	if err := errors.Join(recording.Stop(), Preview(t.Context(), film, preview)); err != nil {
-		t.Fatal(err)
-	}
-	probe := testenv.Must(exec.Command(testenv.Program(t, "ffprobe"), "-v", "error", "-of", "csv=p=0",
-		"-show_entries", "stream=codec_name,width,pix_fmt,r_frame_rate", film).Output())
-	if got := strings.TrimSpace(string(probe)); got != "h264,320,yuv420p,10/1" || seconds(testenv.Must(os.ReadFile(film))) < 0.5 {
+	film := testenv.Must(recording.Stop())
+	probe := exec.Command(testenv.Program(t, "ffprobe"), "-v", "error", "-of", "csv=p=0",
+		"-show_entries", "stream=codec_name,width,pix_fmt,r_frame_rate", "-")
+	probe.Stdin = bytes.NewReader(film)
+	if got := testenv.Must(probe.Output()); string(got) != "h264,320,yuv420p,10/1\n" || seconds(film) < 0.5 {
 		t.Errorf("the film is %s", got)
 	}
 
-	file := testenv.Must(os.Open(preview))
-	defer file.Close()
+	preview := testenv.Must(Preview(t.Context(), film))
 	screen := image.NewGray(image.Rect(0, 0, 320, 200))
 	var shades []color.Gray
-	for _, frame := range testenv.Must(gif.DecodeAll(file)).Image {
+	for _, frame := range testenv.Must(gif.DecodeAll(bytes.NewReader(preview))).Image {
 		draw.Draw(screen, frame.Rect, frame, frame.Rect.Min, draw.Over)
 		shades = append(shades, screen.GrayAt(100, 100))
 	}
@@ -63,7 +58,7 @@ func TestAFilmAndItsPreviewEndOnTheLastPicture(t *testing.T) {
 func TestAnAbortedFilmLeavesNoFile(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("TMPDIR", dir)
-	testenv.Must(Start(&fading{}, filepath.Join(dir, "a.mp4"))).Abort()
+	testenv.Must(Start(&fading{})).Abort()
 	if left := testenv.Must(os.ReadDir(dir)); len(left) > 0 {
 		t.Errorf("left: %v", left)
 	}

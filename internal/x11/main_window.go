@@ -12,13 +12,8 @@ const (
 )
 
 // WaitMain waits for the main window among those that match accepts, or among all if match is nil.
-func (c *Conn) WaitMain(ctx context.Context, match func(Window) bool) (Window, error) {
-	return c.WaitMainWhile(ctx, match, nil)
-}
-
-// WaitMainWhile is WaitMain for a caller that can tell whether the application is at work,
-// which is both faster and, on a slow machine, surer.
-func (c *Conn) WaitMainWhile(ctx context.Context, match func(Window) bool, busy func() bool) (Window, error) {
+// busy, unless nil, tells whether the application is at work, which is both faster and, on a slow machine, surer.
+func (c *Conn) WaitMain(ctx context.Context, match func(Window) bool, busy func() bool) (Window, error) {
 	const calmLooks, blindLooks = 5, 150
 	if busy == nil {
 		return c.waitMain(ctx, match, nil, blindLooks)
@@ -26,7 +21,7 @@ func (c *Conn) WaitMainWhile(ctx context.Context, match func(Window) bool, busy 
 	return c.waitMain(ctx, match, busy, calmLooks)
 }
 
-// WaitReady is WaitMainWhile for a caller that knows the window's final class, so that match cannot accept
+// WaitReady is WaitMain for a caller that knows the window's final class, so that match cannot accept
 // a stand-in. It returns as soon as the window takes input. busy may be nil.
 func (c *Conn) WaitReady(ctx context.Context, match func(Window) bool, busy func() bool) (Window, error) {
 	return c.waitMain(ctx, match, busy, 0)

@@ -79,7 +79,7 @@ func TestASplashOfTheApplicationsOwnClassIsNotTheMainWindow(t *testing.T) {
 		}
 		return false
 	}
-	if w, err := conn.WaitMainWhile(t.Context(), nil, busy); w.Title != "Document" {
+	if w, err := conn.WaitMain(t.Context(), nil, busy); w.Title != "Document" {
 		t.Errorf("got %+v, %v", w, err)
 	}
 }
@@ -87,7 +87,7 @@ func TestASplashOfTheApplicationsOwnClassIsNotTheMainWindow(t *testing.T) {
 func TestAFixedWindowThatStaysIsTheMainWindow(t *testing.T) {
 	_, conn := desktop(t)
 	show(conn, "Calculator", true)
-	if w, err := conn.WaitMain(t.Context(), nil); w.Title != "Calculator" || !w.Fixed {
+	if w, err := conn.WaitMain(t.Context(), nil, nil); w.Title != "Calculator" || !w.Fixed {
 		t.Errorf("got %+v, %v", w, err)
 	}
 }
@@ -98,11 +98,11 @@ func TestWaitsEndWithTheirContextOrTheirDisplay(t *testing.T) {
 	none := func(x11.Window) bool { return false }
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	if _, err := conn.WaitMain(ctx, none); !errors.Is(err, context.DeadlineExceeded) {
+	if _, err := conn.WaitMain(ctx, none, nil); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
 	_ = box.Close()
-	if _, err := conn.WaitMain(t.Context(), none); !errors.Is(err, x11.ErrClosed) {
+	if _, err := conn.WaitMain(t.Context(), none, nil); !errors.Is(err, x11.ErrClosed) {
 		t.Errorf("got %v", err)
 	}
 }

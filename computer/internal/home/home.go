@@ -40,6 +40,11 @@ func New(dir string, b *bundle.Bundle, lookup func(variable string) (string, boo
 	if err != nil {
 		return nil, err
 	}
+	for _, owned := range b.Manifest.Paths {
+		if err := inside(owned); err != nil {
+			return nil, err
+		}
+	}
 	h := &Home{dir: dir, manifest: &b.Manifest, seed: seed, withheld: memfs.Files{}}
 	for _, w := range b.Manifest.Privacy.Withheld {
 		encoded, ok := lookup(w.Variable)
@@ -95,8 +100,8 @@ func (h *Home) Reset() error {
 // Accepts refuses files that Add may not write.
 func (h *Home) Accepts(files memfs.Files) error {
 	for _, name := range files.Names() {
-		if !fs.ValidPath(name) || name == "." || strings.ContainsAny(name, "\\\x00") {
-			return fault.Invalid("%q is not a path inside the home", name)
+		if err := inside(name); err != nil {
+			return err
 		}
 		if !h.manifest.Owns(name) {
 			return fault.Invalid("%q is withheld, or not under the application's paths %q", name, h.manifest.Paths)
@@ -109,6 +114,13 @@ func (h *Home) Accepts(files memfs.Files) error {
 				return fault.Invalid("%q cannot be both a file and the folder of %q", parent, name)
 			}
 		}
+	}
+	return nil
+}
+
+func inside(name string) error {
+	if !fs.ValidPath(name) || name == "." || strings.ContainsAny(name, "\\\x00") {
+		return fault.Invalid("%q is not a path inside the home", name)
 	}
 	return nil
 }

@@ -3,6 +3,10 @@
 package terminal
 
 import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
 	"testing"
 
 	"rea/export/bundle"
@@ -54,4 +58,34 @@ func Bundle(t testing.TB) *bundle.Bundle {
 // Enter is the input that runs a line in the shell.
 func Enter(line string) []action.Action {
 	return []action.Action{{Kind: action.Type, Text: line}, {Kind: action.Key, Keys: []string{"Enter"}}}
+}
+
+// Kill is the input that kills the computer's own process of a program, which is all that its shell can see.
+func Kill(program string) []action.Action {
+	return Enter("kill -9 $(grep -lx " + program + " /proc/*/comm | cut -d/ -f3)")
+}
+
+// Breakdowns are the desktop's programs, each with what a user is told when it has stopped.
+var Breakdowns = map[string]string{
+	"Xvfb":        "the computer has broken down: its X server has stopped",
+	"dbus-daemon": "the computer has broken down: its session bus has stopped",
+	"openbox":     "the computer has broken down: its window manager has stopped",
+}
+
+// LeavesNothing gives the test a temporary folder of its own, and fails it if any of it is still there,
+// or any process still has it, at the test's end. Every process of a computer has it in its mounts.
+func LeavesNothing(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("TMPDIR", dir)
+	t.Cleanup(func() {
+		left := testenv.Must(filepath.Glob(dir + "/*"))
+		for _, name := range slices.Concat(testenv.Must(filepath.Glob("/proc/*/mountinfo")), testenv.Must(filepath.Glob("/proc/*/cmdline"))) {
+			if text, _ := os.ReadFile(name); bytes.Contains(text, []byte(filepath.Base(filepath.Dir(dir)))) {
+				left = append(left, name)
+			}
+		}
+		if left != nil {
+			t.Errorf("there is still %q", left)
+		}
+	})
 }

@@ -1,6 +1,8 @@
 package builder
 
 import (
+	"errors"
+
 	"rea/internal/action"
 	"rea/internal/fault"
 )
@@ -67,7 +69,7 @@ func (m *machine) reset(c *call, d *desk) (summary string, err error) {
 		return "", fault.Invalid("a capture cannot be reset").At("action").
 			WithHint("undo the mistake in the application, or begin again with stop_build_capture and start_build_capture")
 	}
-	if err := m.computer.Reset(c); err != nil {
+	if err := errors.Join(d.driver.Reset(), m.computer.Reset(c)); err != nil {
 		return "", err
 	}
 	d.caller = d.driver.NewCaller()

@@ -32,11 +32,20 @@ func emptyDesk(ctx context.Context) (*desk, error) {
 	if err != nil {
 		return nil, err
 	}
-	driver, err := screen.Open(box.Display())
+	return openDesk(box)
+}
+
+// openDesk puts a desk at a desktop, which then closes with it.
+func openDesk(desktop interface {
+	Display() string
+	Busy() bool
+	Close() error
+}) (*desk, error) {
+	driver, err := screen.Open(desktop.Display())
 	if err != nil {
-		return nil, errors.Join(err, box.Close())
+		return nil, errors.Join(err, desktop.Close())
 	}
-	return newDesk(driver, box.Busy, func() error { return errors.Join(driver.Close(), box.Close()) }), nil
+	return newDesk(driver, desktop.Busy, func() error { return errors.Join(driver.Close(), desktop.Close()) }), nil
 }
 
 // screen returns the desk that the agent is at: a running capture's, or else the computer's own.

@@ -104,7 +104,9 @@ func (m *machine) boot(c *call, result map[string]any) (err error) {
 	if m.computer, err = computer.Boot(c, m.bundle, computer.Options{Settings: m.source.Settings, Warn: c.notes.add}); err != nil {
 		return err
 	}
-	m.desk = newDesk(m.computer.Driver(), m.computer.Busy, m.computer.Close)
+	if m.desk, err = openDesk(m.computer); err != nil {
+		return err
+	}
 	m.witness = stages.New(m.computer)
 
 	tasks := []map[string]string{}

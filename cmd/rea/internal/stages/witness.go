@@ -39,7 +39,7 @@ type Witness struct {
 	latest change
 
 	directory string
-	film      *film
+	film      *video.Recording
 	started   time.Time
 	record    record
 }
@@ -74,7 +74,7 @@ func (w *Witness) TypedSecret(label string) {
 // Abandon drops the recording.
 func (w *Witness) Abandon() {
 	if w.film != nil {
-		w.film.discard()
+		w.film.Abort()
 		w.film = nil
 	}
 }
@@ -120,7 +120,7 @@ func (w *Witness) Admit(step Step) error {
 // Record takes the grade of an admitted stage. A stage that fails, or the last, writes the witness.
 func (w *Witness) Record(step Step, grade Grade) (status Status, err error) {
 	if step.Stage == Seed {
-		if w.film, err = startFilm(w.screen); err != nil {
+		if w.film, err = video.Start(w.screen); err != nil {
 			return status, err
 		}
 		w.directory, w.started = step.Directory, time.Now()

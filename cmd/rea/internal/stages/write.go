@@ -2,7 +2,6 @@ package stages
 
 import (
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 
@@ -10,8 +9,6 @@ import (
 	"rea/export/runs"
 	"rea/internal/atomicfs"
 	"rea/internal/memfs"
-	"rea/internal/sandbox"
-	"rea/internal/video"
 )
 
 const (
@@ -45,7 +42,7 @@ func (w *Witness) write() (paths []string, err error) {
 	defer w.Abandon()
 	files := memfs.Files{}
 	if w.film != nil {
-		if files[recordingFile], err = w.film.develop(); err != nil {
+		if files[recordingFile], err = w.film.Stop(); err != nil {
 			return nil, err
 		}
 	}
@@ -61,35 +58,4 @@ func (w *Witness) write() (paths []string, err error) {
 		paths = append(paths, filepath.Join(w.directory, name))
 	}
 	return paths, atomicfs.CreateDir(w.directory, func(root *os.Root) error { return atomicfs.WriteTree(root, ".", files) })
-}
-
-// A film is a recording that stays out of the witness's folder until there is a verdict.
-type film struct {
-	temp      *sandbox.Temp
-	recording *video.Recording
-}
-
-func (f *film) path() string { return filepath.Join(f.temp.Path, "witness.mp4") }
-
-func startFilm(screen video.Source) (_ *film, err error) {
-	f := new(film)
-	if f.temp, err = sandbox.TempDir(); err != nil {
-		return nil, err
-	}
-	if f.recording, err = video.Start(screen, f.path()); err != nil {
-		return nil, errors.Join(err, f.temp.Remove())
-	}
-	return f, nil
-}
-
-func (f *film) develop() ([]byte, error) {
-	if err := f.recording.Stop(); err != nil {
-		return nil, err
-	}
-	return os.ReadFile(f.path())
-}
-
-func (f *film) discard() {
-	f.recording.Abort()
-	_ = f.temp.Remove() // Its janitor has tried ten times.
 }
