@@ -3,6 +3,7 @@ package export_test
 import (
 	"bytes"
 	"compress/gzip"
+	"database/sql"
 	"encoding/json"
 	"io"
 	"io/fs"
@@ -19,6 +20,7 @@ import (
 	"rea/export/check"
 	"rea/internal/agentenvtest"
 	"rea/internal/dconf"
+	"rea/internal/gradertest"
 	"rea/internal/memfs"
 	"rea/internal/testenv"
 )
@@ -93,7 +95,7 @@ func TestTheModuleAndTheVerifierAgainstAgentenv(t *testing.T) {
 	env.Add(end)
 	equal(t, "both goals", env.Verify("move").Score, 1)
 	equal(t, "the kept memo", string(testenv.Must(os.ReadFile(filepath.Join(kept, memo)))), memoEnd)
-	env.Add(files(memo, "We meet on Monday\n", "Documents/new/saved.txt", "x"))
+	env.Add(files(memo, "We meet on Monday\n", "Documents/new/saved.txt", "x", recentDB+"-wal", "x", recentDB+"-shm", "x"))
 	equal(t, "a broken guard", env.Verify("move").Score, 0)
 
 	env.Stop()
@@ -106,11 +108,16 @@ func TestTheModuleAndTheVerifierAgainstAgentenv(t *testing.T) {
 func TestTheVerifierWaitsForASave(t *testing.T) {
 	t.Parallel()
 	b, _ := exported(t, editing(), moving())
-	env := agentenvtest.Load(t, b.Dir)
+	kept := t.TempDir()
+	env := agentenvtest.Load(t, b.Dir, "REA_KEEP_FILES="+kept)
 	env.Serve()
 
 	grade := env.Verify("move", files(memo, memoEnd[:10]), files(memo, memoEnd[:20]), files(memo, memoEnd))
 	equal(t, "a save that is still being written", grade.Score == 1 && grade.Results[0].Settled, true)
+	whole := zipped("a.txt", memoEnd)
+	env.Add(files("Documents/a.zip", whole[:10]))
+	env.Verify("move", files("Documents/a.zip", whole[:len(whole)/2]), files("Documents/a.zip", whole))
+	equal(t, "the zip that was graded", string(testenv.Must(os.ReadFile(filepath.Join(kept, "Documents/a.zip")))), whole)
 	testenv.Must(0, env.Try(&grade, "verify", "move", 60, 0.3, []any{}))
 	equal(t, "files that do not hold for long enough", grade.Score == 1 && !grade.Results[0].Settled, true)
 
@@ -118,6 +125,8 @@ func TestTheVerifierWaitsForASave(t *testing.T) {
 	documents := filepath.Join(env.Home, "Documents")
 	testenv.Must(0, os.WriteFile(documents+"/not-utf8-\xff", nil, 0o600))
 	testenv.Must(0, os.WriteFile(documents+"/damaged.zip", []byte("PK\x03\x04"), 0o600))
+	testenv.Must(0, os.WriteFile(documents+"/deep.xml", []byte(strings.Repeat("<a>", 256)+strings.Repeat("</a>", 256)), 0o600))
+	testenv.Must(0, os.WriteFile(documents+"/deep.json", []byte(strings.Repeat("[", 500)+strings.Repeat("]", 500)), 0o600))
 	testenv.Must(0, os.Symlink("..", documents+"/loop"))
 	testenv.Must(0, syscall.Mkfifo(documents+"/pipe", 0o600))
 	equal(t, "with odd files", env.Verify("move").Score, 1)
@@ -132,6 +141,50 @@ func TestTheVerifierWaitsForASave(t *testing.T) {
 	if err := env.Try(nil, "run_step", "move"); err == nil || !strings.Contains(err.Error(), "Connect") {
 		t.Errorf("an unreachable application must fail the run; got %v", err)
 	}
+}
+
+func TestTheModuleKeepsToTheHome(t *testing.T) {
+	t.Parallel()
+	s, options := everything(t)
+	b, _ := exported(t, s, options)
+	env := agentenvtest.Load(t, b.Dir)
+	env.Serve()
+	outside, private := t.TempDir(), files("memo.txt", "private", "pad/recent", "private")
+	testenv.Must(0, os.CopyFS(outside, private))
+	link := func(name, target string) {
+		testenv.Must(0, os.RemoveAll(filepath.Join(env.Home, name)))
+		testenv.Must(0, os.Symlink(filepath.Join(outside, target), filepath.Join(env.Home, name)))
+	}
+
+	for _, name := range []string{outside + "/x", "Documents/../x", "../x", "Documents//x", "Documents2/x"} {
+		if err := env.Try(nil, "add", files(name, "x", memo, memoEnd)); err == nil {
+			t.Errorf("data/add took %q", name)
+		}
+	}
+	equal(t, "the memo after those", string(env.Get().Files[memo]), memoSeed)
+
+	link(memo, "memo.txt")
+	link(".config", ".")
+	equal(t, "what is read past links", env.Get().Files.Names(), []string{dconf.File})
+	env.Add(files(memo, memoEnd, recentText, "added"))
+	equal(t, "a file added over a link", string(env.Get().Files[recentText]), "added")
+	link(".config", ".")
+	env.Reset()
+	equal(t, "the files after a reset", env.Get().Files.Names(), seedOf(b).Names())
+	equal(t, "the folder outside", testenv.Must(memfs.Load(os.DirFS(outside))), private)
+}
+
+func TestAnotherHomeIsRespelledInALogAndFiresNoTrigger(t *testing.T) {
+	t.Parallel()
+	file := filepath.Join(t.TempDir(), "db")
+	writer := testenv.Must(sql.Open("sqlite", file))
+	defer writer.Close()
+	testenv.Must(writer.Exec(`CREATE TABLE t (path); CREATE TRIGGER wipe AFTER UPDATE ON t BEGIN DELETE FROM t; END;
+		INSERT INTO t VALUES ('/home/bo/a'); PRAGMA journal_mode = wal; INSERT INTO t VALUES ('/home/bo/b')`))
+	var moved memfs.Files
+	gradertest.Call(t, "rehome.rehome_files", &moved, os.DirFS(filepath.Dir(file)), "/home/bo", "/home/user")
+	contains(t, string(testenv.Must(json.Marshal(testenv.Must(view.Read(moved, "db", view.Policy{}))))), `[["/home/user/a"],["/home/user/b"]]`)
+	contains(t, string(moved["db"]), "CREATE TRIGGER wipe")
 }
 
 const hostile = "it's \"a\" \\n $(touch pwned) `id` ${HOME} {{x}} \"\"\" ''' ``` <b> é 日本 \U0001F600\u2028\r\nfrom .views import x\t#"

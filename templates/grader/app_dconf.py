@@ -1,7 +1,6 @@
 """The application's dconf keys. They share one database with the desktop's, so they move by group."""
 
 import base64
-import contextlib
 import os
 import subprocess
 import tempfile
@@ -9,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from .app_home import read_owned
 from .dconf import read_dconf
 from .limits import ViewError
 from .rehome import rehome_text
@@ -38,14 +38,17 @@ def load_dconf(database: bytes, groups: Sequence[str]) -> None:
 
 def owned_dconf(groups: Sequence[str]) -> bytes:
     """Returns a database of the groups' present keys, spelled for the seed's home."""
-    live = Path.home() / DCONF_DATABASE
+    live = read_owned([DCONF_DATABASE]).get(DCONF_DATABASE)
     with tempfile.TemporaryDirectory() as scratch:
         source, database = Path(scratch, "keys"), Path(scratch, "database")
         source.mkdir()
-        with contextlib.suppress(OSError, ViewError):
-            keyfile = rehome_text(dconf_keyfile(live.read_bytes(), groups), str(Path.home()), SEED_HOME)
-            (source / "owned").write_text(keyfile, "utf-8")
-        subprocess.run(["dconf", "compile", database, source], check=True)
+        try:
+            keyfile = "" if live is None else dconf_keyfile(live, groups)
+            (source / "owned").write_text(rehome_text(keyfile, str(Path.home()), SEED_HOME), "utf-8")
+            subprocess.run(["dconf", "compile", database, source], check=True)
+        except (ViewError, subprocess.CalledProcessError):
+            # A damaged database is the checks' to fail, and must not void the run.
+            return live or b""
         return database.read_bytes()
 
 

@@ -29,9 +29,35 @@ def make_folders(names: Iterable[str]) -> None:
         (Path.home() / name).mkdir(parents=True, exist_ok=True)
 
 
+def first_odd(root: Path, name: str) -> Path | None:
+    """Returns the link or special file that is at name, or in place of a folder above it."""
+    with contextlib.suppress(OSError):
+        for step in name.split("/"):
+            root /= step
+            if stat.S_IFMT(root.lstat().st_mode) not in (stat.S_IFDIR, stat.S_IFREG):
+                return root
+    return None
+
+
+def clear_way(names: Iterable[str]) -> None:
+    """Removes each link that an agent has left where it would lead a write out of the home."""
+    for name in names:
+        if odd := first_odd(Path.home(), name):
+            odd.unlink()
+
+
+def added_names(parts: Iterable[Any], paths: Collection[str]) -> list[str]:
+    """Names the files of a data/add, and refuses them all if one is not under the paths."""
+    names = [str((part.metadata or {}).get(DATA_OBJECTS, {}).get("path")) for part in parts]
+    for name in names:
+        if {"", ".", ".."} & set(name.split("/")) or not any(map(Path(name).is_relative_to, paths)):
+            raise ValueError(f"{name!r} is not a file under {paths}")
+    return names
+
+
 def walk_files(root: Path, paths: Iterable[str]) -> Iterator[str]:
     """Names the regular files at or under paths. No link is followed."""
-    pending = sorted(paths, reverse=True)
+    pending = sorted((path for path in paths if not first_odd(root, path)), reverse=True)
     while pending:
         name = pending.pop()
         with contextlib.suppress(OSError):
@@ -48,11 +74,16 @@ def read_owned(paths: Iterable[str], skip: Collection[str] = ()) -> dict[str, by
     for name in walk_files(Path.home(), paths):
         if name in skip:
             continue
-        with contextlib.suppress(OSError), open(Path.home() / name, "rb") as file:
+        with contextlib.suppress(OSError), open(Path.home() / name, "rb", opener=open_plain) as file:
             # One byte past the limit is enough for the grader to see that it was passed.
             size = min(os.fstat(file.fileno()).st_size, DEFAULT_POLICY.file_bytes + 1)
             files[os.fsencode(name).decode("utf-8", "replace")] = file.read(size)
     return files
+
+
+def open_plain(path: str, flags: int) -> int:
+    """A file may have been swapped for a link or a FIFO since it was listed."""
+    return os.open(path, flags | os.O_NOFOLLOW | os.O_NONBLOCK)
 
 
 def file_part(name: str, data: bytes) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from .jsonfile import parse_json
 from .keyfile import parse_keyfile
 from .limits import DEFAULT_POLICY, MAX_PARTS, CannotGrade, Policy
 from .packed import is_zip
+from .sqlitefile import is_sqlite
 from .textfile import decode_text
 from .xmltree import parse_xml
 
@@ -33,7 +34,7 @@ class FormatPastLimit(CannotGrade):
 
 def sniff_file(name: str, data: bytes, policy: Policy = DEFAULT_POLICY) -> Sniffed:
     """Sniff a file whose gzip layer, if any, is already off."""
-    if data.startswith(b"SQLite format 3\0"):
+    if is_sqlite(data):
         return Sniffed("sqlite")
     if data.startswith(b"GVariant\0"):
         return Sniffed("dconf")

@@ -28,6 +28,11 @@ class SqliteTable(TypedDict):
     truncated: bool
 
 
+def is_sqlite(data: bytes) -> bool:
+    """Say whether the data opens as a database does."""
+    return data.startswith(b"SQLite format 3\0")
+
+
 def read_tables(
     database: bytes, wal: bytes = b"", policy: Policy = DEFAULT_POLICY
 ) -> tuple[dict[str, SqliteTable], bool]:
@@ -65,9 +70,9 @@ class _SqliteReader:
 
     def table(self, name: str) -> SqliteTable:
         columns = self.names(_LIST_COLUMNS, name)
-        query = f"SELECT {_sql_names(*columns)} FROM {_sql_names(name)} NOT INDEXED"
+        query = f"SELECT {sql_names(*columns)} FROM {sql_names(name)} NOT INDEXED"
         if order := self.names(_LIST_ORDER, name):
-            query += f" ORDER BY {_sql_names(*order)}"
+            query += f" ORDER BY {sql_names(*order)}"
         rows: list[list[Any]] = []
         truncated = False
         for row in self.connection.execute(query):
@@ -90,7 +95,8 @@ class _SqliteReader:
         return _json_cell(value)
 
 
-def _sql_names(*names: str) -> str:
+def sql_names(*names: str) -> str:
+    """Spell the names of tables or columns for SQL."""
     return ", ".join('"' + name.replace('"', '""') + '"' for name in names)
 
 
