@@ -5,15 +5,19 @@ import (
 	"bytes"
 	"compress/flate"
 	"compress/gzip"
+	"encoding/binary"
 	"fmt"
+	"io"
 	"os"
-	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
+	"rea/internal/content/contenttest"
 	"rea/internal/gradertest"
 	"rea/internal/memfs"
+	"rea/internal/sqlitefile"
 	"rea/internal/testenv"
 )
 
@@ -39,11 +43,46 @@ func zipOfZeros(entries, mebibytes, claimed int) []byte {
 	return out.Bytes()
 }
 
+// overlapping is a zip whose directory lists one entry many times.
+func overlapping(times int) []byte {
+	one := zipOfZeros(1, 1, mib)
+	central, end := bytes.Index(one, []byte("PK\x01\x02")), bytes.Index(one, []byte("PK\x05\x06"))
+	binary.LittleEndian.PutUint16(one[end+10:], uint16(times))
+	return slices.Concat(one[:central], bytes.Repeat(one[central:end], times), one[end:])
+}
+
+// addedColumns is a small database of 20 million cells, nearly all of them defaults.
+func addedColumns() []byte {
+	private := testenv.Must(sqlitefile.Open(nil, nil))
+	defer private.Close()
+	testenv.Must(private.DB.Exec(`CREATE TABLE t AS WITH RECURSIVE s(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM s LIMIT 20000) SELECT i FROM s`))
+	columns := "i"
+	for i := range 1000 {
+		columns += fmt.Sprintf(", c%d DEFAULT 1.5", i)
+	}
+	testenv.Must(private.DB.Exec(`PRAGMA writable_schema = ON; UPDATE sqlite_schema SET sql = 'CREATE TABLE t(` + columns + `)'`))
+	return testenv.Must(os.ReadFile(private.Path))
+}
+
 const readUnderCap = `
-import json, pathlib, resource, sys
+import resource, sys
+from grader.content_read import read_content
+from grader.limits import ViewError
 from grader.views import read_view
-resource.setrlimit(resource.RLIMIT_AS, (int(sys.argv[2]),) * 2)
-print(json.dumps(read_view({"a": pathlib.Path(sys.argv[1]).read_bytes()}, "a")))`
+resource.setrlimit(resource.RLIMIT_AS, (int(sys.argv[1]),) * 2)
+try:
+    print(globals()[sys.argv[2]]({sys.argv[3]: sys.stdin.buffer.read()}, sys.argv[3]))
+except ViewError as error:
+    print(error)`
+
+func wantInPython(t *testing.T, function, name string, data []byte, want string) {
+	t.Helper()
+	python := gradertest.Python("-c", readUnderCap, fmt.Sprint(memoryCap), function, name)
+	python.Stdin = bytes.NewReader(data)
+	if got, err := python.CombinedOutput(); err != nil || !bytes.Contains(got, []byte(want)) {
+		t.Errorf("Python's %s of %s: %v: %.1000s", function, name, err, got)
+	}
+}
 
 func TestBombsAreRefusedUnderACapOnMemory(t *testing.T) {
 	const million = 1_000_000
@@ -56,12 +95,14 @@ func TestBombsAreRefusedUnderACapOnMemory(t *testing.T) {
 		"zip by ratio":   {zipOfZeros(1, 400, 400*mib), "cannot grade: the entry unpacks to more"},
 		"zip that lies":  {zipOfZeros(1, 8192, 100), "damaged: the entry"},
 		"many entries":   {zipOfZeros(200, 15, 15*mib), "cannot grade: the zip unpacks to more"},
+		"shared entries": {overlapping(50), "damaged: the zip's directory"},
+		"added columns":  {addedColumns(), "cannot grade: the tables hold more"},
 		"deep XML":       {[]byte(strings.Repeat("<a>", million) + strings.Repeat("</a>", million)), "cannot grade: the XML nests"},
 		"wide XML":       {[]byte("<r>" + strings.Repeat("<a/>", 16*million) + "</r>"), "cannot grade: the XML has more"},
 		"deep JSON":      {[]byte(strings.Repeat("[", million) + strings.Repeat("]", million)), "cannot grade: the JSON nests"},
 		"wide JSON":      {[]byte("[" + strings.Repeat("0,", 16*million) + "0]"), "cannot grade: the JSON has more"},
 		"lines":          {bytes.Repeat([]byte("\n"), 16*million), "cannot grade: the text has"},
-		"billion laughs": {[]byte(`<!DOCTYPE a [<!ENTITY b "&a;&a;">]><a>&b;</a>`), `"text"`},
+		"billion laughs": {[]byte(`<!DOCTYPE a [<!ENTITY b "&a;&a;">]><a>&b;</a>`), "text"},
 	} {
 		t.Run(about, func(t *testing.T) {
 			var before, after runtime.MemStats
@@ -71,15 +112,24 @@ func TestBombsAreRefusedUnderACapOnMemory(t *testing.T) {
 			if spent := after.TotalAlloc - before.TotalAlloc; spent > memoryCap || !bytes.Contains(inGo, []byte(bomb.want)) {
 				t.Errorf("Go, in %d MiB: %.300s", spent/mib, inGo)
 			}
-
-			path := filepath.Join(t.TempDir(), "bomb")
-			testenv.Must(0, os.WriteFile(path, bomb.data, 0o600))
-			inPython, err := gradertest.Python("-c", readUnderCap, path, fmt.Sprint(memoryCap)).CombinedOutput()
-			if err != nil || !bytes.Contains(inPython, []byte(bomb.want)) {
-				t.Errorf("Python: %v: %.1000s", err, inPython)
-			}
+			wantInPython(t, "read_view", "a", bomb.data, bomb.want)
 		})
 	}
+}
+
+func TestPythonReadsContentUnderTheCapToo(t *testing.T) {
+	var entries bytes.Buffer
+	w := zip.NewWriter(&entries)
+	for i, text := range []string{"<r>" + strings.Repeat("<a/>", 2*mib) + "</r>", strings.Repeat("\n", 16*mib)} {
+		testenv.Must(io.WriteString(testenv.Must(w.CreateHeader(&zip.FileHeader{Name: fmt.Sprint(i)})), text))
+	}
+	testenv.Must(0, w.Close())
+	wantInPython(t, "read_content", "a.zip", entries.Bytes(), "cannot grade: the zip's entries have more")
+	wantInPython(t, "read_content", "a.ods", contenttest.ODS(`<table:table-row table:number-rows-repeated="1048576">`+
+		`<table:table-cell table:number-columns-repeated="16384"><text:p>x</text:p></table:table-cell></table:table-row>`), "cannot grade: the file's repeats")
+	// A pattern that repeats a group keeps a hundred bytes each time.
+	wantInPython(t, "read_content", "a.csv", []byte(strings.Repeat(`""`, 2*mib)), "name='row'")
+	wantInPython(t, "read_content", "a.vcf", []byte("BEGIN:VCARD\nTEL;"+strings.Repeat("x", 4*mib)+":1"), "name='TEL'")
 }
 
 func TestNestingAtTheLimitIsRead(t *testing.T) {
@@ -130,19 +180,5 @@ func TestALongSheetHasNoCliff(t *testing.T) {
 	content := side{value: file.View}.field("entries").members()[0].field("view")
 	if rows := len(content.field("root").field("children").array()); file.Truncated || rows != 2000 {
 		t.Errorf("%d rows, truncated %v", rows, file.Truncated)
-	}
-}
-
-func BenchmarkSheet(b *testing.B) {
-	for _, cells := range []int{100_000, 1_000_000} {
-		b.Run(fmt.Sprint(cells), func(b *testing.B) {
-			files := sheet(cells)
-			for b.Loop() {
-				entry := side{value: testenv.Must(Read(files, "a.ods", Policy{})).View}.field("entries").members()[0]
-				if entry.field("view").value == nil {
-					b.Fatal(entry.value)
-				}
-			}
-		})
 	}
 }

@@ -56,9 +56,9 @@ func OpenZip(data []byte, policy limit.Policy) ([]Entry, error) {
 	if count > limit.Members {
 		return nil, limit.CannotGrade("the zip has more than %d entries", limit.Members)
 	}
-	// Entries may overlap, so the whole has an allowance too.
+	// Each entry has its floor, so the whole has an allowance too.
 	most := min(policy.ZipBytes, max(4*policy.ZipRatioFloor, policy.ZipRatio*len(data)))
-	entries, total := []Entry{}, 0
+	entries, total, packed := []Entry{}, 0, 0
 	for range count {
 		var entry Entry
 		if entry, offset, ok = readCentral(data, offset); !ok {
@@ -70,7 +70,14 @@ func OpenZip(data []byte, policy limit.Policy) ([]Entry, error) {
 		if entry.most = allowance(min(entry.packedSize, len(data)), policy); entry.Size <= entry.most {
 			total += entry.Size
 		}
+		if entry.packedSize <= len(data) {
+			packed += entry.packedSize
+		}
 		entries = append(entries, entry)
+	}
+	// Entries that share their packed bytes could take hours, and unpack to nothing.
+	if packed > 2*len(data) {
+		return nil, errBadZip
 	}
 	if total > most {
 		return nil, limit.CannotGrade("the zip unpacks to more than %d bytes", most)

@@ -83,6 +83,9 @@ func (r *reader) table(name string) (Table, error) {
 	if err := errors.Join(columnsErr, keyErr, orderErr); err != nil {
 		return Table{}, err
 	}
+	if err := r.refuseLong(name, len(columns)); err != nil {
+		return Table{}, err
+	}
 	// A unary plus hides the declared type, from which the driver would make dates.
 	query := "SELECT " + quoteAll("+", columns) + " FROM " + Quote(name) + " NOT INDEXED"
 	if len(order) > 0 {
@@ -91,6 +94,23 @@ func (r *reader) table(name string) (Table, error) {
 	table := Table{Name: name, Columns: columns, PrimaryKey: key}
 	err := r.fill(&table, query)
 	return table, err
+}
+
+// refuseLong counts rows, which takes no memory. Added columns take no room in the file.
+func (r *reader) refuseLong(name string, columns int) error {
+	fitting := (r.policy.SQLiteViewBytes - r.spent) / (cellBytes * max(1, columns))
+	if fitting >= r.policy.SQLiteRows {
+		return nil
+	}
+	more, err := Names(r.db, "SELECT '' FROM "+Quote(name)+" NOT INDEXED LIMIT 1 OFFSET ?", fitting)
+	if len(more) > 0 {
+		return r.tooLarge()
+	}
+	return err
+}
+
+func (r *reader) tooLarge() error {
+	return limit.CannotGrade("the tables hold more than %d bytes", r.policy.SQLiteViewBytes)
 }
 
 func (r *reader) fill(table *Table, query string) error {
@@ -112,7 +132,7 @@ func (r *reader) fill(table *Table, query string) error {
 		}
 		for i, value := range row {
 			if r.spent += cost(value); r.spent > r.policy.SQLiteViewBytes {
-				return limit.CannotGrade("the tables hold more than %d bytes", r.policy.SQLiteViewBytes)
+				return r.tooLarge()
 			}
 			row[i] = cell(value)
 		}

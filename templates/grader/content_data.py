@@ -45,11 +45,19 @@ def csv_nodes(text: str) -> Iterator[Node]:
 def split_csv(text: str) -> Iterator[list[str]]:
     """Cut any text into rows of cells, which the csv module and Go's reader do in different ways."""
     delimiter = max(",;\t", key=text.partition("\n")[0].count)
-    cell = re.compile(rf'(?!\Z)((?:"[^"]*"?)*)([^{delimiter}\n]*)({delimiter}|\n|\Z)')
+    unquoted = re.compile(rf"([^{delimiter}\n]*)({delimiter}|\n|\Z)")
+    text, at = text.replace("\r\n", "\n"), 0
     row: list[str] = []
-    for match in cell.finditer(text.replace("\r\n", "\n")):
-        quoted, plain, end = match.groups()
-        row.append('"'.join(quoted.split('"')[1::2]) + plain if quoted else plain)
+    while at < len(text):
+        # A repeated group in the pattern would take a hundred bytes for each quote.
+        start = at
+        while text.startswith('"', at):
+            at = text.find('"', at + 1) + 1 or len(text)
+        rest = unquoted.match(text, at)
+        assert rest
+        plain, end = rest.groups()
+        row.append('"'.join(text[start:at].split('"')[1::2]) + plain if at > start else plain)
+        at = rest.end()
         if end != delimiter:
             yield row
             row = []

@@ -24,7 +24,7 @@ from .content_xlsx import read_xlsx
 from .content_xml import XmlReader
 from .dconf import read_dconf
 from .limits import DEFAULT_POLICY, Policy, within_file_limit
-from .packed import ZipEntry, gunzip, is_gzip
+from .packed import gunzip, is_gzip
 from .sniff import Sniffed, sniff_file
 from .sqlitefile import read_tables
 from .xmltree import Element
@@ -85,14 +85,15 @@ def _zip_content(package: Package) -> Node:
             root := _odf_content(document, package.take("styles.xml"), package.formatting)
         ):
             return root
-    return Node(children=[_entry_content(package, entry) for entry in package.entries])
+    # All are unpacked before any is parsed, so that too many parts are refused at little cost.
+    unpacked = [(entry.name, package.unpack(entry)) for entry in package.entries]
+    return Node(children=[_entry_content(package, name, data) for name, data in unpacked])
 
 
-def _entry_content(package: Package, entry: ZipEntry) -> Node:
-    data = package.unpack(entry)
-    held = _plain_content(entry.name, data, sniff_file(entry.name, data, package.policy), package.formatting)
-    node = Node("entry", held.text, key=entry.name)
-    node.add_text("@path", entry.name)
+def _entry_content(package: Package, name: str, data: bytes) -> Node:
+    held = _plain_content(name, data, sniff_file(name, data, package.policy), package.formatting)
+    node = Node("entry", held.text, key=name)
+    node.add_text("@path", name)
     node.children += held.children
     return node
 

@@ -8,8 +8,8 @@ from .limits import MAX_XML_DEPTH, CannotGrade
 from .textfile import split_lines
 from .xmltree import XML_BLANKS
 
-# NAME;PARAMETERS:value. A parameter may hold a colon between quotes.
-_VOBJECT_LINE = re.compile(r'([^;:]+)(?:;((?:"[^"]*"|[^":])*))?:(.*)', re.DOTALL)
+_VOBJECT_NAME = re.compile(r"[^;:]+(?=[;:])")
+_VOBJECT_MARK = re.compile(r'"[^"]*"|[":]')
 _VOBJECT_FOLD = re.compile(r"\r?\n[ \t]")
 _VOBJECT_ESCAPE = re.compile(r"\\(?:([\\,;])|[nN])")
 
@@ -18,13 +18,24 @@ def is_vobject(text: str) -> bool:
     return lower_ascii(text[: len("begin:v")]) == "begin:v"
 
 
+def _split_vobject_line(line: str) -> tuple[str, str, str] | None:
+    """Split NAME;PARAMETERS:value. A parameter may hold a colon between quotes."""
+    if name := _VOBJECT_NAME.match(line):
+        for mark in _VOBJECT_MARK.finditer(line, name.end()):
+            if mark[0] == ":":
+                return name[0], line[name.end() + 1 : mark.start()], line[mark.end() :]
+            if mark[0] == '"':
+                break
+    return None
+
+
 def read_vobject(text: str) -> Node:
     records = [Node()]
     for line in split_lines(_VOBJECT_FOLD.sub("", text)):
-        if not (match := _VOBJECT_LINE.match(line)):
+        if not (fields := _split_vobject_line(line)):
             records[-1].add_text("line", line.strip(XML_BLANKS))
             continue
-        name, parameters, value = match.groups("")
+        name, parameters, value = fields
         if lower_ascii(name) == "begin":
             records.append(Node(value))
             records[-2].children.append(records[-1])

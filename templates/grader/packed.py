@@ -123,7 +123,10 @@ def open_zip(data: bytes, policy: Policy = DEFAULT_POLICY) -> list[ZipEntry]:
         entry, offset = _read_zip_central(data, offset, policy)
         if not entry.name.endswith("/"):
             entries.append(entry)
-    # Entries may overlap, so the whole has an allowance too.
+    # Entries that share their packed bytes could take hours, and unpack to nothing.
+    if sum(entry.packed_size for entry in entries if entry.packed_size <= len(data)) > 2 * len(data):
+        raise Damaged(_BAD_ZIP)
+    # Each entry has its floor, so the whole has an allowance too.
     by_ratio = max(4 * policy.zip_ratio_floor, policy.zip_ratio * len(data))
     most = min(policy.zip_bytes, by_ratio)
     if sum(entry.size for entry in entries if entry.size <= entry.most) > most:

@@ -70,6 +70,7 @@ class _SqliteReader:
 
     def table(self, name: str) -> SqliteTable:
         columns = self.names(_LIST_COLUMNS, name)
+        self.refuse_long(name, len(columns))
         query = f"SELECT {sql_names(*columns)} FROM {sql_names(name)} NOT INDEXED"
         if order := self.names(_LIST_ORDER, name):
             query += f" ORDER BY {sql_names(*order)}"
@@ -86,12 +87,23 @@ class _SqliteReader:
             "truncated": truncated,
         }
 
+    def refuse_long(self, name: str, columns: int) -> None:
+        """Counting rows takes no memory, and added columns take no room in the file."""
+        row_bytes = _CELL_BYTES * max(1, columns)
+        fitting = (self.policy.sqlite_view_bytes - self.spent) // row_bytes
+        query = f"SELECT 1 FROM {sql_names(name)} NOT INDEXED LIMIT 1 OFFSET {fitting}"
+        if fitting < self.policy.sqlite_rows and self.connection.execute(query).fetchall():
+            raise self.too_large()
+
+    def too_large(self) -> CannotGrade:
+        return CannotGrade(f"the tables hold more than {self.policy.sqlite_view_bytes} bytes")
+
     def cell(self, value: bytes | bytearray | float | None) -> Any:
         self.spent += _CELL_BYTES
         if isinstance(value, (bytes, bytearray)):
             self.spent += len(value)
-        if self.spent > (most := self.policy.sqlite_view_bytes):
-            raise CannotGrade(f"the tables hold more than {most} bytes")
+        if self.spent > self.policy.sqlite_view_bytes:
+            raise self.too_large()
         return _json_cell(value)
 
 
