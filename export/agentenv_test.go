@@ -127,13 +127,15 @@ func TestTheVerifierWaitsForASave(t *testing.T) {
 	testenv.Must(0, os.WriteFile(documents+"/damaged.zip", []byte("PK\x03\x04"), 0o600))
 	testenv.Must(0, os.WriteFile(documents+"/deep.xml", []byte(strings.Repeat("<a>", 256)+strings.Repeat("</a>", 256)), 0o600))
 	testenv.Must(0, os.WriteFile(documents+"/deep.json", []byte(strings.Repeat("[", 500)+strings.Repeat("]", 500)), 0o600))
+	testenv.Must(0, os.WriteFile(documents+"/long.txt", []byte(strings.Repeat("\n", 50_001)), 0o600))
 	testenv.Must(0, os.Symlink("..", documents+"/loop"))
 	testenv.Must(0, syscall.Mkfifo(documents+"/pipe", 0o600))
 	equal(t, "with odd files", env.Verify("move").Score, 1)
 	data := env.Get()
+	equal(t, "a long file, whole but for its view", data.State["Documents/long.txt"]["truncated"] == true && len(data.Files["Documents/long.txt"]) == 50_001, true)
 	for name := range data.Files {
 		var inGo map[string]any
-		testenv.Must(0, json.Unmarshal(testenv.Must(json.Marshal(testenv.Must(view.Read(data.Files, name, view.Policy{})))), &inGo))
+		testenv.Must(0, json.Unmarshal(testenv.Must(json.Marshal(testenv.Must(view.Read(data.Files, name, b.Manifest.ServedPolicy())))), &inGo))
 		equal(t, "the view of "+name, data.State[name], inGo)
 	}
 

@@ -2,7 +2,6 @@ package bundle
 
 import (
 	"rea/evidence/view"
-	"rea/export/check"
 	"rea/internal/dconf"
 	"rea/internal/guest"
 )
@@ -85,6 +84,3 @@ type Omission struct {
 	File   string `json:"file"`
 	Reason string `json:"reason"`
 }
-
-// Grading returns the options under which Go grades as the bundle's verify.py does.
-func (m *Manifest) Grading() check.Options { return check.Options{Policy: m.ViewPolicy} }

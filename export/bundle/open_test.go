@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"rea/evidence/view"
 	"rea/export/bundle"
 	"rea/export/check"
 	"rea/internal/dconf"
@@ -79,6 +80,13 @@ func TestChoosingATask(t *testing.T) {
 		if _, err := b.Task(name); err == nil || !strings.Contains(fault.Of(err).Hint, hint) {
 			t.Errorf("%q gives %v", name, err)
 		}
+	}
+}
+
+func TestDataGetHasLowerLimitsButForThoseThatWereSet(t *testing.T) {
+	m := bundle.Manifest{ViewPolicy: testenv.Must(view.ParsePolicy(`{"xml_nodes": 1000000}`))}
+	if got := m.ServedPolicy(); got.XMLNodes != 1_000_000 || got.TextLines != 50_000 {
+		t.Errorf("got %+v", got)
 	}
 }
 

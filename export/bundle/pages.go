@@ -89,17 +89,6 @@ func (p *envPage) Readers() (json.RawMessage, error) {
 	return check.PythonReaders(tasks...)
 }
 
-// PolicyOverrides are the view limits that the bundle sets.
-func (p *envPage) PolicyOverrides() (map[string]int, error) {
-	var limits map[string]int
-	data, err := json.Marshal(p.ViewPolicy)
-	if err == nil {
-		err = json.Unmarshal(data, &limits)
-	}
-	maps.DeleteFunc(limits, func(_ string, limit int) bool { return limit == 0 })
-	return limits, err
-}
-
 // A verifierPage is what verify.py's template knows.
 type verifierPage struct {
 	*envPage

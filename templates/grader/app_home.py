@@ -98,7 +98,7 @@ def file_part(name: str, data: bytes) -> dict[str, Any]:
 class StateViews:
     """Builds the data part of data/get. A grader polls, so a file is parsed again only if it changed."""
 
-    def __init__(self, policy: Policy = DEFAULT_POLICY) -> None:
+    def __init__(self, policy: Policy) -> None:
         self.policy = policy
         self.known: dict[tuple[str, bytes, bytes], Any] = {}
 

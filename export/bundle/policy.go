@@ -1,0 +1,31 @@
+package bundle
+
+import (
+	"rea/evidence/view"
+	"rea/export/check"
+)
+
+// Grading returns the options under which Go grades as the bundle's verify.py does.
+func (m *Manifest) Grading() check.Options { return check.Options{Policy: m.ViewPolicy} }
+
+// ServedPolicy limits the views that data/get sends beside the files. A grader polls twice a
+// second and reads only the bytes, and a large sheet's whole view would take seconds a poll.
+// A limit that the exporter changed stands.
+func (m *Manifest) ServedPolicy() view.Policy {
+	const items, part, whole = 50_000, 8 << 20, 32 << 20
+	policy, usual := m.ViewPolicy.Filled(), view.Policy{}.Filled()
+	lower := func(limit *int, usual, served int) {
+		if *limit == usual {
+			*limit = served
+		}
+	}
+	lower(&policy.TextLines, usual.TextLines, items)
+	lower(&policy.XMLNodes, usual.XMLNodes, items)
+	lower(&policy.SQLiteRows, usual.SQLiteRows, items)
+	lower(&policy.ParsedBytes, usual.ParsedBytes, part)
+	lower(&policy.ZipEntryBytes, usual.ZipEntryBytes, part)
+	lower(&policy.SQLiteViewBytes, usual.SQLiteViewBytes, part)
+	lower(&policy.FileBytes, usual.FileBytes, whole)
+	lower(&policy.ZipBytes, usual.ZipBytes, whole)
+	return policy
+}
