@@ -55,6 +55,15 @@ func (s *Session) waitQuiet(ctx context.Context) error {
 	return driver.WaitQuiet(ctx, screen.Quiet{For: 500 * time.Millisecond, Limit: 20 * time.Second, Busy: s.Busy})
 }
 
+// steady gives a private screen the layout that a computer's will have.
+func (s *Session) steady(ctx context.Context) error {
+	driver, err := s.driver()
+	if err != nil {
+		return err
+	}
+	return driver.Steady(ctx, s.Busy)
+}
+
 func (s *Session) startRecording() (err error) {
 	if !s.opts.RecordInput || s.input.recorder != nil {
 		return nil

@@ -52,6 +52,9 @@ func (s *Session) takeSeed(ctx context.Context, name string) (summary Summary, e
 	if err != nil {
 		return summary, err
 	}
+	if err := s.steady(ctx); err != nil {
+		return summary, err
+	}
 	s.rematch(s.run.Load())
 	s.log.edit(func(session *evidence.Session) { session.RestartedAtSeed = true })
 	if err := s.startRecording(); err != nil {

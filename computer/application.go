@@ -5,12 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"time"
 
 	"rea/internal/fault"
 	"rea/internal/sandbox"
-	"rea/internal/screen"
 	"rea/internal/x11"
 )
 
@@ -24,7 +22,6 @@ func (c *Computer) launch(ctx context.Context) (err error) {
 	launch := c.manifest.Launch
 	limited, cancel := context.WithTimeoutCause(ctx, readyLimit, errNotReady)
 	defer cancel()
-	c.awaitPaint = paintWaiter(c.driver, c.box.Busy)
 	if c.app, err = c.box.Launch(launch.Argv); err == nil {
 		go c.signalExit(c.app)
 		_, err = c.app.WaitReady(limited, func(w x11.Window) bool { return w.Class == launch.Window.Class })
@@ -38,18 +35,8 @@ func (c *Computer) launch(ctx context.Context) (err error) {
 	if err != nil {
 		return fault.Failed("%s did not start: %w", c.manifest.Application.Title, err).WithHint("%s", c.installed.advice())
 	}
+	c.firstScreen.begin(func(ctx context.Context) { _ = c.driver.Steady(ctx, c.box.Busy) }) // Whoever looks next meets its error.
 	return nil
-}
-
-// paintWaiter returns a function whose first call waits until a new window has been drawn.
-func paintWaiter(driver *screen.Driver, busy func() bool) func(context.Context) {
-	var once sync.Once
-	return func(ctx context.Context) {
-		// A screen that never rests is still a screen to act on.
-		once.Do(func() {
-			_ = driver.WaitQuiet(ctx, screen.Quiet{For: 100 * time.Millisecond, Limit: 5 * time.Second, Busy: busy})
-		})
-	}
 }
 
 func (c *Computer) signalExit(app *sandbox.Process) {
@@ -92,6 +79,7 @@ func (c *Computer) titles() (titles []string) {
 // stop ends everything that runs in the computer, and lets go of what an agent holds down.
 func (c *Computer) stop() error {
 	c.app = nil
+	c.firstScreen.abandon()
 	if err := c.box.Clear(); err != nil {
 		return err
 	}

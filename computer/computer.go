@@ -50,9 +50,9 @@ type Computer struct {
 	// exits is signalled whenever an application has gone, be it by our hand.
 	exits chan struct{}
 
-	mu         sync.RWMutex     // held while the application is stopped and started
-	app        *sandbox.Process // nil once stopped
-	awaitPaint func(context.Context)
+	mu          sync.RWMutex     // held while the application is stopped and started
+	app         *sandbox.Process // nil once stopped
+	firstScreen firstScreen
 }
 
 // Boot starts a computer, and returns once the application's main window is up. ctx bounds only the boot.
@@ -166,7 +166,10 @@ func (c *Computer) Files(context.Context) (fs.FS, error) {
 }
 
 // Image returns the screen.
-func (c *Computer) Image(ctx context.Context) (image.Image, error) { return c.driver.Image(ctx) }
+func (c *Computer) Image(ctx context.Context) (image.Image, error) {
+	c.firstScreen.wait(ctx)
+	return c.driver.Image(ctx)
+}
 
 // Pointer returns where the pointer is, which a video shows and Image does not.
 func (c *Computer) Pointer() (image.Point, error) { return c.driver.Pointer() }
@@ -175,10 +178,11 @@ func (c *Computer) Pointer() (image.Point, error) { return c.driver.Pointer() }
 func (c *Computer) Display() string { return c.box.Display() }
 
 // Busy reports whether the application is at work, as against waiting for input.
-func (c *Computer) Busy() bool { return c.box.Busy() }
+func (c *Computer) Busy() bool { return c.firstScreen.underWay() || c.box.Busy() }
 
 // Replay carries out actions, each when its window is there and the screen is quiet.
 func (c *Computer) Replay(ctx context.Context, actions []evidence.Action, onStep func(int, evidence.Action)) error {
+	c.firstScreen.wait(ctx)
 	return screen.Replay(ctx, c.driver, actions, screen.ReplayOptions{Busy: c.box.Busy, OnStep: onStep})
 }
 
@@ -197,6 +201,7 @@ func (c *Computer) Describe() runs.Computer { return c.installed.describe() }
 
 // Close ends the computer and removes its home.
 func (c *Computer) Close() error {
+	c.firstScreen.abandon()
 	var err error
 	if c.driver != nil {
 		err = c.driver.Close()

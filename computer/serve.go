@@ -77,10 +77,9 @@ func (c *Computer) Serve(ctx context.Context, listener net.Listener, options Ser
 
 func (c *Computer) wire(options ServeOptions) wire.Server {
 	hooks := tools.Hooks{Before: func(ctx context.Context) {
-		c.mu.RLock()
-		awaitPaint := c.awaitPaint
-		c.mu.RUnlock()
-		awaitPaint(ctx)
+		c.mu.RLock() // A call that comes during a reset is for the new screen.
+		defer c.mu.RUnlock()
+		c.firstScreen.wait(ctx)
 	}}
 	if options.Acted != nil {
 		hooks.Acted = func(a action.Action) { options.Acted(a.String()) }

@@ -10,13 +10,12 @@ import (
 )
 
 // ServeScreen serves a display's computer_* tools over MCP on stdin and stdout, until the client
-// leaves or ctx ends. busy reports whether the application is at work.
-func ServeScreen(ctx context.Context, display string, busy func() bool) error {
+// leaves or ctx ends.
+func ServeScreen(ctx context.Context, display string) error {
 	driver, err := screen.Open(display)
 	if err != nil {
 		return err
 	}
 	defer driver.Close()
-	server := tools.NewServer(driver, tools.Hooks{Before: paintWaiter(driver, busy)})
-	return server.MCP.Run(ctx, &mcp.StdioTransport{})
+	return tools.NewServer(driver, tools.Hooks{}).MCP.Run(ctx, &mcp.StdioTransport{})
 }

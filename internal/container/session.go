@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"rea/internal/sandbox"
+	"rea/internal/screen"
 	"rea/internal/x11"
 )
 
@@ -55,11 +56,11 @@ func (s *session) boot(ctx context.Context, config Config) (err error) {
 }
 
 func (s *session) startAll(ctx context.Context, config Config) error {
-	screen := fmt.Sprintf("%dx%dx24", sandbox.Width, sandbox.Height)
+	size := fmt.Sprintf("%dx%dx24", sandbox.Width, sandbox.Height)
 	// The window manager's caches stay out of the home, as they do on the local computer.
 	const elsewhere = "HOME=" + runtimeDir
 	err := s.startServer(ctx, []string{
-		sandbox.Xvfb.Program, s.display, "-screen", "0", screen, "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-dpi", "96", "-s", "0",
+		sandbox.Xvfb.Program, s.display, "-screen", "0", size, "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-dpi", "96", "-s", "0",
 	}, elsewhere)
 	if err != nil {
 		return err
@@ -89,8 +90,15 @@ func (s *session) startAll(ctx context.Context, config Config) error {
 			return err
 		}
 	}
-	_, err = conn.WaitReady(ctx, func(w x11.Window) bool { return w.Class == config.WindowClass }, busy)
-	return err
+	if _, err := conn.WaitReady(ctx, func(w x11.Window) bool { return w.Class == config.WindowClass }, busy); err != nil {
+		return err
+	}
+	driver, err := screen.Open(s.display)
+	if err != nil {
+		return err
+	}
+	defer driver.Close()
+	return driver.Steady(ctx, busy)
 }
 
 func (s *session) command(argv []string, env ...string) *exec.Cmd {

@@ -177,6 +177,20 @@ func TestReplayCarriesPointsOverFromAnotherDesktop(t *testing.T) {
 	}
 }
 
+func TestSteadyTellsAWindowItsSizeAgain(t *testing.T) {
+	d := newDesk(t)
+	_, before := sandboxtest.Open(t, d.box, "sh", "-c", "exec xev -event structure -geometry 600x400 > events")
+	conn := testenv.Must(x11.Open(d.box.Display()))
+	defer conn.Close()
+	err := d.driver.Steady(t.Context(), d.box.Busy)
+	if after, _ := conn.Window(before.ID); err != nil || after.Bounds != before.Bounds {
+		t.Errorf("the window went from %v to %v, %v", before.Bounds, after.Bounds, err)
+	}
+	sandboxtest.Eventually(t, "the application has had both sizes", func() bool {
+		return regexp.MustCompile(`(?s)width 601.*width 600`).Match(testenv.Must(os.ReadFile(filepath.Join(d.box.Home(), "events"))))
+	})
+}
+
 func TestAClosedDisplayIsAnError(t *testing.T) {
 	d := newDesk(t)
 	_ = d.box.Close()

@@ -28,7 +28,7 @@ func (d *Driver) point(ctx context.Context, a action.Action, pace pace) error {
 		d.move(image.Point(a.Points[0]))
 	}
 	if a.Kind != action.Move {
-		defer d.thaw(ctx)
+		defer d.awaitManager(ctx)
 	}
 	button := action.ButtonNumber(cmp.Or(a.Direction, a.Button), a.Kind == action.Scroll)
 	switch a.Kind {
@@ -51,9 +51,9 @@ func (d *Driver) point(ctx context.Context, a action.Action, pace pace) error {
 	return nil
 }
 
-// thaw waits until the window manager has passed a press on. It freezes the pointer while it decides
-// whether to raise the window, and input sent meanwhile changes the place and modifiers of what is queued.
-func (d *Driver) thaw(ctx context.Context) {
+// awaitManager waits until the window manager has dealt with all so far. After a press it freezes the pointer while
+// it decides whether to raise the window, and input sent meanwhile changes the place and modifiers of what is queued.
+func (d *Driver) awaitManager(ctx context.Context) {
 	if !d.conn.ManagerSupports("_NET_REQUEST_FRAME_EXTENTS") {
 		return
 	}
@@ -86,7 +86,7 @@ func (d *Driver) drag(ctx context.Context, button byte, path []action.Point, dur
 	steps := max(leastSteps, int(duration/stepTime)/legs)
 	d.setButton(button, true)
 	defer d.setButton(button, false)
-	d.thaw(ctx)
+	d.awaitManager(ctx)
 	for leg := range legs {
 		from, to := image.Point(path[leg]), image.Point(path[leg+1])
 		for step := 1; step <= steps; step++ {

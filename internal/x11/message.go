@@ -75,6 +75,12 @@ func (c *Conn) Place(w Window, bounds image.Rectangle) {
 		uint32(bounds.Min.X), uint32(bounds.Min.Y), uint32(bounds.Dx()), uint32(bounds.Dy()))
 }
 
+// SetWidth asks the window manager to change a window's width alone.
+func (c *Conn) SetWidth(w Window, width int) {
+	const widthField, fromUser = 1 << 10, 2 << 12
+	c.send(c.Root, toManager, w.ID, "_NET_MOVERESIZE_WINDOW", xproto.GravityNorthWest|widthField|fromUser, 0, 0, uint32(width))
+}
+
 // Ping waits until a window's application has read every event sent to it so far, or the window has gone.
 // It reports false at once if the window does not answer pings.
 func (c *Conn) Ping(ctx context.Context, id uint32) (answers bool, err error) {

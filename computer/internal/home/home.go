@@ -6,7 +6,6 @@
 package home
 
 import (
-	"bytes"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -21,6 +20,7 @@ import (
 	"rea/internal/fault"
 	"rea/internal/memfs"
 	"rea/internal/recovery"
+	"rea/internal/sqlitefile"
 )
 
 // desktopFolders are in every desktop's home, and some applications save nothing without them.
@@ -166,7 +166,7 @@ func (h *Home) tidy(root *os.Root, present memfs.Files) error {
 
 // dropJournals removes an earlier database's journals, which SQLite would apply to the new one.
 func dropJournals(root *os.Root, name string, data []byte) error {
-	if !bytes.HasPrefix(data, []byte("SQLite format 3\x00")) {
+	if !sqlitefile.Is(data) {
 		return nil
 	}
 	return errors.Join(remove(root, name+"-wal"), remove(root, name+"-shm"), remove(root, name+"-journal"))
