@@ -40,6 +40,9 @@ func gradeAsLabelled(t *testing.T, app testenv.App, in draft.Input) {
 		t.Fatal(err)
 	}
 	t.Logf("%s%v", testenv.Must(d.Task.Format()), d.Notes)
+	if slices.ContainsFunc(d.Notes, func(note draft.Note) bool { return note.Code == "spacing" }) {
+		t.Error("a sound demonstration is taken for a slip")
+	}
 	grader := testenv.Must(check.NewGrader(t.Context(), d.Task, in.Seed, check.Options{}))
 	for _, name := range app.States() {
 		verdict := testenv.Must(grader.Grade(t.Context(), app.State(app.Seed(), name)))

@@ -31,6 +31,10 @@ func (p *plan) notes() []Note {
 			add("unsure", "in %s, the checks ask for a change that the prompt does not seem to: %s",
 				append(edits(true, change.Plain), edits(true, change.Incidental)...))
 		}
+		if file.Class == change.Document {
+			add("spacing", "in %s, a space seems to be lost or doubled, and the checks want it so: %s",
+				slices.DeleteFunc(slices.Clone(file.Edits), func(e change.Edit) bool { return !misspaced(e, p.analysis.Prompt) }))
+		}
 		if file.Goal && file.Old != nil || file.Class == change.Records && file.Kind == change.Edited {
 			add("not_graded", "in %s, a change is taken for a side effect, and is not graded: %s", edits(false, change.Plain))
 		}
