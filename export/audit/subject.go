@@ -89,8 +89,7 @@ func (s *subject) markLoose() {
 	}
 	var finder content.Finder
 	for path, loose := range paths {
-		steps, _ := content.ParsePath(path)
-		for _, node := range finder.Find(s.New.Root, steps) {
+		for _, node := range finder.At(s.New.Root, path) {
 			s.loose[node] = s.loose[node] || loose
 		}
 	}
@@ -144,8 +143,7 @@ func (s *subject) pruned(k *kind, root *content.Node) *content.Node {
 	var finder content.Finder
 	for _, path := range s.Varying {
 		if k == replayed && !slices.ContainsFunc(goals, func(e change.Edit) bool { return e.Trail.Path() == path }) {
-			steps, _ := content.ParsePath(path)
-			for _, node := range finder.Find(root, steps) {
+			for _, node := range finder.At(root, path) {
 				pruning.Cuts[node] = content.CutWhole
 			}
 		}

@@ -110,7 +110,7 @@ func contentEquals(c Check, s *search) outcome {
 	case len(found) > 1:
 		return fail("%s, where there must be just one", countMatches(len(found)))
 	}
-	if misses := append(s.misses(found[0], c.wantedFields()), misplaced(c, s, found[0])...); misses != nil {
+	if misses := append(s.misses(found[0], c.wantedFields()), misplaced(c, s, found[0])...); len(misses) > 0 {
 		return fail("%s", listed(misses))
 	}
 	return decide(true, "just that")
@@ -124,10 +124,13 @@ func countMatches(n int) string {
 }
 
 func misplaced(c Check, s *search, node *content.Node) []string {
-	if c.Position == 0 || s.position(c.Place(), node) == c.Position {
+	if c.Position == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("it is at position %d", s.position(c.Place(), node))}
+	if position := s.candidates(c.Place()).position(node); position != c.Position {
+		return []string{fmt.Sprintf("it is at position %d", position)}
+	}
+	return nil
 }
 
 // counted returns the check, wanting at least one if it gives no count.
@@ -171,7 +174,7 @@ func contentPresent(c Check, s *search) outcome {
 		return fail("%s", countMatches(len(found)))
 	}
 	for _, node := range found {
-		if misses := append(strayFields(c, s, node), misplaced(c, s, node)...); misses != nil {
+		if misses := append(strayFields(c, s, node), misplaced(c, s, node)...); len(misses) > 0 {
 			return fail("%s, but %s", countMatches(len(found)), listed(misses))
 		}
 	}
@@ -195,7 +198,7 @@ func strayFields(c Check, s *search, node *content.Node) []string {
 }
 
 func contentAbsent(c Check, s *search) outcome {
-	found := slices.DeleteFunc(s.find(c.Place()), (*content.Node).Empty)
+	found := slices.DeleteFunc(slices.Clone(s.find(c.Place())), (*content.Node).Empty)
 	switch len(found) {
 	case 0:
 		return decide(true, "none")

@@ -1,6 +1,10 @@
 package check
 
-import "strings"
+import (
+	"strings"
+
+	"rea/internal/content"
+)
 
 func describePassage(c Check) string {
 	var span string
@@ -24,11 +28,7 @@ func passageEquals(c Check, s *search) outcome {
 	if missing != "" {
 		return fail("%s", missing)
 	}
-	texts := make([]string, len(nodes))
-	for i, node := range nodes {
-		texts[i] = node.Value()
-	}
-	wanted, found := c.wantedText(), strings.Join(texts, "\n")
+	wanted, found := c.wantedText(), strings.Join(content.Values(nodes), "\n")
 	// One blank line reads as "", but is not nothing.
 	if found == "" && len(nodes) > 0 {
 		return fail("a blank line")

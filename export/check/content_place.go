@@ -124,11 +124,7 @@ func (p Place) String() string {
 }
 
 func describeFields(fields map[string]Text, verb string) string {
-	var each []string
-	for _, name := range sortedKeys(fields) {
-		each = append(each, fieldName(name)+" "+verb+" "+fields[name].String())
-	}
-	return listed(each)
+	return listed(wordFirst(sortedKeys(fields), func(name string) string { return fieldName(name) + " " + verb + " " + fields[name].String() }))
 }
 
 func fieldName(path string) string {

@@ -1,6 +1,11 @@
 package check
 
-import "rea/internal/content"
+import (
+	"maps"
+	"slices"
+
+	"rea/internal/content"
+)
 
 type cuts = map[*content.Node]content.Cut
 
@@ -20,7 +25,7 @@ func (g *grading) rest(c Check, pair keptFile, root *content.Node) *content.Node
 		}
 	}
 	for path, text := range c.Defaults {
-		for _, node := range s.at(root, path) {
+		for _, node := range s.At(root, path) {
 			if node.Value() == text {
 				pruning.Cuts[node] |= content.CutWhole
 			}
@@ -32,7 +37,7 @@ func (g *grading) rest(c Check, pair keptFile, root *content.Node) *content.Node
 		}
 	}
 	if c.At != "" {
-		root = &content.Node{Children: s.at(root, c.At)}
+		root = &content.Node{Children: s.At(root, c.At)}
 	}
 	return pruning.Prune(root)
 }
@@ -40,14 +45,8 @@ func (g *grading) rest(c Check, pair keptFile, root *content.Node) *content.Node
 // isGoal reports whether a check on content fails on the seed, or is about a file that the task
 // makes. What any other check names is no part of the task, and so stays guarded.
 func (g *grading) isGoal(c Check) bool {
-	return c.At != "" && c.Kind != "unchanged" && once(g.seed, goalKey{c.ID}, func() bool {
-		onSeed := *g
-		onSeed.state = g.seed
-		return g.seed.lacks(c.File) || !kinds[c.Kind].evaluate(&onSeed, c).passed
-	})
+	return c.At != "" && c.Kind != "unchanged" && (g.seed.lacks(c.File) || !g.onSeed(c).passed)
 }
-
-type goalKey struct{ id string }
 
 // cutNamed marks what a goal decides, so that a guard does not decide it too.
 func (s *search) cutNamed(marks cuts, goal Check) {
@@ -56,6 +55,7 @@ func (s *search) cutNamed(marks cuts, goal Check) {
 		nodes, _ = s.passage(goal)
 	}
 	_, wantsText := goal.Wanted()
+	fields := slices.Collect(maps.Keys(goal.wantedFields()))
 	for _, node := range nodes {
 		if goal.Kind != "content_equals" || wantsText && len(goal.Fields) == 0 && len(goal.Where) == 0 {
 			marks[node] |= content.CutWhole
@@ -63,7 +63,7 @@ func (s *search) cutNamed(marks cuts, goal Check) {
 		if goal.Position > 0 {
 			marks[node] |= content.CutPosition
 		}
-		s.cutFields(marks, node, sortedKeys(goal.wantedFields()))
+		s.cutFields(marks, node, fields)
 	}
 }
 
@@ -73,7 +73,7 @@ func (s *search) cutFields(marks cuts, node *content.Node, fields []string) {
 			marks[node] |= content.CutText
 			continue
 		}
-		for _, field := range s.at(node, name) {
+		for _, field := range s.At(node, name) {
 			marks[field] |= content.CutWhole
 		}
 	}

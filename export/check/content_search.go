@@ -6,48 +6,54 @@ import (
 	"rea/internal/content"
 )
 
-// A search finds places in one tree. It is not safe for concurrent use.
+// A search finds places in one tree. It is not safe for concurrent use, and the lists that it returns must not be changed.
 type search struct {
-	root   *content.Node
-	finder content.Finder
-	paths  map[string]content.Path
+	content.Finder
+	root     *content.Node
+	listings map[listingKey]*listing
+	// checks is how many the task has.
+	checks int
 }
 
-// search shares one search of a tree among a grading's checks, so that they share its index.
+type listingKey struct {
+	parent *content.Node
+	path   string
+}
+
+// search shares one search of a tree among a grading's checks, so that they share its indexes.
 func (g *grading) search(root *content.Node) *search {
 	if g.searches[root] == nil {
-		g.searches[root] = &search{root: root, paths: map[string]content.Path{}}
+		g.searches[root] = &search{root: root, listings: map[listingKey]*listing{}, checks: len(g.task.Checks)}
 	}
 	return g.searches[root]
 }
 
-func (s *search) at(from *content.Node, path string) []*content.Node {
-	parsed, ok := s.paths[path]
-	if !ok {
-		parsed, _ = content.ParsePath(path)
-		s.paths[path] = parsed
-	}
-	return s.finder.Find(from, parsed)
-}
-
-// candidates returns all that is at a place's path, whatever its fields.
-func (s *search) candidates(p Place) []*content.Node {
+// candidates lists all that is at a place's path, whatever its fields.
+func (s *search) candidates(p Place) *listing {
 	parents := []*content.Node{s.root}
 	if p.In != nil {
 		parents = s.find(*p.In)
 	}
-	var found []*content.Node
-	for _, parent := range parents {
-		found = append(found, s.at(parent, p.At)...)
+	if len(parents) != 1 {
+		return s.list(parents, p.At)
 	}
-	return found
+	key := listingKey{parents[0], p.At}
+	if s.listings[key] == nil {
+		s.listings[key] = s.list(parents, p.At)
+	}
+	return s.listings[key]
+}
+
+func (s *search) list(parents []*content.Node, path string) *listing {
+	l := &listing{search: s, byField: map[string]map[string][]int{}}
+	for _, parent := range parents {
+		l.nodes = append(l.nodes, s.At(parent, path)...)
+	}
+	return l
 }
 
 func (s *search) find(p Place) []*content.Node {
-	found := s.candidates(p)
-	for name, wanted := range p.Where {
-		found = slices.DeleteFunc(found, func(node *content.Node) bool { return !s.has(node, name, wanted) })
-	}
+	found := s.candidates(p).having(p.Where)
 	if p.Nth == 0 {
 		return found
 	}
@@ -55,33 +61,39 @@ func (s *search) find(p Place) []*content.Node {
 }
 
 // has reports whether some field of that name has the wanted text.
-func (s *search) has(node *content.Node, name string, wanted Text) bool {
-	fields := s.at(node, name)
-	return len(fields) == 0 && wanted.Accepts("") ||
-		slices.ContainsFunc(fields, func(field *content.Node) bool { return wanted.Accepts(field.Value()) })
+func (s *search) has(node *content.Node, field string, wanted Text) bool {
+	return slices.ContainsFunc(s.Texts(node, field), wanted.Accepts)
 }
 
 // misses words each field that lacks its wanted text.
 func (s *search) misses(node *content.Node, wanted map[string]Text) []string {
-	var misses []string
-	for _, name := range sortedKeys(wanted) {
-		if s.has(node, name, wanted[name]) {
-			continue
-		}
-		if fields := s.at(node, name); len(fields) > 0 {
-			misses = append(misses, fieldName(name)+" is "+wanted[name].quoteFound(fields[0].Value()))
-		} else {
-			misses = append(misses, name+" is absent")
+	var names []string
+	for name := range wanted {
+		if !s.has(node, name, wanted[name]) {
+			names = append(names, name)
 		}
 	}
-	return misses
+	slices.Sort(names)
+	return wordFirst(names, func(name string) string {
+		if fields := s.At(node, name); len(fields) > 0 {
+			return fieldName(name) + " is " + wanted[name].quoteFound(fields[0].Value())
+		}
+		return name + " is absent"
+	})
 }
+
+// mostCompared bounds the things that all of a task's checks may read only to word their failures.
+const mostCompared = 200_000
 
 // none words an empty result, with the thing that came nearest to matching.
 func (s *search) none(p Place) string {
+	nodes := s.candidates(p).nodes
+	if len(nodes)*s.checks > mostCompared {
+		return "none"
+	}
 	var nearest []string
 	fewest := len(p.Where)
-	for _, node := range s.candidates(p) {
+	for _, node := range nodes {
 		if misses := s.misses(node, p.Where); len(misses) < fewest {
 			nearest, fewest = misses, len(misses)
 		}
@@ -92,30 +104,18 @@ func (s *search) none(p Place) string {
 	return "none; in the nearest, " + listed(nearest)
 }
 
-// position counts from 1 among all that is at the place's path.
-func (s *search) position(p Place, node *content.Node) int {
-	return slices.Index(s.candidates(p), node) + 1
-}
-
 // passage returns what lies between a check's anchors, or words the anchor that is missing.
 func (s *search) passage(c Check) (nodes []*content.Node, missing string) {
-	nodes = s.candidates(c.Place())
-	texts := make([]string, len(nodes))
-	for i, node := range nodes {
-		texts[i] = node.Value()
-	}
-	start := len(c.After)
-	for start <= len(texts) && !slices.Equal(texts[start-len(c.After):start], c.After) {
-		start++
-	}
-	if start > len(texts) {
+	l := s.candidates(c.Place())
+	start := l.findRun(c.After, 0)
+	if start < 0 {
 		return nil, "no " + c.At + " " + quoteRun(c.After)
 	}
-	if c.Before == "" {
-		return nodes[start:], ""
+	if start += len(c.After); c.Before == "" {
+		return l.nodes[start:], ""
 	}
-	if length := slices.Index(texts[start:], c.Before); length >= 0 {
-		return nodes[start : start+length], ""
+	if end := l.findRun([]string{c.Before}, start); end >= 0 {
+		return l.nodes[start:end], ""
 	}
 	if missing = "no " + c.At + " " + quote(c.Before); len(c.After) > 0 {
 		missing += " after that place"

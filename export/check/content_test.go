@@ -49,6 +49,17 @@ func TestAnEditIsNamedOnceWhereverItIs(t *testing.T) {
 	}
 }
 
+func TestTheNearestRecordIsNamedUnlessThereAreTooManyToCompare(t *testing.T) {
+	const sought = `{"kind": "content_present", "file": "f.csv", "at": "row", "where": {"A": "a", "B": "c"}}`
+	home := memfs.Files{"f.csv": []byte(strings.Repeat("a,b\n", 2000))}
+	for checks, want := range map[int]string{1: `none; in the nearest, B is "b"`, mostCompared/2000 + 1: "none"} {
+		task := taskOf(t, strings.Repeat(sought+",", checks-1)+sought)
+		if found := gradeBoth(t, task, home, home).Results[0].Found; found != want {
+			t.Errorf("with %d checks, found %s", checks, found)
+		}
+	}
+}
+
 func TestTheDeepestFileIsGraded(t *testing.T) {
 	nested := func(value string) memfs.Files {
 		return memfs.Files{"f": []byte(strings.Repeat("[", 500) + value + strings.Repeat("]", 500))}

@@ -117,13 +117,8 @@ func (g *grading) compare(c Check, pair keptFile) outcome {
 	case old == nil:
 		return fail("other bytes than the seed's, which cannot be read as content")
 	}
-	var words []string
-	for _, difference := range content.Differences(old, g.rest(c, pair, current.root)) {
-		if words = append(words, ""); len(words) <= longestList {
-			words[len(words)-1] = describeDifference(difference)
-		}
-	}
-	return decide(words == nil, "%s", listed(words))
+	differences := content.Differences(old, g.rest(c, pair, current.root))
+	return decide(len(differences) == 0, "%s", listed(wordFirst(differences, describeDifference)))
 }
 
 // stored returns a file's bytes and its write-ahead log's, or nil if it cannot be read.

@@ -58,6 +58,8 @@ type Grader struct {
 	options Options
 	seed    *state
 	onSeed  []Result
+	// wanted describes each check.
+	wanted []string
 }
 
 // NewGrader validates the task and grades its seed.
@@ -71,6 +73,9 @@ func NewGrader(ctx context.Context, task Task, seed fs.FS, options Options) (*Gr
 		}
 	}
 	g := &Grader{task: task.withIDs(), options: options, seed: &state{files: seed}}
+	for _, c := range g.task.Checks {
+		g.wanted = append(g.wanted, c.Describe())
+	}
 	var err error
 	if g.onSeed, err = g.results(ctx, g.seed); err != nil {
 		return nil, err
@@ -108,7 +113,7 @@ func (g *Grader) results(ctx context.Context, s *state) ([]Result, error) {
 	current := g.grading(ctx, s)
 	results := make([]Result, len(g.task.Checks))
 	for i, c := range g.task.Checks {
-		o := kinds[c.Kind].evaluate(current, c)
+		o := current.evaluate(c)
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -119,7 +124,7 @@ func (g *Grader) results(ctx context.Context, s *state) ([]Result, error) {
 		results[i] = Result{
 			ID:          c.ID,
 			Result:      o.passed,
-			Description: fmt.Sprintf("Wanted: %s. %s: %s.", c.Describe(), label, o.found),
+			Description: fmt.Sprintf("Wanted: %s. %s: %s.", g.wanted[i], label, o.found),
 			Undecided:   o.undecided,
 			Found:       o.found,
 		}

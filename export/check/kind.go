@@ -41,6 +41,24 @@ type grading struct {
 	searches map[*content.Node]*search
 }
 
+type outcomeKey struct{ id string }
+
+// onSeed evaluates a check on the seed, once.
+func (g *grading) onSeed(c Check) outcome {
+	return once(g.seed, outcomeKey{c.ID}, func() outcome {
+		seed := *g
+		seed.state = g.seed
+		return kinds[c.Kind].evaluate(&seed, c)
+	})
+}
+
+func (g *grading) evaluate(c Check) outcome {
+	if g.state == g.seed {
+		return g.onSeed(c)
+	}
+	return kinds[c.Kind].evaluate(g, c)
+}
+
 // An outcome is a check's answer. Found completes "Found: …".
 type outcome struct {
 	passed    bool

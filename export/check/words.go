@@ -127,6 +127,15 @@ func listed(items []string) string {
 	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
 }
 
+// wordFirst words the items that [listed] shows, and leaves blank those that it only counts.
+func wordFirst[T any](items []T, word func(T) string) []string {
+	words := make([]string, len(items))
+	for i, item := range items[:min(len(items), longestList)] {
+		words[i] = word(item)
+	}
+	return words
+}
+
 func anyCase(ignoreCase bool) string {
 	if ignoreCase {
 		return " (in any case)"

@@ -57,8 +57,7 @@ func (w *writer) defaults(ignored []string) map[string]string {
 	var finder content.Finder
 	defaults := maps.Clone(w.file.Defaults)
 	maps.DeleteFunc(defaults, func(path, text string) bool {
-		steps, _ := content.ParsePath(path)
-		set := finder.Find(change.RootOf(w.file.Old), steps)
+		set := finder.At(change.RootOf(w.file.Old), path)
 		return len(set) > 0 && set[0].Text != text ||
 			slices.ContainsFunc(strings.Split(path, "/"), func(step string) bool { return change.Ignores(ignored, step) })
 	})

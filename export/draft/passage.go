@@ -59,7 +59,7 @@ func (w *writer) passages(edits []change.Edit) []goal {
 	var goals []goal
 	for _, list := range lists {
 		sides := w.scope(list).sides
-		t := text{change.Values(sides[0]), change.Values(sides[1])}
+		t := text{content.Values(sides[0]), content.Values(sides[1])}
 		for _, a := range t.anchored(change.Hunks(sides[0], sides[1])) {
 			nodes := slices.Concat(sides[0][a.OldStart:a.OldEnd], sides[1][a.NewStart:a.NewEnd])
 			if w.onlyNoise(nodes, asked) {
@@ -89,7 +89,7 @@ func (w *writer) passage(list change.Trail, t text, a anchoredHunk) goal {
 	if a.OldEnd < len(t.old) {
 		g.Before = t.old[a.OldEnd]
 	}
-	all := union(slices.Clone(old), current)
+	all := union(slices.Clone(old), current[:min(len(current), maxSpellings)])
 	g.spare[0].Where = map[string]check.Text{".": {AnyOf: all[:min(len(all), maxSpellings)]}}
 	return g
 }
@@ -111,7 +111,7 @@ func (w *writer) wantedPassage(old string, nodes []*content.Node) check.Text {
 	if pattern := strings.Join(patterns, `\n`); stamped && len(pattern) <= longestPattern {
 		return check.Text{Matches: pattern}
 	}
-	return wantedText(old, strings.Join(change.Values(nodes), "\n"))
+	return wantedText(old, strings.Join(content.Values(nodes), "\n"))
 }
 
 // noise holds the things that were added or edited, and would differ in another run.

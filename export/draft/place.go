@@ -141,8 +141,7 @@ func (w *writer) clues(trail change.Trail) []clue {
 }
 
 func beforeAndAfter(c clue, finder *content.Finder, old *content.Node) clue {
-	path, _ := content.ParsePath(c.field)
-	texts := change.Values(finder.Find(old, path))
+	texts := content.Values(finder.At(old, c.field))
 	switch {
 	case slices.ContainsFunc(texts, c.wanted.Accepts):
 		return c

@@ -26,10 +26,9 @@ func (w *writer) scope(trail change.Trail) *scope {
 	key := scopeKey{outer.Last(), trail.Below(outer)}
 	if w.scopes[key] == nil {
 		s := &scope{byText: [2]map[string]map[string][]*content.Node{{}, {}}}
-		path, _ := content.ParsePath(key.path)
 		for i, from := range []*content.Node{key.outer.Old, key.outer.New} {
 			if from != nil {
-				s.sides[i] = s.finder.Find(from, path)
+				s.sides[i] = s.finder.At(from, key.path)
 			}
 		}
 		if w.scopes == nil {
@@ -53,9 +52,8 @@ func (s *scope) matching(side int, where map[string]check.Text) []*content.Node 
 		}
 	}
 	for field, wanted := range where {
-		path, _ := content.ParsePath(field)
 		found = slices.DeleteFunc(slices.Clone(found), func(node *content.Node) bool {
-			return !slices.ContainsFunc(s.texts(node, path), wanted.Accepts)
+			return !slices.ContainsFunc(s.finder.Texts(node, field), wanted.Accepts)
 		})
 	}
 	return found
@@ -63,10 +61,9 @@ func (s *scope) matching(side int, where map[string]check.Text) []*content.Node 
 
 func (s *scope) index(side int, field string) map[string][]*content.Node {
 	if s.byText[side][field] == nil {
-		path, _ := content.ParsePath(field)
 		index := map[string][]*content.Node{}
 		for _, node := range s.sides[side] {
-			for _, text := range s.texts(node, path) {
+			for _, text := range s.finder.Texts(node, field) {
 				if holders := index[text]; len(holders) == 0 || holders[len(holders)-1] != node {
 					index[text] = append(holders, node)
 				}
@@ -75,12 +72,4 @@ func (s *scope) index(side int, field string) map[string][]*content.Node {
 		s.byText[side][field] = index
 	}
 	return s.byText[side][field]
-}
-
-// texts lists a field's texts. An absent field is one empty text.
-func (s *scope) texts(node *content.Node, path content.Path) []string {
-	if fields := s.finder.Find(node, path); len(fields) > 0 {
-		return change.Values(fields)
-	}
-	return []string{""}
 }

@@ -146,9 +146,13 @@ func dropAlongside(a, b []*Node) (leftA, leftB []*Node) {
 }
 
 func byName(nodes []*Node) map[string][]*Node {
-	groups := map[string][]*Node{}
-	for _, node := range nodes {
-		groups[node.Name] = append(groups[node.Name], node)
+	groups := make(map[string][]*Node, len(nodes))
+	for i, node := range nodes {
+		if group, ok := groups[node.Name]; ok {
+			groups[node.Name] = append(group, node)
+		} else {
+			groups[node.Name] = nodes[i : i+1 : i+1] // Most names, as a sheet's, occur once.
+		}
 	}
 	return groups
 }

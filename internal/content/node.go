@@ -76,6 +76,15 @@ func (n *Node) Value() string {
 	return strings.Join(texts, " | ")
 }
 
+// Values lists the nodes' values.
+func Values(nodes []*Node) []string {
+	values := make([]string, len(nodes))
+	for i, node := range nodes {
+		values[i] = node.Value()
+	}
+	return values
+}
+
 // Walk visits the node and all within it. It does not enter a node for which visit returns false.
 func (n *Node) Walk(visit func(*Node) bool) {
 	if visit(n) {

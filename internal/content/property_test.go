@@ -12,7 +12,6 @@ import (
 	"rea/internal/content/contenttest"
 	"rea/internal/gradertest"
 	"rea/internal/memfs"
-	"rea/internal/testenv"
 )
 
 func TestGoAndPythonReadGeneratedFilesAlike(t *testing.T) {
@@ -88,7 +87,7 @@ func FuzzPath(f *testing.F) {
 		if !utf8.ValidString(name) || !utf8.ValidString(key) || !utf8.ValidString(text) {
 			return
 		}
-		if found := new(Finder).Find(root, testenv.Must(ParsePath(Spell(name, key)))); !slices.Equal(found, root.Children[1:]) {
+		if found := new(Finder).At(root, Spell(name, key)); !slices.Equal(found, root.Children[1:]) {
 			t.Errorf("%q finds %d nodes", Spell(name, key), len(found))
 		}
 		path, err := ParsePath(text)

@@ -76,7 +76,7 @@ func TestLibreOfficeSavesTheSameContentInEachFormat(t *testing.T) {
 			if got := outline(root, false); got != string(home[c.want]) {
 				t.Errorf("%s is not as in %s:\n%s", name, c.want, got)
 			}
-			bold := new(Finder).Find(testenv.Must(readBoth(t, home, name, true)).Root, testenv.Must(ParsePath(c.boldAt)))
+			bold := new(Finder).At(testenv.Must(readBoth(t, home, name, true)).Root, c.boldAt)
 			if !slices.ContainsFunc(bold, func(n *Node) bool { return n.Text == c.is }) {
 				t.Errorf("%s has no %s %q", name, c.boldAt, c.is)
 			}

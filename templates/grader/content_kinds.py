@@ -51,7 +51,7 @@ def search_folder(grading: Grading, folder: str, pattern: Glob) -> Search | str:
             if isinstance(search := search_file(grading, path), str):
                 return search
             root.children.append(Node("file", search.root.text, search.root.children, name))
-    return Search(root)
+    return Search(grading, root)
 
 
 def content_source(check: Check) -> str:
@@ -78,7 +78,7 @@ def count_matches(count: int) -> str:
 def misplaced(check: Check, search: Search, node: Node) -> list[str]:
     if "position" not in check:
         return []
-    position = search.candidates(check).index(node) + 1
+    position = search.candidates(check).positions[node]
     return [] if position == check["position"] else [f"it is at position {position}"]
 
 

@@ -79,6 +79,10 @@ class Finder:
                 found = [node for node in found if key.matches(node.key)]
         return found
 
+    def texts(self, start: Node, path: str) -> list[str]:
+        """Return the value of each node at a path. Where there is none, it is one empty text."""
+        return [node.value() for node in self.at(start, path)] or [""]
+
     def named(self, parent: Node, name: Glob) -> Sequence[Node]:
         if name.plain is None or len(parent.children) < _WIDE_NODE:
             return [child for child in parent.children if name.matches(child.name)]

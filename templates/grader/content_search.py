@@ -6,6 +6,7 @@ from typing import Any
 from .check_grade import Check, Grading
 from .check_wanted import Wanted, read_wanted
 from .check_words import listed, quote
+from .content_listing import Listing
 from .content_node import Node
 from .content_path import Finder
 from .content_read import read_content
@@ -14,6 +15,8 @@ from .limits import ViewError
 # An object with "at", and perhaps "in", "where" and "nth". A check is one.
 ContentPlace = Mapping[str, Any]
 _FORMATTING_STEPS = {"format", "blank", "hidden"}
+# The most things that all of a task's checks may read only to word their failures.
+_MOST_COMPARED = 200_000
 
 
 def read_fields(spelled: Mapping[str, Any]) -> dict[str, Wanted]:
@@ -39,30 +42,29 @@ def quote_run(texts: list[str]) -> str:
 
 
 class Search(Finder):
-    def __init__(self, root: Node) -> None:
+    def __init__(self, grading: Grading, root: Node) -> None:
         super().__init__()
-        self.root = root
+        self.root, self.checks = root, len(grading.checks)
+        self.listings: dict[tuple[Node, str], Listing] = {}
 
-    def candidates(self, place: ContentPlace) -> list[Node]:
-        """Return all that is at a place's path, whatever its fields."""
+    def candidates(self, place: ContentPlace) -> Listing:
+        """List all that is at a place's path, whatever its fields."""
         parents = self.find(place["in"]) if "in" in place else [self.root]
-        return [node for parent in parents for node in self.at(parent, place["at"])]
+        if len(parents) != 1:
+            return Listing(self, parents, place["at"])
+        if (key := (parents[0], place["at"])) not in self.listings:
+            self.listings[key] = Listing(self, parents, place["at"])
+        return self.listings[key]
 
     def find(self, place: ContentPlace) -> list[Node]:
-        found = self.candidates(place)
-        for path, wanted in read_fields(place.get("where", {})).items():
-            found = [node for node in found if self.has(node, path, wanted)]
+        found = self.candidates(place).having(read_fields(place.get("where", {})))
         return found[place["nth"] - 1 : place["nth"]] if place.get("nth") else found
-
-    def has(self, node: Node, path: str, wanted: Wanted) -> bool:
-        """Whether some field at a path has the wanted text. An absent one is empty."""
-        return any(map(wanted.accepts, [found.value() for found in self.at(node, path)] or [""]))
 
     def misses(self, node: Node, fields: Mapping[str, Wanted]) -> list[str]:
         """Word each field that lacks its wanted text."""
         misses = []
         for path, wanted in fields.items():
-            if not self.has(node, path, wanted):
+            if not any(map(wanted.accepts, self.texts(node, path))):
                 found = self.at(node, path)
                 state = wanted.quote_found(found[0].value()) if found else "absent"
                 misses.append(f"{field_name(path)} is {state}")
@@ -70,21 +72,21 @@ class Search(Finder):
 
     def none(self, place: ContentPlace) -> str:
         """Word an empty result, with the thing that came nearest to matching."""
-        where = read_fields(place.get("where", {}))
-        nearest = min((self.misses(node, where) for node in self.candidates(place)), key=len, default=[])
+        nodes, where = self.candidates(place).nodes, read_fields(place.get("where", {}))
+        if len(nodes) * self.checks > _MOST_COMPARED:
+            return "none"
+        nearest = min((self.misses(node, where) for node in nodes), key=len, default=[])
         return f"none; in the nearest, {listed(nearest)}" if 0 < len(nearest) < len(where) else "none"
 
     def passage(self, check: Check) -> tuple[list[Node], str]:
         """Return what lies between a check's anchors, or word the anchor that is missing."""
-        nodes, after, before = self.candidates(check), check.get("after", []), check.get("before")
-        texts = [node.value() for node in nodes]
-        ends = range(len(after), len(texts) + 1)
-        start = next((end for end in ends if texts[end - len(after) : end] == after), None)
-        if start is None:
+        listing, after, before = self.candidates(check), check.get("after", []), check.get("before", "")
+        if (start := listing.find_run(after, 0)) is None:
             return [], f"no {check['at']} {quote_run(after)}"
-        if before and before not in texts[start:]:
+        start += len(after)
+        if (end := listing.find_run([before], start) if before else len(listing.nodes)) is None:
             return [], f"no {check['at']} {quote(before)}" + (" after that place" if after else "")
-        return nodes[start : texts.index(before, start) if before else None], ""
+        return listing.nodes[start:end], ""
 
 
 def search_file(grading: Grading, name: str) -> Search | str:
@@ -93,7 +95,7 @@ def search_file(grading: Grading, name: str) -> Search | str:
     def read() -> Search | str:
         formatting = grading.once("formatting", lambda: any(map(_uses_formatting, grading.checks)))
         try:
-            return Search(read_content(grading.files, name, formatting, grading.policy))
+            return Search(grading, read_content(grading.files, name, formatting, grading.policy))
         except ViewError as error:
             return str(error)
 

@@ -92,8 +92,9 @@ def cut_goal(pruning: Pruning, search: Search, goal: Check) -> None:
         pruning.whole.update(nodes)
     if "position" in goal:
         pruning.positions.update(nodes)
+    fields = wanted_fields(goal)
     for node in nodes:
-        pruning.cut_fields(search, node, wanted_fields(goal))
+        pruning.cut_fields(search, node, fields)
 
 
 def describe_difference(difference: Difference) -> str:

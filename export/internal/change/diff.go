@@ -90,15 +90,8 @@ func Prose(node *content.Node) bool {
 type Hunk struct{ OldStart, OldEnd, NewStart, NewEnd int }
 
 // Hunks aligns two lists of nodes by their values.
-func Hunks(old, current []*content.Node) []Hunk { return align(Values(old), Values(current)) }
-
-// Values lists the nodes' values.
-func Values(nodes []*content.Node) []string {
-	values := make([]string, len(nodes))
-	for i, node := range nodes {
-		values[i] = node.Value()
-	}
-	return values
+func Hunks(old, current []*content.Node) []Hunk {
+	return align(content.Values(old), content.Values(current))
 }
 
 func align(old, current []string) []Hunk {
