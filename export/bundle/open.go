@@ -120,6 +120,9 @@ func (r *reader) task(indexed indexedTask, seed memfs.Files) (*Task, error) {
 		if err != nil {
 			return nil, err
 		}
+		if r.budget -= listingBytes * int64(len(seed)); r.budget < 0 {
+			return nil, fmt.Errorf("its states would take more than %d GiB", maxBundleBytes>>30)
+		}
 		task.setState(name, seed.With(written, indexed.States[name].Deleted...))
 	}
 	return task, nil

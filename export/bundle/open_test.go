@@ -71,6 +71,22 @@ func TestAnEditedBundleSurvivesWritingAndOpening(t *testing.T) {
 	}
 }
 
+func TestRewritingFollowsNoLink(t *testing.T) {
+	outside, private := t.TempDir(), memfs.Files{"smoke.json": []byte("private")}
+	dir := filepath.Join(t.TempDir(), "bundle")
+	must(errors.Join(os.CopyFS(outside, private), os.CopyFS(dir, os.DirFS(version1))))
+	for name, target := range map[string]string{"tasks": "", "artifacts": "", "runs": "", "README.md": "smoke.json"} {
+		must(errors.Join(os.RemoveAll(filepath.Join(dir, name)), os.Symlink(filepath.Join(outside, target), filepath.Join(dir, name))))
+	}
+	must(testenv.Must(bundle.Open(dir)).Rewrite(t.Context(), []string{"change-meeting-time"}))
+	if got := testenv.Must(memfs.Load(os.DirFS(outside))); !reflect.DeepEqual(got, private) {
+		t.Errorf("the folder outside now holds %v", got.Names())
+	}
+	if inside := testenv.Must(memfs.Load(os.DirFS(dir))); inside["runs/smoke.json"] != nil || inside["tasks/smoke.json"] == nil {
+		t.Errorf("the bundle holds %v", inside.Names())
+	}
+}
+
 func TestChoosingATask(t *testing.T) {
 	b := &bundle.Bundle{Tasks: []*bundle.Task{{Task: check.Task{Name: "first"}}, {Task: check.Task{Name: "second"}}}}
 	if task := testenv.Must(b.Task("second")); task != b.Tasks[1] {
@@ -151,6 +167,8 @@ func TestAStrangersBundleIsRefused(t *testing.T) {
 		"a state that climbs":        {edit(`"end": {`, `"right/../../..": {}, "end": {`), "cannot name a state"},
 		"an owned path that climbs":  {edit(`"Documents"`, `"../etc"`), "inside the home"},
 		"an absolute owned path":     {edit(`"Documents"`, `"/etc"`), "inside the home"},
+		"an owned path in another":   {edit(`"Documents"`, `"Documents/a/b", "Documents"`), "is inside"},
+		"an owned path twice":        {edit(`"Documents"`, `"Documents", "Documents"`), "is inside"},
 		"a deletion that climbs":     {edit(`"end": {`, `"end": {"deleted": ["../x"]`), "inside the home"},
 		"a folder that climbs":       {edit(`"folders": [`, `"folders": ["a/../../x",`), "inside the home"},
 		"a variable of the reader's": {edit(`"privacy": {`, `"privacy": {"withheld": [{"file": "a", "variable": "HOME"}],`), "variable"},

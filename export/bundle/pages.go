@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"maps"
@@ -9,6 +10,7 @@ import (
 
 	"rea/export/check"
 	"rea/internal/memfs"
+	"rea/internal/packed"
 	"rea/internal/spell"
 	"rea/redact"
 )
@@ -38,7 +40,12 @@ func newEnvPage(b *Bundle, seed memfs.Files) *envPage {
 func namingHome(files memfs.Files) []string {
 	elsewhere := redact.New(redact.Identity{}, redact.Pair{Old: Home, New: "/"})
 	return slices.DeleteFunc(files.Names(), func(name string) bool {
-		_, report, err := elsewhere.Bytes(name, files[name])
+		data := files[name]
+		// Plain text shows the path as it is. All else that may hold it has a NUL, or is gzip.
+		if !bytes.Contains(data, []byte(Home)) && bytes.IndexByte(data, 0) < 0 && !packed.IsGzip(data) {
+			return true
+		}
+		_, report, err := elsewhere.Bytes(name, data)
 		return name == DconfFile || err != nil || len(report.Respelled) == 0
 	})
 }

@@ -18,6 +18,8 @@ const (
 	maxBundleBytes = 4 << 30
 	maxFileBytes   = 1 << 30
 	maxEntries     = 2_500_000
+	// listingBytes is about what each of the seed's files takes in each state, which shares its bytes.
+	listingBytes = 64
 )
 
 // A reader reads plain files under one folder, within a budget.

@@ -5,12 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
-
-	"rea/internal/memfs"
 )
 
 const (
@@ -92,9 +91,13 @@ func homePaths(names []string) error {
 }
 
 func disjoint(paths []string) error {
-	for i, inner := range paths {
-		for j, outer := range paths {
-			if i != j && memfs.Under(inner, outer) {
+	times := make(map[string]int, len(paths))
+	for _, name := range paths {
+		times[name]++
+	}
+	for _, inner := range paths {
+		for outer := inner; path.Dir(outer) != outer; outer = path.Dir(outer) {
+			if times[outer] > 1 || times[outer] > 0 && outer != inner {
 				return fmt.Errorf("the owned path %q is inside %q", inner, outer)
 			}
 		}
