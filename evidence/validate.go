@@ -139,10 +139,13 @@ func (c *Capture) references() []object {
 	return objects
 }
 
+// diskReaders keep the disk busy while each waits for a small object.
+const diskReaders = 8
+
 func (c *Capture) verifyObjects() error {
 	objects := c.references()
 	var group errgroup.Group
-	for part := range slices.Chunk(objects, len(objects)/runtime.GOMAXPROCS(0)+1) {
+	for part := range slices.Chunk(objects, len(objects)/max(runtime.GOMAXPROCS(0), diskReaders)+1) {
 		group.Go(func() error {
 			for _, o := range part {
 				if err := c.verify(o); err != nil {

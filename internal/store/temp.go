@@ -47,7 +47,10 @@ func (t temp) link(name string) error {
 	if t.name != "" {
 		return writeError(unix.Renameat(t.folder, t.name, t.folder, name))
 	}
-	err := unix.Linkat(unix.AT_FDCWD, "/proc/self/fd/"+strconv.Itoa(t.fd), t.folder, name, unix.AT_SYMLINK_FOLLOW)
+	err := unix.Linkat(t.fd, "", t.folder, name, unix.AT_EMPTY_PATH)
+	if errors.Is(err, unix.ENOENT) { // Before Linux 6.10, only root may take that shorter way.
+		err = unix.Linkat(unix.AT_FDCWD, "/proc/self/fd/"+strconv.Itoa(t.fd), t.folder, name, unix.AT_SYMLINK_FOLLOW)
+	}
 	if errors.Is(err, unix.EEXIST) {
 		return nil
 	}

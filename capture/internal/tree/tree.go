@@ -243,6 +243,10 @@ func (t *Tree) open(name string, flags int) (int, error) {
 		flags |= unix.O_NOFOLLOW
 	}
 	if t.confined == nil {
+		// Only a file's owner may leave its access time as it is.
+		if fd, err := unix.Open(name, flags|unix.O_NOATIME, 0); !errors.Is(err, unix.EPERM) {
+			return fd, err
+		}
 		return unix.Open(name, flags, 0)
 	}
 	f, err := t.confined.OpenFile("."+strings.TrimPrefix(name, t.cfg.Home), flags, 0)

@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io/fs"
@@ -10,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -36,11 +34,7 @@ type home struct {
 	cleanup  func()
 }
 
-func must(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
+func must(err error) { testenv.Must(0, err) }
 
 // watch lays out files, lets adjust change them or the Config, and watches them. The folder "kept" is kept.
 func watch(files memfs.Files, adjust func(*Config)) *home {
@@ -230,34 +224,37 @@ func TestADocumentIsKeptFromTheMomentItIsOpened(t *testing.T) {
 	}
 }
 
-func TestAFileThatChangesWhileReadIsWholeOrReported(t *testing.T) {
-	const size = 2 * smallFile
-	versions := []string{strings.Repeat("a", size), strings.Repeat("b", size)}
-	h := watch(memfs.Files{"kept/db": []byte(versions[0])}, nil)
+func TestAFileThatChangesWhileReadIsReadAgain(t *testing.T) {
+	for _, size := range []int{1, 2 * smallFile} {
+		h := watch(memfs.Files{"kept/db": make([]byte, size)}, nil)
+		defer h.cleanup()
+		file := keeping{path: h.path("kept/db"), entry: h.find(h.path("kept/db"))}
+		opened, saved := testenv.Must(h.openFile(file.path)), strings.Repeat("b", size+2)
+		h.write("kept/db", saved)
+		if err := h.keep(&file, opened); err != nil || file.entry.sum != hash(saved) {
+			t.Errorf("%d bytes: kept %+v, %v", size, file.entry, err)
+		}
+	}
+}
+
+// A file of /proc never has the size that it had when it was opened.
+func TestAFileThatNeverHoldsStillIsNamed(t *testing.T) {
+	const restless = "/proc/uptime"
+	h := watch(nil, func(cfg *Config) { cfg.Kept = []string{restless} })
 	defer h.cleanup()
-	file := testenv.Must(h.openFile(h.path("kept/db")))
-	defer file.close()
-	h.write("kept/db", versions[1]+"b")
-	if err := file.copyTo(new(bytes.Buffer)); err != errUnstable { //nolint:errorlint // It is returned bare.
-		t.Errorf("err = %v", err)
+	if b := h.baseline; len(b.Retained) != 0 || !slices.Equal(b.Omitted, []evidence.Omission{{Path: restless, Reason: "unstable"}}) {
+		t.Errorf("got %+v", b)
 	}
-	ctx, stop := context.WithCancel(t.Context())
-	var writer sync.WaitGroup
-	writer.Go(func() {
-		for i := 0; ctx.Err() == nil; i++ {
-			h.write("db.tmp", versions[i%2])
-			must(os.Rename(h.path("db.tmp"), h.path("kept/db")))
-		}
-	})
-	for range 10 {
-		for _, kept := range h.checkpoint().Retained {
-			if kept.Path == h.path("kept/db") && kept.Size == size && kept.SHA256 != hash(versions[0]) && kept.SHA256 != hash(versions[1]) {
-				t.Error("a mixture of two versions was kept")
-			}
-		}
+}
+
+func TestKeepingAFileLeavesItsAccessTime(t *testing.T) {
+	longAgo := time.Unix(1e9, 0)
+	h := watch(memfs.Files{"kept/a": []byte("x")}, func(cfg *Config) { must(os.Chtimes(cfg.Kept[0]+"/a", longAgo, longAgo)) })
+	defer h.cleanup()
+	var st syscall.Stat_t
+	if must(syscall.Stat(h.path("kept/a"), &st)); len(h.baseline.Retained) != 1 || st.Atim.Sec != longAgo.Unix() {
+		t.Errorf("kept %v, accessed at %d", h.baseline.Retained, st.Atim.Sec)
 	}
-	stop()
-	writer.Wait()
 }
 
 // The changes of each checkpoint, added up, must give what a fresh walk finds.
