@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"rea/internal/memfs"
@@ -48,21 +49,37 @@ func TestReplaceDirIsAllOrNothing(t *testing.T) {
 	wantFiles(t, parent, "out/second")
 }
 
-func TestAKilledWritersFolderIsSwept(t *testing.T) {
+func TestWhatAKilledWriterLeftIsSwept(t *testing.T) {
 	parent := t.TempDir()
-	if err := os.CopyFS(parent, memfs.Files{".out.partial-1/new/a": nil}); err != nil {
+	if err := os.CopyFS(parent, memfs.Files{".out.partial-1/new/a": nil, ".page.partial-1": []byte("half")}); err != nil {
 		t.Fatal(err)
 	}
-	if err := CreateDir(filepath.Join(parent, "out"), holding("b")); err != nil {
+	if err := errors.Join(CreateDir(filepath.Join(parent, "out"), holding("b")), WriteFile(filepath.Join(parent, "page"), nil, 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	wantFiles(t, parent, "out/b")
+	wantFiles(t, parent, "out/b", "page")
 }
 
-func TestWriteFileLeavesOnlyTheFile(t *testing.T) {
-	dir := t.TempDir()
-	if err := WriteFile(filepath.Join(dir, "a"), []byte("x"), 0o600); err != nil {
+func TestALiveWriterIsNotSwept(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "out")
+	err := ReplaceDir(dir, func(root *os.Root) error {
+		return errors.Join(holding("slow")(root), ReplaceDir(dir, holding("quick")))
+	})
+	if err != nil {
 		t.Fatal(err)
 	}
-	wantFiles(t, dir, "a")
+	wantFiles(t, dir, "slow")
+}
+
+func TestAFailedWriteNamesTheUsersFolder(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "out")
+	err := CreateDir(dir, func(root *os.Root) error {
+		readOnly, _ := root.OpenFile("a", os.O_CREATE, 0o600)
+		defer readOnly.Close()
+		_, err := readOnly.WriteString("x")
+		return err
+	})
+	if err == nil || !strings.Contains(err.Error(), dir+"/a:") {
+		t.Errorf("err = %v", err)
+	}
 }

@@ -103,14 +103,18 @@ func stage(dir string, fill func(*os.Root) error, commit func(staged, dir string
 	if err != nil {
 		return withName(err, dir)
 	}
-	held, err := lock(work)
+	held, err := os.Open(work)
 	if err != nil {
 		return errors.Join(err, os.Remove(work))
 	}
+	claim(held)
 	defer func() { err = errors.Join(err, os.RemoveAll(work), held.Close()) }()
 
 	staged := filepath.Join(work, "new")
 	if err := fillDir(staged, fill); err != nil {
+		if failed, ok := errors.AsType[*fs.PathError](err); ok {
+			failed.Path = strings.Replace(failed.Path, staged, dir, 1)
+		}
 		return err
 	}
 	if err := syncTree(staged); err != nil {
@@ -144,30 +148,4 @@ func syncTree(dir string) error {
 		return err
 	})
 	return errors.Join(err, group.Wait())
-}
-
-// sweep removes what a killed writer of dir left behind. A live writer holds its lock.
-func sweep(dir string) {
-	entries, _ := os.ReadDir(filepath.Dir(dir))
-	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), partialPrefix(dir)) {
-			continue
-		}
-		work := filepath.Join(filepath.Dir(dir), entry.Name())
-		if held, err := lock(work); err == nil {
-			_ = os.RemoveAll(work)
-			_ = held.Close()
-		}
-	}
-}
-
-func lock(dir string) (*os.File, error) {
-	file, err := os.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	if err := unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB); errors.Is(err, unix.EWOULDBLOCK) {
-		return nil, errors.Join(err, file.Close())
-	}
-	return file, nil
 }

@@ -12,12 +12,15 @@ import (
 // WriteFile replaces a file with data, durably.
 func WriteFile(name string, data []byte, perm fs.FileMode) error {
 	folder := filepath.Dir(name)
+	sweep(name)
 	temp, err := os.CreateTemp(folder, partialPrefix(name))
 	if err != nil {
 		return withName(err, name)
 	}
+	defer temp.Close()
+	claim(temp)
 	_, err = temp.Write(data)
-	if err = errors.Join(err, temp.Chmod(perm), temp.Sync(), temp.Close()); err == nil {
+	if err = errors.Join(err, temp.Chmod(perm), temp.Sync()); err == nil {
 		err = os.Rename(temp.Name(), name)
 	}
 	if err != nil {
@@ -34,8 +37,6 @@ func Sync(name string) error {
 	}
 	return errors.Join(file.Sync(), file.Close())
 }
-
-func partialPrefix(name string) string { return "." + filepath.Base(name) + ".partial-" }
 
 // withName reports an error against the name that the user chose, not our temporary one.
 func withName(err error, name string) error {
