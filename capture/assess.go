@@ -12,7 +12,7 @@ import (
 
 // assess warns if what was saved since the seed cannot make a task, while the application is still open to mend that.
 func (s *Session) assess(end string) {
-	c, err := evidence.Open(s.dir)
+	c, err := evidence.OpenLazily(s.dir)
 	if err != nil {
 		s.warn("the capture does not read back: %v", err)
 		return

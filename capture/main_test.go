@@ -44,11 +44,7 @@ type bench struct {
 	events []Event
 }
 
-func must(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
+func must(err error) { testenv.Must(0, err) }
 
 // newBench makes this process's desktop a fresh X server with a window manager, and no bus.
 func newBench(t *testing.T, files memfs.Files) *bench {

@@ -77,7 +77,7 @@ func TestTheSessionGoesOnPastALauncherAndItsSplash(t *testing.T) {
 	}
 }
 
-func TestBusNamesAndDconfChangesAreRecorded(t *testing.T) {
+func TestBusNamesAndDconfChangesAreRecordedUntilTheBusDies(t *testing.T) {
 	b := newBench(t, nil)
 	daemon := b.startBus()
 	s := b.start(t.Context(), b.options(`dconf write /org/example/demo/dark true; TEST_BUS_NAME=org.example.Demo exec `+testenv.Must(os.Executable())))

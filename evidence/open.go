@@ -30,31 +30,39 @@ type Capture struct {
 
 // Open reads the capture at dir. It checks the record's id and the hash of
 // every object that the record names, and reads nothing outside dir.
-func Open(dir string) (*Capture, error) {
+func Open(dir string) (*Capture, error) { return openWithNoise(dir, true) }
+
+// OpenLazily is [Open], but checks an object only when it is read. It is for
+// a quick look at a capture that may hold very many.
+func OpenLazily(dir string) (*Capture, error) { return openWithNoise(dir, false) }
+
+func openWithNoise(dir string, verify bool) (*Capture, error) {
 	root, err := os.OpenRoot(dir)
 	if err == nil {
 		defer root.Close()
-		_, err = root.Lstat(RecordFile)
+		if _, err = root.Lstat(RecordFile); errors.Is(err, fs.ErrNotExist) {
+			err = errors.New("it has no " + RecordFile)
+		}
 	}
 	if err != nil {
 		return nil, fault.Invalid("%s is not a capture: %w", dir, err).At(dir).
 			WithHint("name the folder that `rea capture --output` wrote; it holds %s", RecordFile)
 	}
-	c, err := open(root, dir)
+	c, err := open(root, dir, verify)
 	if err != nil {
 		return nil, fault.Invalid("capture %s: %w", dir, err).At(dir).
 			WithHint("use an unchanged copy of the capture, with a rea at least as new as the one that made it")
 	}
-	if c.idle, err = c.openNoise(root, IdleFolder); err != nil {
+	if c.idle, err = c.openNoise(root, IdleFolder, verify); err != nil {
 		return nil, err
 	}
-	if c.replay, err = c.openNoise(root, ReplayFolder); err != nil {
+	if c.replay, err = c.openNoise(root, ReplayFolder, verify); err != nil {
 		return nil, err
 	}
 	return c, nil
 }
 
-func open(root *os.Root, dir string) (*Capture, error) {
+func open(root *os.Root, dir string, verify bool) (*Capture, error) {
 	c := &Capture{Dir: dir}
 	err := c.readRecord(root)
 	if err != nil {
@@ -63,7 +71,11 @@ func open(root *os.Root, dir string) (*Capture, error) {
 	if c.objects, err = store.NewReader(root); err != nil {
 		return nil, err
 	}
-	for _, step := range []func() error{c.mergeOverflow, c.validate, c.verifyObjects} {
+	steps := []func() error{c.mergeOverflow, c.validate}
+	if verify {
+		steps = append(steps, c.verifyObjects)
+	}
+	for _, step := range steps {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -119,7 +131,7 @@ func (c *Capture) mergeOverflow() error {
 	return nil
 }
 
-func (c *Capture) openNoise(root *os.Root, folder string) (*Capture, error) {
+func (c *Capture) openNoise(root *os.Root, folder string, verify bool) (*Capture, error) {
 	sub, err := root.OpenRoot(folder)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil //nolint:nilnil // a capture need not have noise evidence
@@ -128,7 +140,7 @@ func (c *Capture) openNoise(root *os.Root, folder string) (*Capture, error) {
 	var noise *Capture
 	if err == nil {
 		defer sub.Close()
-		noise, err = open(sub, dir)
+		noise, err = open(sub, dir, verify)
 	}
 	if err == nil && !slices.Contains(noise.Record.Links, c.Record.ID) {
 		err = errors.New("it was made for another capture")

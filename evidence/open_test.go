@@ -88,6 +88,16 @@ func TestAnyDamagedOrMissingFileIsRefusedByName(t *testing.T) {
 	}
 }
 
+func TestALazyOpenRefusesAnObjectWhenItIsRead(t *testing.T) {
+	dir := copyOfVersion1(t)
+	kept, _ := testenv.Must(testenv.Must(evidence.Open(dir)).State("seed")).Kept(memo)
+	write(t, filepath.Join(dir, "content", kept.SHA256.String()), []byte("other"))
+	seed := testenv.Must(testenv.Must(evidence.OpenLazily(dir)).State("seed"))
+	if _, err := seed.ReadFile(memo); err == nil || !strings.Contains(err.Error(), kept.SHA256.String()) {
+		t.Errorf("err = %v", err)
+	}
+}
+
 // forge edits a capture as a stranger could, with a valid id.
 func forge(t *testing.T, edit func(*evidence.Result)) string {
 	dir := copyOfVersion1(t)
