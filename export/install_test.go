@@ -152,6 +152,7 @@ func TestAnInstallFileIsReadAsPeopleSaveIt(t *testing.T) {
 		`line 3: unknown field "extra-package"; did you mean "extra_packages"?`: strings.Replace(clean, "extra_packages", "extra-package", 1),
 		"line 3: extra_packages cannot be a JSON string":                        strings.Replace(clean, `["a"]`, `"a"`, 1),
 		"line 5: not valid JSON":                                                clean + "{}",
+		"line 2: not valid JSON: invalid character U+201C '“'":                  strings.Replace(clean, `"kind"`, "“kind”", 1),
 		"line 1: the text is neither":                                           "\x1f\x8b\x00",
 	} {
 		_, err := export.ParseSource([]byte(text))

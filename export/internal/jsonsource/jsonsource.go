@@ -44,7 +44,12 @@ func Parse(text []byte) (*Document, error) {
 	// Unmarshal places a fault exactly, which Token does not.
 	var syntax *json.SyntaxError
 	if err := json.Unmarshal(strict, new(json.RawMessage)); errors.As(err, &syntax) {
-		return nil, &SyntaxError{d.lineAt(int(syntax.Offset) - 1), "not valid JSON: " + syntax.Error()}
+		at, message := max(int(syntax.Offset)-1, 0), syntax.Error()
+		// The library shows only the first byte of a curly quote or a no-break space.
+		if r, size := utf8.DecodeRune(strict[at:]); size > 1 {
+			message = fmt.Sprintf("invalid character %#U; outside strings, JSON has only plain quotes and spaces", r)
+		}
+		return nil, &SyntaxError{d.lineAt(at), "not valid JSON: " + message}
 	}
 	decoder := json.NewDecoder(bytes.NewReader(strict))
 	decoder.UseNumber()
