@@ -16,7 +16,17 @@ import (
 var droppedByAgentenv = []string{".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__"}
 
 // whyOmitted says why no state holds an owned file, or gives "" if its name is no reason.
+// Every state asks about every file, so the answer is kept.
 func (p *Plan) whyOmitted(name string) string {
+	reason, judged := p.omissions[name]
+	if !judged {
+		reason = p.judgeName(name)
+		p.omissions[name] = reason
+	}
+	return reason
+}
+
+func (p *Plan) judgeName(name string) string {
 	switch {
 	case covers(p.omitted, name):
 		return "left out by --omit-path"

@@ -32,6 +32,8 @@ type Plan struct {
 	withheldKeys   []string
 	// unseeded gives the reason for each owned file that no state holds.
 	unseeded map[string]string
+	// omissions holds the answers of whyOmitted.
+	omissions map[string]string
 
 	warned []string
 
@@ -49,6 +51,7 @@ func NewPlan(c *evidence.Capture, selection Selection) (*Plan, error) {
 		files:     role.Of(c),
 		withheld:  map[string]bool{},
 		unseeded:  map[string]string{},
+		omissions: map[string]string{},
 		respelled: map[string]*respelled{},
 		Bundle: &bundle.Bundle{Manifest: bundle.Manifest{
 			Name:        cmp.Or(selection.Name, environmentName(c.Application)),

@@ -68,17 +68,18 @@ func (p *Plan) findSignIn() error {
 
 // toWithhold returns the owned files that the user named, or that the sign-in wrote.
 func (p *Plan) toWithhold() ([]string, error) {
-	paths, err := p.homeNames("--withhold-path", p.selection.WithholdPaths)
+	named, err := p.homeNames("--withhold-path", p.selection.WithholdPaths)
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range paths {
+	for _, name := range named {
 		holdsOwned := slices.ContainsFunc(p.owned, func(owned string) bool { return memfs.Under(owned, name) })
 		if name == bundle.DconfFile || !covers(p.owned, name) && !holdsOwned {
 			return nil, fault.Invalid("--withhold-path %q is not an owned file", name).At("--withhold-path").
 				WithHint("only owned files are seeded; --omit-path %s leaves out the dconf keys", bundle.DconfFile)
 		}
 	}
+	paths := slices.Clone(named)
 	if p.selection.WithholdFrom != "" {
 		changes, err := p.capture.Changes(p.selection.WithholdFrom, p.selection.WithholdTo)
 		if err != nil {
@@ -97,7 +98,7 @@ func (p *Plan) toWithhold() ([]string, error) {
 	}
 	var names []string
 	for _, file := range p.files {
-		if p.holds(file.Name) && (covers(paths, file.Name) || databases[databaseOf(file.Name)]) {
+		if (databases[databaseOf(file.Name)] || covers(named, file.Name)) && p.holds(file.Name) {
 			names = append(names, file.Name)
 		}
 	}

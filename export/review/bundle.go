@@ -17,8 +17,8 @@ type bundleView struct {
 	ID, Title, Launch string
 	Tasks             []*taskView
 
-	SeedFiles          int
-	Files, FoldedFiles []seedFile
+	SeedFiles, Unlisted int
+	Files, FoldedFiles  []seedFile
 
 	Findings  []finding
 	Unscanned []finding

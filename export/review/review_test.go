@@ -1,6 +1,7 @@
 package review
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -140,6 +141,17 @@ func TestNoFileOutsideTheBundleIsShown(t *testing.T) {
 		if html, _ := reviewed(t, b); strings.Contains(html, "data:video") || !strings.Contains(html, "mp4 is missing or cannot be shown") {
 			t.Errorf("by link %t: the page shows the video, or does not say why not", byLink)
 		}
+	}
+}
+
+func TestALargeSeedIsListedInPart(t *testing.T) {
+	b, seed := sample.Bundle(), memfs.Files{}
+	for i := range mostListed + 2 {
+		seed[fmt.Sprint("Documents/", i)] = nil
+	}
+	b.Seed, b.Tasks, b.Dir = seed, nil, t.TempDir()
+	if html, _ := reviewed(t, b); strings.Count(html, `<details class="seed"`) != mostListed || !strings.Contains(html, "And 2 more files") {
+		t.Error("the page does not list the first files and count the rest")
 	}
 }
 

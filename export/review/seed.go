@@ -10,8 +10,9 @@ import (
 	"rea/internal/spell"
 )
 
-// Bounds on the seed's previews. Every file is listed.
+// Bounds on what is shown of the seed.
 const (
+	mostListed     = 5000
 	mostUnfolded   = 10
 	mostPreviews   = 300
 	longestPreview = 4 << 10
@@ -39,7 +40,8 @@ func (b *bundleView) previewSeed() error {
 	// A user's documents matter more than an application's settings.
 	hidden := func(name string) int { return strings.Count(name[:1], ".") }
 	slices.SortStableFunc(names, func(x, y string) int { return hidden(x) - hidden(y) })
-	for i, name := range names {
+	b.Unlisted = max(len(names)-mostListed, 0)
+	for i, name := range names[:len(names)-b.Unlisted] {
 		file := seedFile{Name: b.mask(name), Size: len(seed[name]), Open: slices.Contains(b.Manifest.Launch.Documents, name)}
 		switch {
 		case file.Size == 0:

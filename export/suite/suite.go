@@ -4,6 +4,7 @@ package suite
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -44,24 +45,13 @@ type Editor struct {
 
 // Open waits for any other editor of the bundle, then reads it. Close the editor when done.
 func Open(dir string, options Options) (*Editor, error) {
-	if _, err := bundle.Open(dir); err != nil {
-		return nil, err
-	}
-	dir, err := filepath.EvalSymlinks(dir)
-	if err == nil {
-		dir, err = filepath.Abs(dir)
-	}
+	target, lock, err := lockAbove(dir)
 	if err != nil {
-		return nil, err
+		_, notABundle := bundle.Open(dir)
+		return nil, cmp.Or(notABundle, err)
 	}
-	// Saving replaces the folder, so it is the one above that is locked.
-	lock, err := os.Open(filepath.Dir(dir))
-	if err != nil {
-		return nil, err
-	}
-	_ = unix.Flock(int(lock.Fd()), unix.LOCK_EX) // Some network file systems have no locks.
 	e := &Editor{options: options, lock: lock, before: map[string]string{}}
-	if e.Bundle, err = bundle.Open(dir); err != nil {
+	if e.Bundle, err = bundle.Open(target); err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
 	for _, task := range e.Bundle.Tasks {
@@ -72,6 +62,20 @@ func Open(dir string, options Options) (*Editor, error) {
 		}
 	}
 	return e, nil
+}
+
+// lockAbove resolves dir and locks its parent, since saving replaces the folder itself.
+func lockAbove(dir string) (target string, lock *os.File, err error) {
+	if target, err = filepath.EvalSymlinks(dir); err != nil {
+		return "", nil, err
+	}
+	if target, err = filepath.Abs(target); err != nil {
+		return "", nil, err
+	}
+	if lock, err = os.Open(filepath.Dir(target)); err == nil {
+		_ = unix.Flock(int(lock.Fd()), unix.LOCK_EX) // Some network file systems have no locks.
+	}
+	return target, lock, err
 }
 
 // Close lets the next editor in.
