@@ -4,13 +4,11 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -23,60 +21,57 @@ const (
 	homeIdle   = 10 * time.Second
 )
 
-// BenchmarkHome captures on a home of 100,000 files.
+// BenchmarkHome captures on a home of 100,000 files, and again once that has grown to a million, about 3.5 GB.
 func BenchmarkHome(b *testing.B) {
-	h := newLargeHome(b, homeFiles)
-	cost, find, restic := h.measure(), h.find(), h.restic()
-	b.ReportMetric(find*1000, "find-ms")
-	b.ReportMetric(cost.start/find, "start/find")
-	b.ReportMetric(cost.checkpoint/find, "checkpoint/find")
-	b.ReportMetric(restic, "restic-s")
-	b.ReportMetric(cost.keep/restic, "keep/restic")
-	b.ReportMetric(cost.keepMB, "keep-MB")
-	b.ReportMetric(cost.idlePercent, "idle-%core")
-	b.ReportMetric(0, "ns/op")
-}
-
-// BenchmarkHomeTenfold compares a home of a million files, about 3.5 GB, with that one.
-func BenchmarkHomeTenfold(b *testing.B) {
-	one, ten := newLargeHome(b, homeFiles).measure(), newLargeHome(b, 10*homeFiles).measure()
-	b.ReportMetric(ten.start/one.start, "start-x")
-	b.ReportMetric(ten.checkpoint/one.checkpoint, "checkpoint-x")
-	b.ReportMetric(ten.keep/one.keep, "keep-x")
-	b.ReportMetric(ten.watchMB/one.watchMB, "watch-MB-x")
-	b.ReportMetric(ten.keepMB/one.keepMB, "keep-MB-x")
-	b.ReportMetric(ten.idlePercent, "idle-%core")
-	b.ReportMetric(0, "ns/op")
+	h := newLargeHome(b)
+	fillHome(h.dir, 0, homeFiles)
+	one := h.measure()
+	b.Run("yardsticks", func(b *testing.B) {
+		find, restic := h.find(), h.restic(false)
+		keepCached, keepCachedMB := h.keep(true)
+		resticCached := h.restic(true)
+		b.ReportMetric(find*1000, "find-ms")
+		b.ReportMetric(one.start/find, "start/find")
+		b.ReportMetric(one.checkpoint/find, "checkpoint/find")
+		b.ReportMetric(restic, "restic-s")
+		b.ReportMetric(one.keep/restic, "keep/restic")
+		b.ReportMetric(resticCached, "restic-cached-s")
+		b.ReportMetric(keepCached/resticCached, "keep/restic-cached")
+		b.ReportMetric(max(one.keepMB, keepCachedMB), "keep-MB")
+		b.ReportMetric(one.idlePercent, "idle-%core")
+		b.ReportMetric(0, "ns/op")
+	})
+	b.Run("tenfold", func(b *testing.B) {
+		fillHome(h.dir, homeFiles, 10*homeFiles)
+		ten := h.measure()
+		b.ReportMetric(ten.start/one.start, "start-x")
+		b.ReportMetric(ten.checkpoint/one.checkpoint, "checkpoint-x")
+		b.ReportMetric(ten.keep/one.keep, "keep-x")
+		b.ReportMetric(ten.watchMB/one.watchMB, "watch-MB-x")
+		b.ReportMetric(ten.keepMB/one.keepMB, "keep-MB-x")
+		b.ReportMetric(ten.idlePercent, "idle-%core")
+		b.ReportMetric(0, "ns/op")
+	})
 }
 
 type largeHome struct {
 	*testing.B
-	desktop       *bareDesktop
-	dir, launcher string
+	desktop *bareDesktop
+	// work holds the home, the launcher and all that is written.
+	work, dir, launcher string
 }
 
-// newLargeHome makes distinct text files of 3.5 kB on average, 20 to a folder.
-func newLargeHome(b *testing.B, files int) *largeHome {
-	h := &largeHome{B: b, desktop: startBareDesktop(b), dir: b.TempDir(), launcher: filepath.Join(b.TempDir(), "launcher")}
-	random := rand.New(rand.NewPCG(1, 1))
-	var text []byte
-	for len(text) < 1<<20 {
-		text = append(strconv.AppendInt(text, random.Int64N(1<<(5+random.IntN(20))), 36), ' ')
-	}
-	for i := range files {
-		folder := filepath.Join(h.dir, fmt.Sprintf("project-%d/part-%d", i/1000, i/20%50))
-		if i%20 == 0 {
-			testenv.Must(0, os.MkdirAll(folder, 0o755))
-		}
-		from, size := random.IntN(len(text)/2), min(int(random.ExpFloat64()*3500), len(text)/2)
-		testenv.Must(0, os.WriteFile(fmt.Sprintf("%s/file-%d.txt", folder, i), fmt.Appendf(nil, "%d %s", i, text[from:from+size]), 0o644))
-	}
-	script := "#!/bin/sh\n: >\"$0.launched\"\nexec " + testenv.Program(b, "abiword") + "\n"
-	testenv.Must(0, os.WriteFile(h.launcher, []byte(script), 0o755))
+func newLargeHome(b *testing.B) *largeHome {
+	work := b.TempDir()
+	// Nothing is removed before the end: ext4 is slow to make files where it has just removed some.
+	b.Cleanup(func() { eachFile(work, os.Remove) })
+	h := &largeHome{B: b, desktop: startBareDesktop(b), work: work, dir: work + "/home", launcher: work + "/launcher"}
+	testenv.Must(0, os.WriteFile(h.launcher, []byte("#!/bin/sh\n: >\"$0.launched\"\nexec \"$@\"\n"), 0o755))
 	h.desktop.env = append(h.desktop.env, "HOME="+h.dir, "RESTIC_PASSWORD=bench")
-	syscall.Sync()
 	return h
 }
+
+func (h *largeHome) newFolder() string { return testenv.Must(os.MkdirTemp(h.work, "out-")) }
 
 func medianSeconds(rounds int, once func() time.Duration) float64 {
 	var times []time.Duration
@@ -92,9 +87,10 @@ func (h *largeHome) find() float64 {
 	})
 }
 
-func (h *largeHome) restic() float64 {
-	restic := []string{"restic", "--no-cache", "--repo", h.TempDir()}
+func (h *largeHome) restic(cached bool) float64 {
+	restic := []string{"restic", "--no-cache", "--repo", h.newFolder()}
 	h.desktop.run(h.B, append(restic, "init")...)
+	setCached(h.dir, cached)
 	return timed(func() { h.desktop.run(h.B, append(restic, "backup", "--quiet", h.dir)...) }).Seconds()
 }
 
@@ -102,14 +98,19 @@ func (h *largeHome) restic() float64 {
 type homeCost struct{ start, checkpoint, keep, watchMB, keepMB, idlePercent float64 }
 
 func (h *largeHome) measure() (cost homeCost) {
+	launched := h.launcher + ".launched"
 	cost.start = medianSeconds(homeRounds, func() time.Duration {
+		_ = os.Remove(launched)
 		s := h.capture()
-		defer s.stop()
-		s.await("window_open")
-		return testenv.Must(os.Stat(h.launcher + ".launched")).ModTime().Sub(s.began)
+		s.await("checkpoint")
+		for testenv.Must(filepath.Glob(launched)) == nil {
+			time.Sleep(10 * time.Millisecond)
+		}
+		_, _ = s.cmd.Process.Kill(), s.cmd.Wait() // A stop would walk the home twice more.
+		return testenv.Must(os.Stat(launched)).ModTime().Sub(s.began)
 	})
 
-	s := h.capture()
+	s := h.capture("--argument", testenv.Program(h, "abiword"))
 	s.await("window_open")
 	time.Sleep(time.Second) // The application is still finishing its start.
 	before := s.cpu()
@@ -123,12 +124,18 @@ func (h *largeHome) measure() (cost homeCost) {
 		})
 	})
 	cost.watchMB = s.stop()
-
-	s = h.capture("--state-path", h.dir)
-	s.await("checkpoint")
-	cost.keep = time.Since(s.began).Seconds()
-	cost.keepMB = s.stop()
+	cost.keep, cost.keepMB = h.keep(false)
 	return cost
+}
+
+// keep times a capture of the whole home, until its baseline is on disk.
+func (h *largeHome) keep(cached bool) (seconds, peakMB float64) {
+	setCached(h.dir, cached)
+	s := h.capture("--argument", testenv.Program(h, "abiword"), "--state-path", h.dir)
+	s.await("checkpoint")
+	seconds = time.Since(s.began).Seconds()
+	s.await("window_open")
+	return seconds, s.stop()
 }
 
 type runningCapture struct {
@@ -139,10 +146,7 @@ type runningCapture struct {
 }
 
 func (h *largeHome) capture(flags ...string) *runningCapture {
-	cmd := h.desktop.command(h.B, append([]string{
-		reaBinary(), "capture", "--json", "--executable", h.launcher, "--output", h.TempDir(),
-		"--max-entries=2000000", "--max-content-bytes=10000000000",
-	}, flags...))
+	cmd := h.desktop.command(h.B, append([]string{reaBinary(), "capture", "--json", "--executable", h.launcher, "--output", h.newFolder()}, flags...))
 	s := &runningCapture{cmd, time.Now(), testenv.Must(cmd.StdinPipe()), bufio.NewScanner(testenv.Must(cmd.StderrPipe()))}
 	testenv.Must(0, cmd.Start())
 	return s
@@ -150,7 +154,9 @@ func (h *largeHome) capture(flags ...string) *runningCapture {
 
 func (s *runningCapture) await(kind string) {
 	for s.progress.Scan() {
-		if strings.Contains(s.progress.Text(), `"kind":"`+kind+`"`) {
+		if line := s.progress.Text(); strings.Contains(line, "--max-") {
+			panic("the capture left files out: " + line)
+		} else if strings.Contains(line, `"kind":"`+kind+`"`) {
 			return
 		}
 	}
@@ -165,10 +171,15 @@ func (s *runningCapture) cpu() (total time.Duration) {
 	return total
 }
 
+// stop reads the peak from /proc for as long as rea lives, since the one that wait gives may be the application's.
 func (s *runningCapture) stop() (peakMB float64) {
 	testenv.Must(0, s.stdin.Close())
-	for s.progress.Scan() {
+	for ; ; time.Sleep(5 * time.Millisecond) {
+		_, peak, alive := strings.Cut(string(testenv.Must(os.ReadFile(fmt.Sprintf("/proc/%d/status", s.cmd.Process.Pid)))), "VmHWM:")
+		if !alive {
+			testenv.Must(0, s.cmd.Wait())
+			return peakMB
+		}
+		peakMB = testenv.Must(strconv.ParseFloat(strings.Fields(peak)[0], 64)) / 1024
 	}
-	testenv.Must(0, s.cmd.Wait())
-	return float64(s.cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
 }
