@@ -2,11 +2,13 @@ package sandbox
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -63,35 +65,69 @@ func PrepareManager(home string) error {
 // serverArgs make an X server print a line when it is ready, and listen on its socket file alone.
 var serverArgs = []string{"-displayfd", "1", "-nolisten", "tcp", "-nolisten", "local", "-noreset", "-dpi", "96", "-s", "0"}
 
-func (s *Sandbox) startDesktop(ctx context.Context) error {
+// boot starts the desktop, or says which part of it would not start.
+func (s *Sandbox) boot(ctx context.Context) error {
+	s.life, s.end = context.WithCancelCause(context.Background())
+	go s.watchDaemons()
 	ctx, cancel := context.WithTimeoutCause(ctx, bootLimit, errors.New("the sandbox's desktop did not start in a minute"))
 	defer cancel()
+	defer context.AfterFunc(s.life, cancel)()
+	err := s.startDesktop(ctx)
+	if err == nil || s.life.Err() == nil {
+		return err
+	}
+	time.Sleep(100 * time.Millisecond) // Its last words come by another pipe.
+	return fault.Unavailable("the sandbox did not start, since %w: %s", context.Cause(s.life), s.log.String()).
+		WithHint("`rea doctor` checks what it needs")
+}
+
+// startDesktop starts each part as soon as it can be, since a boot is mostly the time that programs take to load.
+func (s *Sandbox) startDesktop(ctx context.Context) error {
 	serverOutput, err := s.startServer()
 	if err != nil {
 		return err
 	}
-	s.display = innerDisplay // Bus services get a desktop's environment.
+	serverUp := s.follow(Xvfb.Program, serverOutput)
 	if err := os.WriteFile(s.path("bus", "session.conf"), []byte(busConfig), 0o600); err != nil {
 		return err
 	}
-	busOutput, err := s.daemon(s.environment(), DBus.Program, "--nofork", "--print-address", "--config-file", busDir+"/session.conf")
+	busOutput, err := s.daemon(DesktopEnv(s.options.Env...), DBus.Program, "--nofork", "--print-address", "--config-file", busDir+"/session.conf")
 	if err != nil {
 		return err
 	}
+	busUp := s.follow(DBus.Program, busOutput)
+	keeper, err := s.startKeeper()
+	if err != nil {
+		return err
+	}
+	s.spare.Store(keeper)
 
-	if err := s.awaitLine(ctx, "the X server", serverOutput); err != nil {
+	if err := s.awaitSocket(ctx, serverUp); err != nil {
 		return err
 	}
-	if err := s.publishDisplay(); err != nil {
+	managerOutput, err := s.daemon(managerEnv, Openbox.Program, "--sm-disable")
+	if err != nil {
 		return err
 	}
-	if err := s.startManager(ctx); err != nil {
+	s.follow(Openbox.Program, managerOutput)
+	for _, up := range []<-chan struct{}{serverUp, busUp} {
+		select {
+		case <-up:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+	if err := cmp.Or(os.Link(s.path("bus", "socket"), s.path(busLink)), s.publishDisplay()); err != nil {
 		return err
 	}
-	if err := s.awaitLine(ctx, "the session bus", busOutput); err != nil {
+	if s.conn, err = x11.Open(s.display); err != nil {
 		return err
 	}
-	return os.Link(s.path("bus", "socket"), s.path(busLink))
+	go func() {
+		<-s.conn.Done()
+		s.end(stopped(Xvfb.Program))
+	}()
+	return s.conn.WaitManager(ctx)
 }
 
 func (s *Sandbox) startServer() (output *os.File, err error) {
@@ -118,58 +154,46 @@ func (s *Sandbox) daemon(env []string, argv ...string) (*os.File, error) {
 	return output, s.request(job(doDaemon, argv, env), files[0], theirs, files[2])
 }
 
-func (s *Sandbox) awaitLine(ctx context.Context, who string, output *os.File) error {
-	defer context.AfterFunc(ctx, func() { closeAll(output) })()
-	if _, err := bufio.NewReader(output).ReadString('\n'); err == nil {
-		go drain(output) // The bus's services write there too, and a closed pipe would kill them.
-		return nil
-	}
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	return s.daemonError(who)
-}
-
-func drain(output *os.File) {
-	defer closeAll(output)
-	_, _ = io.Copy(io.Discard, output)
-}
-
-func (s *Sandbox) daemonError(who string) error {
-	time.Sleep(100 * time.Millisecond) // Its last words come by another pipe.
-	return fault.Unavailable("%s did not start in the sandbox: %s", who, s.log.String()).
-		WithHint("`rea doctor` checks what it needs")
-}
-
-func (s *Sandbox) startManager(ctx context.Context) error {
-	conn, err := x11.Open(s.display)
-	if err != nil {
-		return err
-	}
-	s.conn = conn
-	output, err := s.daemon(managerEnv, Openbox.Program, "--sm-disable")
-	if err != nil {
-		return err
-	}
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
+// follow reads a daemon's output to its end: the bus's services write there too, and a closed pipe would kill them.
+// The channel is closed at the first line. A daemon that ends without one has failed.
+func (s *Sandbox) follow(program string, output *os.File) <-chan struct{} {
+	spoke := make(chan struct{})
 	go func() {
-		drain(output) // It ends when the manager does.
-		if ctx.Err() == nil {
-			cancel(s.daemonError("the window manager"))
+		defer closeAll(output)
+		if _, err := bufio.NewReader(output).ReadString('\n'); err != nil {
+			s.end(stopped(program))
+			return
 		}
+		close(spoke)
+		_, _ = io.Copy(io.Discard, output)
 	}()
-	return conn.WaitManager(ctx)
+	return spoke
+}
+
+// awaitSocket returns once a client in the sandbox can connect to the X server. Xvfb listens long before
+// it is ready, and a client that has connected waits its turn.
+func (s *Sandbox) awaitSocket(ctx context.Context, serverUp <-chan struct{}) error {
+	for {
+		select {
+		case <-serverUp:
+			if s.viewer != nil {
+				return os.Link(s.viewer.socket, s.path("x", "X0"))
+			}
+			return nil
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(2 * time.Millisecond):
+		}
+		// Where TMPDIR is too long for a socket's path, this never succeeds, and the server's own word does.
+		if conn, err := net.Dial("unix", s.path("x", "X0")); err == nil {
+			return conn.Close()
+		}
+	}
 }
 
 // publishDisplay gives the X server a display number on the host. The link leads through our private folder,
 // so other users cannot follow it, and making it is atomic, so sandboxes cannot collide.
 func (s *Sandbox) publishDisplay() error {
-	if s.viewer != nil {
-		if err := os.Link(s.viewer.socket, s.path("x", "X0")); err != nil {
-			return err
-		}
-	}
 	if err := os.Link(s.path("x", "X0"), s.path(displayLink)); err != nil {
 		return err
 	}

@@ -1,29 +1,21 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 )
 
-var errServerStopped = errors.New("its X server has stopped")
+func stopped(program string) error {
+	roles := map[string]string{DBus.Program: "session bus", Openbox.Program: "window manager"}
+	return fmt.Errorf("its %s has stopped", cmp.Or(roles[program], "X server"))
+}
 
-// watchDesktop ends the sandbox's life with the first of its desktop's programs that ends.
-func (s *Sandbox) watchDesktop() {
-	life, end := context.WithCancelCause(context.Background())
-	s.life = life
-	go func() {
-		<-s.conn.Done()
-		end(errServerStopped)
-	}()
-	go func() {
-		var m message
-		_, _, _ = receive(s.control, &m) // If all of the sandbox has gone, so has its screen.
-		if role, ok := map[string]string{DBus.Program: "session bus", Openbox.Program: "window manager"}[m.Ended]; ok {
-			end(fmt.Errorf("its %s has stopped", role))
-		}
-		end(errServerStopped)
-	}()
+// watchDaemons ends the sandbox's life with the first of the desktop's programs that ends.
+func (s *Sandbox) watchDaemons() {
+	var m message
+	_, _, _ = receive(s.control, &m) // If all of the sandbox has gone, so has its X server.
+	s.end(stopped(m.Ended))
 }
 
 // Done is closed once the X server, the session bus or the window manager has stopped.
@@ -34,7 +26,7 @@ func (s *Sandbox) Done() <-chan struct{} { return s.life.Done() }
 func (s *Sandbox) Err() error {
 	// A caller may have met the closed display before we have, and the window manager goes with it.
 	if !s.conn.Alive() {
-		return errServerStopped
+		return stopped(Xvfb.Program)
 	}
 	return context.Cause(s.life)
 }

@@ -72,8 +72,8 @@ func runFirst() error {
 		switch m.Do {
 		case doDaemon:
 			err = daemons.start(m, files)
-		case doLaunch:
-			_, err = spawn([]string{selfPath, roleKeeper}, nil, files)
+		case doKeeper:
+			_, err = spawn([]string{selfPath, roleKeeper}, nil, append([]*os.File{os.Stdin, os.Stdout, os.Stderr}, files...))
 		case doClear:
 			clearAllBut(daemons.pids())
 		}

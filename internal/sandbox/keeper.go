@@ -10,8 +10,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-var standardFiles = []*os.File{os.Stdin, os.Stdout, os.Stderr}
-
 // runKeeper starts one program and adopts all its orphans, so that "the application" stays one process tree
 // even past a launcher that exits. It returns when the tree is empty.
 func runKeeper() error {
@@ -20,7 +18,8 @@ func runKeeper() error {
 		return err
 	}
 	var m message
-	if _, _, err := receive(conn, &m); err != nil {
+	streams, _, err := receive(conn, &m)
+	if err != nil {
 		return err
 	}
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
@@ -31,14 +30,14 @@ func runKeeper() error {
 			_ = os.Setenv("PATH", path)
 		}
 	}
-	child, err := spawn(m.argv(), m.Env, standardFiles)
+	child, err := spawn(m.argv(), m.Env, streams)
 	if err != nil {
 		return send(conn, message{Error: err.Error()})
 	}
 	if err := send(conn, message{}); err != nil {
 		return err
 	}
-	go obey(conn)
+	go obey(conn, streams)
 	for {
 		var status syscall.WaitStatus
 		pid, err := syscall.Wait4(-1, &status, 0, nil)
@@ -52,7 +51,7 @@ func runKeeper() error {
 }
 
 // obey passes signals on to the tree, and starts further programs in it.
-func obey(conn *net.UnixConn) {
+func obey(conn *net.UnixConn, streams []*os.File) {
 	tree := func() []int { return ownProcfs.descendants(os.Getpid()) }
 	for {
 		var m message
@@ -61,7 +60,7 @@ func obey(conn *net.UnixConn) {
 			return
 		}
 		if m.Do == doLaunch {
-			_, _ = spawn(m.argv(), m.Env, standardFiles) // It has started once before.
+			_, _ = spawn(m.argv(), m.Env, streams) // It has started once before.
 		} else {
 			signalAll(tree(), m.Signal)
 		}

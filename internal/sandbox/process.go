@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -75,17 +76,18 @@ func (p *Process) start(s *Sandbox, argv []string, streams Streams) (*Process, e
 	if len(argv) == 0 {
 		return nil, errors.New("the command to run in the sandbox is empty")
 	}
-	keeper, theirs, err := socketPair()
-	if err != nil {
-		return nil, err
+	keeper := s.spare.Swap(nil)
+	if keeper == nil {
+		var err error
+		if keeper, err = s.startKeeper(); err != nil {
+			return nil, err
+		}
 	}
 	p.sandbox, p.program, p.keeper = s, argv[0], keeper
 	p.exited, p.done = make(chan struct{}), make(chan struct{})
 	files, copying, err := streams.pipes()
-	if err != nil {
-		closeAll(theirs)
-	} else if err = s.request(message{Do: doLaunch}, append(files, theirs)...); err == nil {
-		err = p.instruct(job(doLaunch, argv, s.environment()))
+	if err == nil {
+		err = p.instruct(job(doLaunch, argv, s.environment()), files)
 	}
 	if err != nil {
 		_ = keeper.Close()
@@ -95,10 +97,28 @@ func (p *Process) start(s *Sandbox, argv []string, streams Streams) (*Process, e
 	return p, nil
 }
 
+func (s *Sandbox) startKeeper() (*net.UnixConn, error) {
+	keeper, theirs, err := socketPair()
+	if err != nil {
+		return nil, err
+	}
+	if err := s.request(message{Do: doKeeper}, theirs); err != nil {
+		return nil, errors.Join(err, keeper.Close())
+	}
+	return keeper, nil
+}
+
+func (s *Sandbox) dropSpare() {
+	if keeper := s.spare.Swap(nil); keeper != nil {
+		_ = keeper.Close()
+	}
+}
+
 // instruct tells the keeper what to start, and reads how that went.
-func (p *Process) instruct(m message) (err error) {
+func (p *Process) instruct(m message, streams []*os.File) (err error) {
+	defer closeAll(streams...)
 	var reply message
-	if err = send(p.keeper, m); err == nil {
+	if err = send(p.keeper, m, streams...); err == nil {
 		_, p.pid, err = receive(p.keeper, &reply)
 	}
 	if err != nil {

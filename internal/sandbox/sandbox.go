@@ -15,6 +15,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"syscall"
 
 	"rea/internal/guest"
@@ -54,8 +55,11 @@ type Sandbox struct {
 	conn    *x11.Conn
 	log     tail // what bubblewrap and the daemons have said
 
+	// spare is a keeper for the first program, started while the X server is.
+	spare atomic.Pointer[net.UnixConn]
 	// life ends with the first of the desktop's programs that does.
 	life context.Context
+	end  context.CancelCauseFunc
 
 	closing  sync.Once
 	closeErr error
@@ -74,10 +78,9 @@ func Start(ctx context.Context, options Options) (*Sandbox, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.startDesktop(ctx); err != nil {
+	if err := s.boot(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	s.watchDesktop()
 	return s, nil
 }
 
@@ -94,6 +97,7 @@ func Command(ctx context.Context, options Options, argv []string, streams Stream
 }
 
 func create(ctx context.Context, options Options) (*Sandbox, error) {
+	go etcMasks()
 	temp, err := TempDir()
 	if err != nil {
 		return nil, err
@@ -164,6 +168,7 @@ func (s *Sandbox) Busy() bool {
 // Clear kills every application and bus service and empties the temporary folders.
 // The display and the bus stay up, and the home stays as it is.
 func (s *Sandbox) Clear() error {
+	s.dropSpare()
 	done, theirs, err := os.Pipe()
 	if err != nil {
 		return err
@@ -188,6 +193,7 @@ func (s *Sandbox) request(m message, files ...*os.File) error {
 // Close ends every process in the sandbox and removes its files, with the home if that was temporary.
 func (s *Sandbox) Close() error {
 	s.closing.Do(func() {
+		s.dropSpare()
 		if s.control != nil {
 			_ = s.control.Close()
 		}

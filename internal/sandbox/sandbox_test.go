@@ -171,6 +171,18 @@ func TestFailuresSayWhatHappened(t *testing.T) {
 	}
 }
 
+func TestAPartThatWillNotStartIsNamed(t *testing.T) {
+	t.Parallel()
+	broken := filepath.Join(t.TempDir(), "broken")
+	testenv.Must(0, os.WriteFile(broken, []byte("#!/bin/sh\necho cannot load libx >&2\n"), 0o755))
+	for part, want := range map[sandbox.Part]string{sandbox.Xvfb: "X server", sandbox.DBus: "session bus", sandbox.Openbox: "window manager"} {
+		_, err := sandbox.Start(t.Context(), sandbox.Options{Binds: []sandbox.Bind{{Source: broken, Target: "/usr/bin/" + part.Program}}})
+		if err == nil || !strings.Contains(err.Error(), "did not start, since its "+want) {
+			t.Errorf("a broken %s gave %v", part.Program, err)
+		}
+	}
+}
+
 func TestClearRestartsDconf(t *testing.T) {
 	t.Parallel()
 	box := sandboxtest.Start(t, sandbox.Options{})

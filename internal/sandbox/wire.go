@@ -13,10 +13,13 @@ import (
 
 // The jobs that the first process takes.
 const (
-	doLaunch = "launch" // files: stdin, stdout, stderr and the keeper's socket
+	doKeeper = "keeper" // files: the keeper's socket
 	doDaemon = "daemon" // files: stdin, stdout and stderr
 	doClear  = "clear"  // files: a pipe, closed when the job is done
 )
+
+// doLaunch is the job that a keeper takes. The first time, its files are stdin, stdout and stderr.
+const doLaunch = "launch"
 
 // message is all that crosses the sandbox's wall, one to a packet.
 type message struct {
