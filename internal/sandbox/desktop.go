@@ -127,7 +127,21 @@ func (s *Sandbox) startDesktop(ctx context.Context) error {
 		<-s.conn.Done()
 		s.end(stopped(Xvfb.Program))
 	}()
-	return s.conn.WaitManager(ctx)
+	return s.awaitManager(ctx)
+}
+
+// awaitManager returns once the window manager has claimed the screen. From then on a new window waits
+// for it, so it can load its fonts and theme while the application loads.
+func (s *Sandbox) awaitManager(ctx context.Context) error {
+	for !s.conn.HasManager() {
+		select {
+		case <-time.After(2 * time.Millisecond):
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+	go func() { _ = s.conn.WaitManager(s.life) }() // Being asked makes it look at a window that came early.
+	return nil
 }
 
 func (s *Sandbox) startServer() (output *os.File, err error) {

@@ -65,7 +65,7 @@ type Sandbox struct {
 	closeErr error
 }
 
-// Start boots a sandbox and returns once its window manager is ready. ctx bounds only the boot.
+// Start boots a sandbox and returns once an application can be launched in it. ctx bounds only the boot.
 func Start(ctx context.Context, options Options) (*Sandbox, error) {
 	server := Xvfb
 	if options.Visible {

@@ -12,21 +12,21 @@ import (
 // for the system tray, and reports the latter. Launched again, such an application shows itself.
 func (c *Conn) StartsInTray(ctx context.Context, busy func() bool) bool {
 	const interval, calmLooks = 250 * time.Millisecond, 6
-	ticker := time.NewTicker(interval)
-	defer ticker.Stop()
-	calm, last := 0, time.Now()
-	_ = c.follow(ctx, ticker.C, func(windows []Window) bool { // An error leaves calm short.
-		if slices.ContainsFunc(windows, func(w Window) bool { return w.Type != "splash" }) {
-			return true
+	for calm := 0; calm < calmLooks; {
+		select {
+		case <-time.After(interval):
+		case <-ctx.Done():
+			return false
 		}
-		if time.Since(last) >= interval/2 {
-			if last = time.Now(); len(windows) == 0 && c.hasTrayIcon() && !busy() {
-				calm++
-			}
+		windows, err := c.Windows()
+		if err != nil || slices.ContainsFunc(windows, func(w Window) bool { return w.Type != "splash" }) {
+			return false
 		}
-		return calm == calmLooks
-	})
-	return calm == calmLooks
+		if len(windows) == 0 && c.hasTrayIcon() && !busy() {
+			calm++
+		}
+	}
+	return true
 }
 
 // hasTrayIcon reports whether a window is waiting to be embedded. There is no tray here to take it.
