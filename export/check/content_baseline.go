@@ -2,11 +2,12 @@ package check
 
 import (
 	"bytes"
-	"compress/zlib"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/klauspost/compress/zlib"
 
 	"rea/internal/content"
 	"rea/internal/jsonfile"

@@ -73,10 +73,11 @@ func validateContentEquals(c Check) error {
 
 // wantedFields are a check's fields, with the thing's own text as ".".
 func (c Check) wantedFields() map[string]Text {
-	fields := map[string]Text{}
-	if wanted, ok := c.Wanted(); ok {
-		fields["."] = wanted
+	wanted, ok := c.Wanted()
+	if !ok {
+		return c.Fields
 	}
+	fields := map[string]Text{".": wanted}
 	maps.Copy(fields, c.Fields)
 	return fields
 }

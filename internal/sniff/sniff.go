@@ -6,10 +6,12 @@ import (
 	"errors"
 	"regexp"
 
+	"rea/internal/dconf"
 	"rea/internal/jsonfile"
 	"rea/internal/keyfile"
 	"rea/internal/limit"
 	"rea/internal/packed"
+	"rea/internal/sqlitefile"
 	"rea/internal/textfile"
 	"rea/internal/xmltree"
 )
@@ -53,10 +55,9 @@ func Parse(name string, data []byte, policy limit.Policy) (File, error) {
 // ParseLike is Parse, and hands an earlier document to [xmltree.ParseLike].
 func ParseLike(name string, data []byte, policy limit.Policy, earlier *xmltree.Document) (File, error) {
 	switch {
-	case bytes.HasPrefix(data, []byte("SQLite format 3\x00")):
+	case sqlitefile.Is(data):
 		return File{Format: SQLite}, nil
-	// A text may open with the word too, but not with a version after it.
-	case bytes.HasPrefix(data, []byte("GVariant\x00")):
+	case dconf.Is(data):
 		return File{Format: Dconf}, nil
 	case packed.IsZip(data):
 		return File{Format: Zip}, nil
