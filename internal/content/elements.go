@@ -96,7 +96,7 @@ func whole(digits string, fallback int) int {
 
 // number spells a stored number to 15 digits, as a spreadsheet shows it. Other text is kept.
 func number(stored string) string {
-	if whole(stored, -1) >= 0 && stored[0] != '0' || strings.Trim(stored, "0123456789+-.eE") != "" {
+	if spelledPlainly(stored) || strings.Trim(stored, "0123456789+-.eE") != "" {
 		return stored
 	}
 	value, err := strconv.ParseFloat(stored, 64)
@@ -104,6 +104,12 @@ func number(stored string) string {
 		return stored
 	}
 	return spellFloat(value, 15)
+}
+
+// spelledPlainly reports whether a number has a few digits, perhaps a point, and no zero to drop at either end.
+func spelledPlainly(number string) bool {
+	before, after, pointed := strings.Cut(number, ".")
+	return len(number) <= 15 && whole(before, 0) > 0 && before[0] != '0' && (!pointed || whole(after, 0)%10 > 0)
 }
 
 // spellFloat is C's %.*g, with no negative zero.

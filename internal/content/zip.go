@@ -28,19 +28,24 @@ func (r *reader) zip(data []byte) Format {
 			}
 		}
 	}
-	for _, entry := range entries {
-		if data, sniffed := r.unpack(entry, entry.Name); r.err == nil {
+	// All are unpacked before any is parsed, so that too many parts are refused at little cost.
+	unpacked := make([][]byte, len(entries))
+	for i, entry := range entries {
+		unpacked[i] = r.unpack(entry)
+	}
+	for i, entry := range entries {
+		if sniffed := r.sniff(entry, entry.Name, unpacked[i]); r.err == nil {
 			node := &Node{Name: "entry", Key: entry.Name}
 			node.addText("@path", entry.Name)
-			r.plain(node, entry.Name, entry.Name, data, sniffed)
+			r.plain(node, entry.Name, entry.Name, unpacked[i], sniffed)
 			r.file.Root.add(node)
 		}
 	}
 	return Zip
 }
 
-// unpack reads an entry as a file of the given name. The entries of a zip share one limit on parts.
-func (r *reader) unpack(entry packed.Entry, name string) (data []byte, sniffed sniff.File) {
+// unpack returns an entry's bytes. The entries of a zip share one limit on parts.
+func (r *reader) unpack(entry packed.Entry) (data []byte) {
 	if r.err == nil {
 		data, r.err = entry.Read()
 	}
@@ -50,10 +55,15 @@ func (r *reader) unpack(entry packed.Entry, name string) (data []byte, sniffed s
 	if r.parts > limit.Parts {
 		r.fail(limit.CannotGrade("the zip's entries have more than %d parts", limit.Parts))
 	}
+	return data
+}
+
+// sniff parses an entry's bytes as a file of the given name.
+func (r *reader) sniff(entry packed.Entry, name string, data []byte) (sniffed sniff.File) {
 	if r.err == nil {
 		sniffed, r.err = sniff.ParseLike(name, data, r.Policy, r.model[entry.Name])
 	}
-	return data, sniffed
+	return sniffed
 }
 
 func (r *reader) has(entry string) bool {
@@ -69,7 +79,7 @@ func (r *reader) take(name string) *xmltree.Node {
 		return nothing
 	}
 	delete(r.unread, name)
-	_, sniffed := r.unpack(entry, "part.xml")
+	sniffed := r.sniff(entry, "part.xml", r.unpack(entry))
 	if r.err != nil || sniffed.Format != sniff.XML {
 		r.fail(limit.Damaged(name + " is not well-formed XML"))
 		return nothing
