@@ -16,7 +16,6 @@ import (
 // startAudit audits a task's checks while the caller goes on. The result waits for the report.
 func startAudit(ctx context.Context, b *bundle.Bundle, task *bundle.Task, options check.Options) func() (*audit.Report, error) {
 	in := audit.InputOf(b, task, options)
-	in.Brief = true
 	audited := sync.OnceValues(func() (*audit.Report, error) { return audit.Run(ctx, in) })
 	go func() { _, _ = audited() }()
 	return audited

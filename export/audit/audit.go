@@ -41,11 +41,7 @@ func Run(ctx context.Context, in Input) (*Report, error) {
 	for _, k := range kinds {
 		tried := slices.ContainsFunc(trials, func(t Trial) bool { return t.Kind == k.name })
 		made = made || tried && !k.right && k != nothingDone && k != rejected
-		switch {
-		case tried || k.lacking == "":
-		case p.spares(k):
-			report.NotMade = append(report.NotMade, k.name+": the files are large, so only `rea audit` tries it")
-		default:
+		if !tried && k.lacking != "" {
 			report.NotMade = append(report.NotMade, k.name+": "+k.lacking)
 		}
 	}

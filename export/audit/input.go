@@ -22,8 +22,6 @@ type Input struct {
 	// Right and Wrong are accepted and rejected examples, by name.
 	Right, Wrong map[string]fs.FS
 	Grading      check.Options
-	// Brief makes only the most telling kinds of state where the files are very large.
-	Brief bool
 }
 
 // InputOf gives all that a bundle knows of a task. A near miss counts as a rejected example.

@@ -47,9 +47,6 @@ var (
 	accepted    = &kind{name: "accepted example", right: true}
 )
 
-// lessTelling are the kinds that a brief audit spares, since each state of a very large file is slow to grade.
-var lessTelling = []*kind{oldKept, otherEdited, misnamed, theEnd, runsSplit, respelled, restamped, viewChanged, renamedIDs, ownUndone, replayed}
-
 // kinds is the order of a report.
 var kinds = []*kind{
 	nothingDone, leftOut, nearValue, wrongPlace, oldKept, addedTwice, otherGone, otherEdited, otherFile,

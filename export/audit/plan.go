@@ -33,8 +33,7 @@ type plan struct {
 	attacks  []attack
 	notMade  []string
 	// size is the text that grading one state may have to read.
-	size  int
-	brief bool
+	size int
 }
 
 func newPlan(ctx context.Context, in Input) (*plan, error) {
@@ -48,7 +47,7 @@ func newPlan(ctx context.Context, in Input) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &plan{Analysis: analysis, brief: in.Brief}
+	p := &plan{Analysis: analysis}
 	if p.examples, err = readExamples(ctx, demonstration, in.Right, in.Wrong); err != nil {
 		return nil, err
 	}
@@ -135,11 +134,6 @@ func (p *plan) faithful(ctx context.Context, replay memfs.Files, subjects []*sub
 // perKind is how much text the states of one kind may hold together, if there are several.
 const perKind = 4 << 20
 
-// spares reports whether a brief audit leaves a kind out.
-func (p *plan) spares(k *kind) bool {
-	return p.brief && p.size > perKind && slices.Contains(lessTelling, k)
-}
-
 // sampled keeps some attacks of each kind, but every example.
 func (p *plan) sampled() []attack {
 	var kept []attack
@@ -151,11 +145,7 @@ func (p *plan) sampled() []attack {
 				all, seen[key] = append(all, a), true
 			}
 		}
-		switch {
-		case k == accepted || k == rejected:
-		case p.spares(k):
-			all = nil
-		default:
+		if k != accepted && k != rejected {
 			all = spread(all, min(max(1, perKind/(p.size+1)), 2*sample))
 		}
 		kept = append(kept, all...)
