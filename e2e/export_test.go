@@ -59,6 +59,7 @@ func TestBundlesOwnWhatThePublishedOnesDo(t *testing.T) {
 // Each export is killed as soon as it has begun to write. Whatever it had done by
 // then, the folder must be whole or absent, and the next export must clear up.
 func TestAKilledExportLeavesTheWholeBundleOrNone(t *testing.T) {
+	t.Parallel()
 	app := application("writer")
 	want := testenv.Must(memfs.Load(os.DirFS(published(t, app))))
 	for range 3 {

@@ -64,8 +64,8 @@ type Concern struct {
 	Anchor string `json:"anchor"`
 }
 
-// Page returns the review of the bundles as HTML, and its verdict.
-func Page(ctx context.Context, bundles []*bundle.Bundle, options Options) ([]byte, Verdict, error) {
+// compose returns the review of the bundles as HTML, and its verdict.
+func compose(ctx context.Context, bundles []*bundle.Bundle, options Options) ([]byte, Verdict, error) {
 	p := &page{
 		Verdict:   Verdict{Attention: []Concern{}, Notes: []Concern{}},
 		options:   options,

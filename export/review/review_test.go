@@ -41,7 +41,7 @@ func witnessed(t *testing.T, b *bundle.Bundle, days ...string) *bundle.Bundle {
 
 func reviewed(t *testing.T, bundles ...*bundle.Bundle) (string, Verdict) {
 	t.Helper()
-	html, verdict, err := Page(t.Context(), bundles, Options{Identity: redact.Identity{Home: "/home/ada"}})
+	html, verdict, err := compose(t.Context(), bundles, Options{Identity: redact.Identity{Home: "/home/ada"}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -18,14 +18,14 @@ type Result struct {
 	Verdict
 }
 
-// Write puts the [Page] of the bundles in a file. It may replace an earlier page, and nothing else.
+// Write puts the review of the bundles in an HTML file. It may replace an earlier page, and nothing else.
 func Write(ctx context.Context, output string, bundles []*bundle.Bundle, options Options) (*Result, error) {
 	info, err := os.Stat(output)
 	isPage := slices.Contains([]string{".html", ".htm"}, strings.ToLower(filepath.Ext(output)))
 	if output == "" || err == nil && (!info.Mode().IsRegular() || info.Size() > 0 && !isPage) {
 		return nil, fault.Invalid("cannot write the page over %q", output).At("--output").WithHint("name a file that ends in .html")
 	}
-	html, verdict, err := Page(ctx, bundles, options)
+	html, verdict, err := compose(ctx, bundles, options)
 	if err != nil {
 		return nil, err
 	}

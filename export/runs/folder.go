@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"rea/export/bundle"
+	"rea/internal/atomicfs"
 	"rea/internal/fault"
 	"rea/internal/memfs"
 )
@@ -157,4 +158,32 @@ func readRecord[R any](f Folder, name string) (*R, error) {
 		return nil, fault.Invalid("%s is damaged: %w", f.Path(name), err).WithHint("remove it, and run the task again")
 	}
 	return &record, nil
+}
+
+// replace gives each name its bytes from files, or removes it. The last name is a record of the others.
+func (f Folder) replace(files memfs.Files, names ...string) error {
+	root, err := f.open(true)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	// All is written aside first, so that a full disk leaves the old files as they were.
+	const aside = ".new"
+	if err := root.RemoveAll(aside); err != nil {
+		return err
+	}
+	if err := atomicfs.CreateDir(f.Path(aside), func(into *os.Root) error { return atomicfs.WriteTree(into, ".", files) }); err != nil {
+		return err
+	}
+	// The old record goes first, so that it is never seen beside the new files.
+	err = root.RemoveAll(names[len(names)-1])
+	for _, name := range names {
+		if err == nil {
+			err = root.RemoveAll(name)
+		}
+		if err == nil && files[name] != nil {
+			err = root.Rename(path.Join(aside, name), name)
+		}
+	}
+	return errors.Join(err, root.RemoveAll(aside), atomicfs.Sync(f.Path("")))
 }
