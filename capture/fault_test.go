@@ -97,6 +97,11 @@ func TestAFullDiskRefusesACheckpointAndTheNextHasItsChanges(t *testing.T) {
 	if err := os.WriteFile(disk+"/filler", make([]byte, 1<<20), 0o600); !errors.Is(err, syscall.ENOSPC) {
 		t.Fatalf("the disk is not full: %v", err)
 	}
+	second := b.options("exec sleep 600")
+	second.Output = disk + "/new/cap"
+	if _, err := Start(t.Context(), second); !errors.Is(err, syscall.ENOSPC) || !isMissing(disk+"/new") {
+		t.Errorf("a start on the full disk gave %v, or left its folder", err)
+	}
 	work := rand.Text()
 	b.write("work", work)
 	if _, err := s.Checkpoint(t.Context(), "end"); !errors.Is(err, syscall.ENOSPC) {

@@ -34,21 +34,28 @@ func (s *Session) noteGaps(cp evidence.Checkpoint, snapshot tree.Snapshot) {
 		} else {
 			s.log.addLimitation("more files were left out than omitted_content lists")
 		}
-		byReason[omission.Reason] = append(byReason[omission.Reason], s.short(omission.Path))
+		byReason[omission.Reason] = append(byReason[omission.Reason], omission.Path)
 	}
 	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
-		names := byReason[reason]
-		s.warn("not kept: %s (%s)", some(names, len(names)), omissionAdvice[reason])
+		s.warn("not kept: %s (%s)", s.someOf(byReason[reason]), omissionAdvice[reason])
 	}
 	if snapshot.Truncated {
 		s.limit("there are more files than --max-entries, so the deepest folders are not watched; raise it, or --exclude a large folder")
 	}
-	if n := len(snapshot.Unreadable); n > 0 {
-		s.limit("cannot list, and so do not watch: %s", some(snapshot.Unreadable, n))
+	if len(snapshot.Unreadable) > 0 {
+		s.limit("cannot list, and so do not watch: %s", s.someOf(snapshot.Unreadable))
 	}
-	if n := len(snapshot.Links); n > 0 {
-		s.limit("links are listed, but not followed or kept: %s", some(snapshot.Links, n))
+	if len(snapshot.Links) > 0 {
+		s.limit("links are listed, but not followed or kept: %s", s.someOf(snapshot.Links))
 	}
+}
+
+func (s *Session) someOf(paths []string) string {
+	names := make([]string, len(paths))
+	for i, path := range paths {
+		names[i] = s.short(path)
+	}
+	return some(names, len(names))
 }
 
 // missed finds the changed files whose earlier bytes we lack, and that may be the application's documents.

@@ -134,7 +134,10 @@ func (s *Session) openDesktop(ctx context.Context) (err error) {
 // claimOutput makes the capture's folder. Of two captures given the same one, only one can make the store in it.
 func (s *Session) claimOutput() (undo func() error, err error) {
 	undo = func() error { return nil }
-	_, absent := os.Lstat(s.dir)
+	var made []string // innermost first
+	for dir := s.dir; isMissing(dir); dir = filepath.Dir(dir) {
+		made = append(made, dir)
+	}
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {
 		return undo, fault.Invalid("cannot make the capture's folder: %w", err).At("--output")
 	}
@@ -149,11 +152,17 @@ func (s *Session) claimOutput() (undo func() error, err error) {
 		s.journal.links = []string{s.opts.repeats.Record.ID}
 	}
 	return func() error {
-		if absent != nil {
-			return os.RemoveAll(s.dir)
+		err := errors.Join(os.RemoveAll(filepath.Join(s.dir, store.Folder)), os.RemoveAll(filepath.Join(s.dir, evidence.RecordFile)))
+		for _, dir := range made {
+			_ = os.Remove(dir) // Another program may have put something there since.
 		}
-		return os.RemoveAll(filepath.Join(s.dir, store.Folder))
+		return err
 	}, os.Chmod(s.dir, 0o700)
+}
+
+func isMissing(name string) bool {
+	_, err := os.Lstat(name)
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 // begin launches the application as soon as the files are listed and kept, and puts the baseline on record while it starts.
