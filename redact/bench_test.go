@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"rea/internal/testenv"
 )
 
 // sheet is an ODS of 100,000 cells, whose text is full of the rules' keywords.
@@ -44,7 +46,7 @@ func BenchmarkScanDatabase(b *testing.B) {
 
 func BenchmarkScanBinary(b *testing.B) {
 	data, s := make([]byte, 16<<20), NewScanner(ada)
-	must(rand.NewChaCha8([32]byte{}).Read(data))
+	testenv.Must(rand.NewChaCha8([32]byte{}).Read(data))
 	b.SetBytes(int64(len(data)))
 	for b.Loop() {
 		if found := scan(s, data); found != nil {

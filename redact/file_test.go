@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode/utf32"
 
 	"rea/internal/dconf"
+	"rea/internal/testenv"
 )
 
 func TestTextKeepsItsEncoding(t *testing.T) {
@@ -29,8 +30,8 @@ func TestTextKeepsItsEncoding(t *testing.T) {
 		"UTF-32":           utf32.UTF32(utf32.LittleEndian, utf32.UseBOM),
 		"Latin-1":          charmap.ISO8859_1,
 	} {
-		in := must(enc.NewEncoder().Bytes([]byte("Zoë\r\nà /home/ada/x")))
-		want := must(enc.NewEncoder().Bytes([]byte("Chloé\r\nà /home/user/x")))
+		in := testenv.Must(enc.NewEncoder().Bytes([]byte("Zoë\r\nà /home/ada/x")))
+		want := testenv.Must(enc.NewEncoder().Bytes([]byte("Chloé\r\nà /home/user/x")))
 		if got, report := respell(t, r, in); !bytes.Equal(got, want) || report.Leftovers != nil {
 			t.Errorf("%s: got %q, want %q; %s", name, got, want, leftovers(report))
 		}
@@ -65,7 +66,7 @@ func TestNestedArchives(t *testing.T) {
 }
 
 func TestODFKeepsItsLayout(t *testing.T) {
-	in := must(os.ReadFile("../testdata/apps/writer/states/end/Documents/notice.odt"))
+	in := testenv.Must(os.ReadFile("../testdata/apps/writer/states/end/Documents/notice.odt"))
 	got, report := respell(t, New(Identity{}, Pair{"November", "Brumaire"}), in)
 	if !bytes.Contains(unzipped(got, "content.xml"), []byte("Brumaire")) || report.Leftovers != nil {
 		t.Fatalf("not respelled: %+v", report)
@@ -160,8 +161,8 @@ func TestDeletedRowsAreCleared(t *testing.T) {
 
 func TestTreeFoldsTheLogOfAnOpenDatabase(t *testing.T) {
 	db, dir := openDatabase(t, nil)
-	must(db.Exec("PRAGMA journal_mode = WAL; CREATE TABLE t(a); INSERT INTO t VALUES ('/home/ada/new')"))
-	log := must(os.ReadFile(dir + "/db-wal"))
+	testenv.Must(db.Exec("PRAGMA journal_mode = WAL; CREATE TABLE t(a); INSERT INTO t VALUES ('/home/ada/new')"))
+	log := testenv.Must(os.ReadFile(dir + "/db-wal"))
 	files, _, err := New(ada).Tree(os.DirFS(dir))
 	if names := slices.Collect(maps.Keys(files)); err != nil || !slices.Equal(names, []string{"db"}) {
 		t.Fatalf("files %q, error %v", names, err)
@@ -169,7 +170,7 @@ func TestTreeFoldsTheLogOfAnOpenDatabase(t *testing.T) {
 	if got := queried(t, files["db"], "SELECT a FROM t") + queried(t, files["db"], "PRAGMA journal_mode"); got != "/home/user/newwal" {
 		t.Errorf("got %q", got)
 	}
-	if !bytes.Equal(log, must(os.ReadFile(dir+"/db-wal"))) {
+	if !bytes.Equal(log, testenv.Must(os.ReadFile(dir+"/db-wal"))) {
 		t.Error("the user's log was touched")
 	}
 }
@@ -188,7 +189,7 @@ func TestTreeRespellsNames(t *testing.T) {
 }
 
 func TestDconf(t *testing.T) {
-	in := must(dconf.Write(dconf.Keys{
+	in := testenv.Must(dconf.Write(dconf.Keys{
 		"/org/app/recent": `['file:///home/ada/a', "it's\n/home/ada"]`,
 		"/org/app/folder": `b'/home/ada/caf\303\251'`,
 		"/org/app/owner":  `('Ada', uint32 7)`,
@@ -201,7 +202,7 @@ func TestDconf(t *testing.T) {
 		"/org/app/owner":  `("O'Neil", uint32 7)`,
 		"/org/app/size":   "12",
 	}
-	if keys := must(dconf.Read(got)); !maps.Equal(keys, want) {
+	if keys := testenv.Must(dconf.Read(got)); !maps.Equal(keys, want) {
 		t.Errorf("got %q; %s", keys, leftovers(report))
 	}
 }

@@ -38,9 +38,9 @@ func asPlain(_ *rapid.T, text string) ([]byte, func([]byte) string) {
 }
 
 func asJSON(_ *rapid.T, text string) ([]byte, func([]byte) string) {
-	return must(json.Marshal([]string{text})), func(data []byte) string {
+	return testenv.Must(json.Marshal([]string{text})), func(data []byte) string {
 		var list []string
-		must(0, json.Unmarshal(data, &list))
+		testenv.Must(0, json.Unmarshal(data, &list))
 		return list[0]
 	}
 }
@@ -49,7 +49,7 @@ func asRuns(t *rapid.T, text string) ([]byte, func([]byte) string) {
 	var out bytes.Buffer
 	out.WriteString("<p><span>")
 	for _, c := range text {
-		must(0, xml.EscapeText(&out, []byte(string(c))))
+		testenv.Must(0, xml.EscapeText(&out, []byte(string(c))))
 		out.WriteString(rapid.SampledFrom([]string{"", "", "", "</span><span>", "<mark/>"}).Draw(t, "cut"))
 	}
 	out.WriteString("</span></p>")
@@ -57,7 +57,7 @@ func asRuns(t *rapid.T, text string) ([]byte, func([]byte) string) {
 		var p struct {
 			Runs []string `xml:"span"`
 		}
-		must(0, xml.Unmarshal(data, &p))
+		testenv.Must(0, xml.Unmarshal(data, &p))
 		return strings.Join(p.Runs, "")
 	}
 }

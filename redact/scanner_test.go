@@ -20,6 +20,7 @@ import (
 
 	"rea/internal/action"
 	"rea/internal/dconf"
+	"rea/internal/testenv"
 )
 
 // madeUp returns n random letters and digits, the same for the same seed.
@@ -36,20 +37,20 @@ func madeUp(seed uint64, n int) string {
 func token(seed uint64) string { return "ghp_" + madeUp(seed, 36) }
 
 func privateKey() string {
-	der := must(x509.MarshalPKCS8PrivateKey(ed25519.NewKeyFromSeed([]byte(madeUp(1, ed25519.SeedSize)))))
+	der := testenv.Must(x509.MarshalPKCS8PrivateKey(ed25519.NewKeyFromSeed([]byte(madeUp(1, ed25519.SeedSize)))))
 	return string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der}))
 }
 
 func tarred(name string, content []byte) []byte {
 	var out bytes.Buffer
 	archive := tar.NewWriter(&out)
-	must(0, archive.WriteHeader(&tar.Header{Name: name, Size: int64(len(content))}))
-	must(archive.Write(content))
-	must(0, archive.Close())
+	testenv.Must(0, archive.WriteHeader(&tar.Header{Name: name, Size: int64(len(content))}))
+	testenv.Must(archive.Write(content))
+	testenv.Must(0, archive.Close())
 	return out.Bytes()
 }
 
-func scan(s *Scanner, data []byte) []Finding { return must(s.Scan("file", data)) }
+func scan(s *Scanner, data []byte) []Finding { return testenv.Must(s.Scan("file", data)) }
 
 func described(findings []Finding) string {
 	var lines []string
@@ -72,12 +73,12 @@ func TestSecretsAreFoundWhereverTheyAre(t *testing.T) {
 		"tar.gz":      {gzipped(tarred("k.gz", gzipped([]byte(key)))), "private-key|k.gz > line 1"},
 		"paragraphs":  {zipped("content.xml", paragraphs), "private-key|content.xml"},
 		"runs":        {[]byte("<p>" + pat[:9] + "<span>" + pat[9:] + "</span></p>"), "github-pat|"},
-		"JSON":        {must(json.Marshal(map[string]string{"private_key": key})), "private-key|"},
+		"JSON":        {testenv.Must(json.Marshal(map[string]string{"private_key": key})), "private-key|"},
 		"base64":      {[]byte("data: " + base64.StdEncoding.EncodeToString([]byte(key))), "private-key|base64"},
 		"cell":        {database(t, "CREATE TABLE t(a, b); INSERT INTO t VALUES (?, 'next')", pat), "github-pat|t.a"},
 		"blob":        {database(t, "CREATE TABLE t(a); INSERT INTO t VALUES (?)", gzipped([]byte(pat))), "github-pat|t.a"},
 		"deleted row": {database(t, "PRAGMA secure_delete = 0; CREATE TABLE t(a); INSERT INTO t VALUES (1), ('was ' || ?), (2); DELETE FROM t WHERE rowid = 2", pat), "github-pat|unused space or schema"},
-		"dconf":       {must(dconf.Write(dconf.Keys{"/a/b": dconf.Quote(pat)})), "github-pat|/a/b"},
+		"dconf":       {testenv.Must(dconf.Write(dconf.Keys{"/a/b": dconf.Quote(pat)})), "github-pat|/a/b"},
 		"binary":      {[]byte("\x00\x01" + pat + "\x02"), "github-pat|"},
 		"entry name":  {zipped(pat+".png", ""), "github-pat|"},
 		"URL":         {[]byte("ftp://bob:" + madeUp(2, 12) + "@files.corp.net/"), "password-in-url|line 1"},
@@ -87,7 +88,7 @@ func TestSecretsAreFoundWhereverTheyAre(t *testing.T) {
 		if got := described(found); got != "secret|"+c.want+"|" {
 			t.Errorf("%s: found %q, want %q", name, got, c.want)
 		}
-		if shown := fmt.Sprint(found, string(must(json.Marshal(found)))); strings.Contains(shown, pat[4:12]) {
+		if shown := fmt.Sprint(found, string(testenv.Must(json.Marshal(found)))); strings.Contains(shown, pat[4:12]) {
 			t.Errorf("%s: the value is shown: %s", name, shown)
 		}
 	}
@@ -116,7 +117,7 @@ func TestGenericRulesOnlyWarn(t *testing.T) {
 func TestAnIDAllowsOneValue(t *testing.T) {
 	s := NewScanner(Identity{})
 	both := scan(s, []byte(token(1)+"\n"+token(2)+"\n"+token(1)))
-	moved := must(s.Scan("other", zipped("a", "x\n"+token(1))))
+	moved := testenv.Must(s.Scan("other", zipped("a", "x\n"+token(1))))
 	if len(both) != 2 || both[0].Stops(moved[0].ID) || !both[1].Stops(moved[0].ID) {
 		t.Errorf("found %v, and then %v", both, moved)
 	}
@@ -134,7 +135,7 @@ func TestMaskerHidesWhatWasFound(t *testing.T) {
 }
 
 func TestRealApplicationsFilesHoldNoSecret(t *testing.T) {
-	for _, f := range must(NewScanner(Identity{}).Tree(os.DirFS("../testdata/apps"))) {
+	for _, f := range testenv.Must(NewScanner(Identity{}).Tree(os.DirFS("../testdata/apps"))) {
 		if f.ID != "" {
 			t.Error(f)
 		}
@@ -185,7 +186,7 @@ func TestBuildSecretsInEveryEncoding(t *testing.T) {
 	secret := Secret{Handle: "mail", Value: "é &" + madeUp(4, 9) + "?>"}
 	s, raw := NewScanner(Identity{}, secret), []byte(secret.Value)
 	forms := [][]byte{
-		raw, gzipped(raw), wide(secret.Value), append([]byte{1, 0}, wide(secret.Value)...), must(json.Marshal([]string{secret.Value})),
+		raw, gzipped(raw), wide(secret.Value), append([]byte{1, 0}, wide(secret.Value)...), testenv.Must(json.Marshal([]string{secret.Value})),
 		[]byte(hex.EncodeToString(raw)), fmt.Appendf(nil, "%X", raw), []byte(url.QueryEscape(secret.Value)),
 	}
 	for _, before := range []string{"", "a", "a:"} {
@@ -204,16 +205,16 @@ func TestBuildSecretsInEveryEncoding(t *testing.T) {
 
 func TestLoadSecrets(t *testing.T) {
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
-	if secrets := must(LoadSecrets()); secrets != nil {
+	if secrets := testenv.Must(LoadSecrets()); secrets != nil {
 		t.Errorf("loaded %v from nowhere", secrets)
 	}
 	file, value := filepath.Join(os.Getenv("XDG_CONFIG_HOME"), "rea/build-secrets/mail"), madeUp(5, 8)
-	must(0, os.MkdirAll(filepath.Dir(file), 0o700))
-	must(0, os.WriteFile(file, []byte(value+"\n"), 0o600))
-	if secrets := must(LoadSecrets()); !slices.Equal(secrets, []Secret{{"mail", value}}) {
+	testenv.Must(0, os.MkdirAll(filepath.Dir(file), 0o700))
+	testenv.Must(0, os.WriteFile(file, []byte(value+"\n"), 0o600))
+	if secrets := testenv.Must(LoadSecrets()); !slices.Equal(secrets, []Secret{{"mail", value}}) {
 		t.Errorf("loaded %v", secrets)
 	}
-	must(0, os.Chmod(file, 0o644))
+	testenv.Must(0, os.Chmod(file, 0o644))
 	if _, err := LoadSecrets(); err == nil {
 		t.Error("a file that others can read was accepted")
 	}
