@@ -15,8 +15,8 @@ import (
 // A stateViews builds the data part of data/get, as the bundle's own module does: each file's typed
 // view, and each reader's. A grader asks twice a second, so a view is made again only if its file changed.
 type stateViews struct {
-	policy  view.Policy
-	readers map[string]check.Reader
+	policy, readerPolicy view.Policy
+	readers              map[string]check.Reader
 
 	mu    sync.Mutex
 	known map[viewKey]json.RawMessage
@@ -28,7 +28,7 @@ type viewKey struct {
 }
 
 func newStateViews(b *bundle.Bundle) *stateViews {
-	s := &stateViews{policy: b.Manifest.ViewPolicy, readers: map[string]check.Reader{}}
+	s := &stateViews{policy: b.Manifest.ServedPolicy(), readerPolicy: b.Manifest.ViewPolicy, readers: map[string]check.Reader{}}
 	for _, task := range b.Tasks {
 		for _, reader := range task.Readers {
 			s.readers[reader.Key()] = reader
@@ -73,7 +73,7 @@ func (s *stateViews) of(ctx context.Context, files memfs.Files) (map[string]any,
 
 func (s *stateViews) make(ctx context.Context, files memfs.Files, key viewKey) (json.RawMessage, error) {
 	if key.reader != "" {
-		return json.Marshal(s.readers[key.reader].View(ctx, files, s.policy))
+		return json.Marshal(s.readers[key.reader].View(ctx, files, s.readerPolicy))
 	}
 	file, err := view.Read(files, key.name, s.policy)
 	if err != nil {

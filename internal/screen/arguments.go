@@ -39,10 +39,10 @@ func parseArguments(input json.RawMessage) (args arguments, err error) {
 	}
 	err = json.Unmarshal(input, &args)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
-		return args, refuse(InvalidArgument, "%s cannot be given as %s; the tool's schema has its type", wrong.Field, wrong.Value)
+		return args, refuse(invalidArgument, "%s cannot be given as %s; the tool's schema has its type", wrong.Field, wrong.Value)
 	}
 	if err != nil {
-		return args, refuse(InvalidArgument, "the arguments are not a JSON object")
+		return args, refuse(invalidArgument, "the arguments are not a JSON object")
 	}
 	return args, nil
 }
@@ -53,7 +53,7 @@ func ranged(name string, value *int, low, high, fallback int) (int, error) {
 		return fallback, nil
 	}
 	if *value < low || *value > high {
-		return 0, refuse(InvalidArgument, "%s is from %d to %d, not %d", name, low, high, *value)
+		return 0, refuse(invalidArgument, "%s is from %d to %d, not %d", name, low, high, *value)
 	}
 	return *value, nil
 }
@@ -117,12 +117,12 @@ func (args arguments) points(kind action.Kind, f *frame) ([]action.Point, error)
 	case args.X != nil && args.Y != nil:
 		given = [][]float64{{*args.X, *args.Y}}
 	case args.X != nil || args.Y != nil || kind == action.Move:
-		return nil, refuse(InvalidArgument, "give both x and y")
+		return nil, refuse(invalidArgument, "give both x and y")
 	}
 	var points []action.Point
 	for _, pair := range given {
 		if len(pair) != 2 {
-			return nil, refuse(InvalidArgument, "each point of a path is [x, y]")
+			return nil, refuse(invalidArgument, "each point of a path is [x, y]")
 		}
 		p, err := s.point(pair[0], pair[1])
 		if err != nil {
@@ -141,7 +141,7 @@ func (args arguments) space(f *frame) (space, error) {
 	case "norm":
 		return space{area: f.area, scale: float64(scale)}, err
 	}
-	return space{}, refuse(InvalidArgument, `space is "frame" or "norm", not %q`, args.Space)
+	return space{}, refuse(invalidArgument, `space is "frame" or "norm", not %q`, args.Space)
 }
 
 // jpegQuality is zero for a PNG.
@@ -150,9 +150,9 @@ func (args arguments) jpegQuality() (int, error) {
 	case format == "jpeg":
 		return ranged("quality", args.Quality, 1, 95, 85)
 	case format != "png":
-		return 0, refuse(InvalidArgument, `format is "png" or "jpeg", not %q`, format)
+		return 0, refuse(invalidArgument, `format is "png" or "jpeg", not %q`, format)
 	case args.Quality != nil:
-		return 0, refuse(InvalidArgument, `quality goes with format "jpeg"`)
+		return 0, refuse(invalidArgument, `quality goes with format "jpeg"`)
 	}
 	return 0, nil
 }

@@ -44,7 +44,7 @@ type Result struct {
 // Call runs the tool with a name from Tools. A refusal is a *ToolError.
 func (c *Caller) Call(ctx context.Context, name string, input json.RawMessage) (result Result, err error) {
 	if !isTool(name) {
-		return Result{}, &ToolError{Unsupported, fault.Invalid("there is no tool %q", name).WithHint("%s", fault.Suggest(name, toolNames()))}
+		return Result{}, &ToolError{unsupported, fault.Invalid("there is no tool %q", name).WithHint("%s", fault.Suggest(name, toolNames()))}
 	}
 	args, err := parseArguments(input)
 	if err != nil {
@@ -178,7 +178,7 @@ func (c *Caller) screenshot(args arguments) (Result, error) {
 	case args.Region != nil:
 		f, picture, err = c.crop(args)
 	case args.FrameID != "":
-		err = refuse(InvalidArgument, "frame_id names the frame that a region is cut from; give a region too")
+		err = refuse(invalidArgument, "frame_id names the frame that a region is cut from; give a region too")
 	default:
 		f, picture, err = c.capture()
 	}

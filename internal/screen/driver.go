@@ -77,11 +77,11 @@ func (d *Driver) Do(ctx context.Context, a action.Action) error {
 
 func (d *Driver) do(ctx context.Context, a action.Action, pace pace) error {
 	if err := a.Validate(); err != nil {
-		return &ToolError{Code: InvalidArgument, Err: err}
+		return &ToolError{Code: invalidArgument, Err: err}
 	}
 	for _, p := range a.Points {
 		if size := d.conn.Bounds().Size(); p.X >= size.X || p.Y >= size.Y {
-			return refuse(OutOfBounds, "%s is outside the %d×%d screen", p, size.X, size.Y)
+			return refuse(outOfBounds, "%s is outside the %d×%d screen", p, size.X, size.Y)
 		}
 	}
 	if a.Kind == action.Wait {

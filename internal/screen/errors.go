@@ -9,10 +9,10 @@ import (
 
 // The codes of a refusal, as agentenv's computers name them.
 const (
-	InvalidArgument = "invalid_argument"
-	OutOfBounds     = "out_of_bounds"
-	StaleFrame      = "stale_frame"
-	Unsupported     = "unsupported"
+	invalidArgument = "invalid_argument"
+	outOfBounds     = "out_of_bounds"
+	staleFrame      = "stale_frame"
+	unsupported     = "unsupported"
 )
 
 // ToolError is a refusal: the call was wrong, and nothing was done.
@@ -34,7 +34,7 @@ func Failure(err error) (text string, structured map[string]any) {
 	if refusal, ok := errors.AsType[*ToolError](err); ok {
 		code, applied = refusal.Code, "no"
 	}
-	details := map[string]any{"code": code, "message": err.Error(), "retryable": code == StaleFrame, "applied": applied}
+	details := map[string]any{"code": code, "message": err.Error(), "retryable": code == staleFrame, "applied": applied}
 	text = code + ": " + err.Error()
 	if hint := fault.Of(err).Hint; hint != "" {
 		details["hint"], text = hint, text+"; "+hint

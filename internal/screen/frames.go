@@ -44,7 +44,7 @@ func (s *frameStore) get(id string) (*frame, error) {
 	if i := slices.IndexFunc(s.frames, func(f *frame) bool { return f.id == id }); i >= 0 {
 		return s.frames[i], nil
 	}
-	return nil, refuse(StaleFrame, "frame %q is unknown or no longer kept; take a new screenshot", id)
+	return nil, refuse(staleFrame, "frame %q is unknown or no longer kept; take a new screenshot", id)
 }
 
 // countInputs adds to the number of actions performed, and returns it.
@@ -91,7 +91,7 @@ func (s space) point(x, y float64) (image.Point, error) {
 		px, py = min(px, width-1), min(py, height-1) // The grid includes its far edge.
 	}
 	if px < 0 || py < 0 || px >= width || py >= height {
-		return image.Point{}, refuse(OutOfBounds, "(%g, %g) is outside %s", x, y, s)
+		return image.Point{}, refuse(outOfBounds, "(%g, %g) is outside %s", x, y, s)
 	}
 	return image.Pt(int(px), int(py)).Add(s.area.Min), nil
 }
@@ -99,12 +99,12 @@ func (s space) point(x, y float64) (image.Point, error) {
 // region returns the frame's pixels under a caller's [x0, y0, x1, y1].
 func (s space) region(corners []float64) (image.Rectangle, error) {
 	if len(corners) != 4 {
-		return image.Rectangle{}, refuse(InvalidArgument, "region is [x0, y0, x1, y1], and has %d numbers", len(corners))
+		return image.Rectangle{}, refuse(invalidArgument, "region is [x0, y0, x1, y1], and has %d numbers", len(corners))
 	}
 	x0, y0 := s.pixels(corners[0], corners[1])
 	x1, y1 := s.pixels(corners[2], corners[3])
 	if x0 < 0 || y0 < 0 || x0 >= x1 || y0 >= y1 || x1 > float64(s.area.Dx()) || y1 > float64(s.area.Dy()) {
-		return image.Rectangle{}, refuse(OutOfBounds, "region %v is not a box inside %s", corners, s)
+		return image.Rectangle{}, refuse(outOfBounds, "region %v is not a box inside %s", corners, s)
 	}
 	return image.Rect(int(x0), int(y0), int(math.Ceil(x1)), int(math.Ceil(y1))), nil
 }

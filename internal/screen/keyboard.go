@@ -181,7 +181,7 @@ func (k *keyboard) hold(ctx context.Context, names []string) error {
 // letGo releases the named keys, or all that are held if there are no names.
 func (k *keyboard) letGo(names []string) error {
 	if len(names) == 0 && len(k.held) == 0 {
-		return refuse(InvalidArgument, "no key is held")
+		return refuse(invalidArgument, "no key is held")
 	}
 	for _, h := range slices.Backward(slices.Clone(k.held)) {
 		if len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return keysymOf(name) == keysymOf(h.name) }) {

@@ -44,7 +44,7 @@ func (k *keyboard) borrow(ctx context.Context, keysym x11.Keysym) (byte, error) 
 	}
 	free := k.free()
 	if len(free) == 0 {
-		return 0, refuse(Unsupported, "the keyboard layout lacks the key %#x and has no spare key to put it on", keysym)
+		return 0, refuse(unsupported, "the keyboard layout lacks the key %#x and has no spare key to put it on", keysym)
 	}
 	if k.lent == nil {
 		k.lent = map[x11.Keysym]byte{}
