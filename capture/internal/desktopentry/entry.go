@@ -5,12 +5,18 @@ package desktopentry
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"regexp"
+	"slices"
 	"strings"
 
+	"rea/internal/fault"
 	"rea/internal/textfile"
 )
 
 const mainGroup = "[Desktop Entry]"
+
+var lineEnd = regexp.MustCompile(`\r\n?|\n`)
 
 // Entry is a launcher.
 type Entry struct {
@@ -32,7 +38,7 @@ func Parse(data []byte) (*Entry, error) {
 		// Old entries hold Latin-1 in their translations, which we do not read.
 		text = []byte(strings.ToValidUTF8(string(data), "\uFFFD"))
 	}
-	keys, err := mainKeys(textfile.Lines(text))
+	keys, err := mainKeys(lineEnd.Split(string(text), -1))
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +47,7 @@ func Parse(data []byte) (*Entry, error) {
 	}
 	exec, ok := keys["Exec"]
 	if !ok {
-		return nil, errors.New("it has no Exec line under " + mainGroup)
+		return nil, noExec(keys)
 	}
 	e := &Entry{
 		Name: keys["Name"].value, Icon: keys["Icon"].value, StartupWMClass: keys["StartupWMClass"].value,
@@ -53,6 +59,15 @@ func Parse(data []byte) (*Entry, error) {
 	return e, nil
 }
 
+func noExec(keys map[string]key) error {
+	for _, name := range slices.Sorted(maps.Keys(keys)) {
+		if meant := fault.Suggest(name, []string{"Exec"}); meant != "" {
+			return fmt.Errorf("line %d: it has %q and no Exec; %s", keys[name].line, name, meant)
+		}
+	}
+	return errors.New("it has no Exec line under " + mainGroup)
+}
+
 type key struct {
 	value string
 	line  int
@@ -62,11 +77,14 @@ func mainKeys(lines []string) (map[string]key, error) {
 	keys := map[string]key{}
 	group := ""
 	for i, line := range lines {
-		line = strings.Trim(line, " \t\r")
+		line = strings.Trim(line, " \t")
 		name, value, isKey := strings.Cut(line, "=")
 		switch {
 		case line == "" || line[0] == '#':
 		case line[0] == '[' && strings.HasSuffix(line, "]"):
+			if meant := fault.Suggest(line, []string{mainGroup}); group == "" && line != mainGroup && meant != "" {
+				return nil, fmt.Errorf("line %d: the first group is %s; %s", i+1, line, meant)
+			}
 			group = line
 		case !isKey:
 			return nil, fmt.Errorf("line %d: %.60q is not a group, a key or a comment", i+1, line)

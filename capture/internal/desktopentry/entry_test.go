@@ -49,6 +49,7 @@ func TestEverySpellingReadsAsTheCleanOne(t *testing.T) {
 	crlf := strings.ReplaceAll(clean, "\n", "\r\n")
 	for name, text := range map[string]string{
 		"BOM": "\uFEFF" + clean, "CRLF": crlf, "no last newline": strings.TrimSpace(clean),
+		"CR":                    strings.ReplaceAll(clean, "\n", "\r"),
 		"spaces":                strings.ReplaceAll(clean, "=", " = "),
 		"a Latin-1 translation": strings.Replace(clean, "Anders", "\xc4nders", 1),
 		"UTF-16LE":              testenv.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)),
@@ -65,6 +66,8 @@ func TestAFaultNamesItsLine(t *testing.T) {
 		withExec(`run "open`):              "line 4: Exec has a \" that is never closed",
 		withExec(`%U`):                     "line 4: Exec names no program",
 		"[Desktop Entry]\nExec run\n":      "line 2",
+		"[Desktop Entry]\nExce=run\n":      `line 2: it has "Exce" and no Exec; did you mean "Exec"?`,
+		"[desktop entry]\nExec=run\n":      `line 1: the first group is [desktop entry]; did you mean "[Desktop Entry]"?`,
 		"[Desktop Entry]\nType=Link\n":     "line 2",
 		"[Desktop Action new]\nExec=run\n": "no Exec",
 	} {
