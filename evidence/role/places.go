@@ -30,22 +30,23 @@ func isShared(name string) bool {
 
 var (
 	// No person gives a document one of these names.
-	anyLock = regexp.MustCompile(`(?is)^(\.lock|\.parentlock|lockfile|singleton(lock|socket|cookie)|\.~lock\..*#|\..*[._-]lock|.*\.lck|~\$.*|\.#.*|\..*\.(kate-)?sw[o-p])$`)
+	anyLock = regexp.MustCompile(`(?is)^(\.lock|\.parentlock|lockfile|singleton(lock|socket|cookie)|\.~lock\..*#|\..*[._-]lock|~\$.*|\.#.*|\..*\.(kate-)?sw[o-p])$`)
 	// These count only among an application's own files: a project has its Cargo.lock and its logs/.
 	stateLock   = regexp.MustCompile(`(?is)^(lock|.*\.(lock|lockfile|pid))$`)
 	stateLog    = regexp.MustCompile(`(?is)(^|/)(logs?/|([^/]*\.log(\.\d+|\.old)?|log(\.\d+|\.old|\.txt)?)$)`)
 	stateCache  = regexp.MustCompile(`(?is)(^|/)([^/]*caches?|thumbnails|crashpad|crash reports)/|\.cache$`)
 	levelDBData = regexp.MustCompile(`(^|/)\d{6,}\.log$`)
-	sqliteIndex = regexp.MustCompile(`(?s).-shm$`)
 )
 
-func isLock(name string) bool { return anyLock.MatchString(path.Base(name)) }
+func isLock(name string) bool {
+	return strings.EqualFold(path.Ext(name), ".lck") || anyLock.MatchString(path.Base(name))
+}
 
 // Transient returns "lock", "log" or "cache" for a home-relative file that an
 // application makes for one run and does without, and "" for any other.
 func Transient(name string) string {
 	switch {
-	case isLock(name), sqliteIndex.MatchString(name):
+	case isLock(name), strings.HasSuffix(name, "-shm"):
 		return "lock"
 	case !isHidden(name):
 		return ""

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"rea/internal/memfs"
 )
@@ -51,7 +52,10 @@ func TestReplaceDirIsAllOrNothing(t *testing.T) {
 
 func TestWhatAKilledWriterLeftIsSwept(t *testing.T) {
 	parent := t.TempDir()
-	if err := os.CopyFS(parent, memfs.Files{".out.partial-1/new/a": nil, ".page.partial-1": []byte("half")}); err != nil {
+	if err := os.CopyFS(parent, memfs.Files{".out.partial-1/new/a": nil, ".page.partial-1": []byte("half"), ".page.partial-2": nil}); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Chtimes(parent+"/.page.partial-2", time.Time{}, time.Unix(1e9, 0)); err != nil {
 		t.Fatal(err)
 	}
 	if err := errors.Join(CreateDir(filepath.Join(parent, "out"), holding("b")), WriteFile(filepath.Join(parent, "page"), nil, 0o600)); err != nil {

@@ -3,9 +3,11 @@ package atomicfs
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -18,6 +20,7 @@ import (
 
 // Vacant refuses a path that is neither missing nor an empty folder.
 func Vacant(dir string) error {
+	sweep(filepath.Clean(dir)) // After a kill that came past the commit, this refusal is all that runs.
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(entries) == 0 {
 		return nil
@@ -70,16 +73,34 @@ func WriteTree(root *os.Root, prefix string, tree fs.FS) error {
 	if err != nil {
 		return err
 	}
+	// A root looks up each step of a path anew, so the files of a folder go through a root of their own.
+	byFolder := map[string][]string{}
+	for _, name := range names {
+		byFolder[path.Dir(name)] = append(byFolder[path.Dir(name)], name)
+	}
+	for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
+		if err := writeFolder(root, path.Join(prefix, folder), tree, byFolder[folder]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeFolder(root *os.Root, folder string, tree fs.FS, names []string) error {
+	if err := root.MkdirAll(folder, 0o755); err != nil {
+		return err
+	}
+	into, err := root.OpenRoot(folder)
+	if err != nil {
+		return err
+	}
+	defer into.Close()
 	for _, name := range names {
 		data, err := fs.ReadFile(tree, name)
+		if err == nil {
+			err = into.WriteFile(path.Base(name), data, 0o644)
+		}
 		if err != nil {
-			return err
-		}
-		target := path.Join(prefix, name)
-		if err := root.MkdirAll(path.Dir(target), 0o755); err != nil {
-			return err
-		}
-		if err := root.WriteFile(target, data, 0o644); err != nil {
 			return err
 		}
 	}
@@ -139,13 +160,35 @@ func fillDir(dir string, fill func(*os.Root) error) error {
 
 // syncTree flushes many files at once, so that the file system commits them together.
 func syncTree(dir string) error {
-	var group errgroup.Group
-	group.SetLimit(32)
+	// Past this many, one syncfs is faster, although it also waits for other programs' writes.
+	const few = 1000
+	var names []string
 	err := filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && (entry.IsDir() || entry.Type().IsRegular()) {
-			group.Go(func() error { return Sync(name) })
+			if names = append(names, name); len(names) > few {
+				return fs.SkipAll
+			}
 		}
 		return err
 	})
-	return errors.Join(err, group.Wait())
+	if err != nil {
+		return err
+	}
+	if len(names) > few {
+		return syncFileSystem(dir)
+	}
+	var group errgroup.Group
+	group.SetLimit(32)
+	for _, name := range names {
+		group.Go(func() error { return Sync(name) })
+	}
+	return group.Wait()
+}
+
+func syncFileSystem(dir string) error {
+	folder, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(unix.Syncfs(int(folder.Fd())), folder.Close())
 }

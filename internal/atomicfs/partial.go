@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -25,7 +26,7 @@ func sweep(name string) {
 	}
 }
 
-// isAbandoned spares what is empty, since its writer may be about to claim it.
+// isAbandoned spares what is new and empty, since its writer may be about to claim it.
 func isAbandoned(partial string) bool {
 	file, err := os.OpenFile(partial, os.O_RDONLY|unix.O_NONBLOCK, 0)
 	if err != nil {
@@ -33,7 +34,10 @@ func isAbandoned(partial string) bool {
 	}
 	defer file.Close()
 	info, err := file.Stat()
+	if err != nil {
+		return false
+	}
 	names, _ := file.Readdirnames(1)
-	written := len(names) > 0 || err == nil && info.Mode().IsRegular() && info.Size() > 0
-	return written && unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB) == nil
+	written := len(names) > 0 || info.Mode().IsRegular() && info.Size() > 0
+	return (written || time.Since(info.ModTime()) > time.Minute) && unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB) == nil
 }
