@@ -118,6 +118,15 @@ func TestLeftovers(t *testing.T) {
 	}
 }
 
+func TestAShortHostIsNotSeenInNoise(t *testing.T) {
+	r, noise := New(Identity{User: "ada", Host: "vm"}), strings.Repeat("\x01", 5000)
+	for in, want := range map[string]bool{"\x00vm\x00": true, noise + "\x00vm\x00": false, noise + "\x00ada@vm\x00": true} {
+		if _, report := respell(t, r, []byte(in)); (report.Leftovers != nil) != want {
+			t.Errorf("%d bytes: leftovers %q", len(in), leftovers(report))
+		}
+	}
+}
+
 func TestDatabase(t *testing.T) {
 	in := database(t, `
 		PRAGMA user_version = 7;

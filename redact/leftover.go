@@ -2,6 +2,7 @@ package redact
 
 import (
 	"bytes"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -64,7 +65,9 @@ func (e *editor) Binary(at nested.Place, data []byte) {
 	const reason = "in binary data that cannot be rewritten"
 	for _, text := range nested.Readings(data) {
 		for _, left := range e.rules.find(text) {
-			e.leave(at, left.kind, reason)
+			if left.kind != KindHost || !occursByChance(left.end-left.start, len(data)) {
+				e.leave(at, left.kind, reason)
+			}
 		}
 		for _, r := range e.rules.private().withoutHost().in(text) {
 			if !strings.Contains(r.new, r.old) {
@@ -78,6 +81,9 @@ func (e *editor) Binary(at nested.Place, data []byte) {
 		}
 	}
 }
+
+// occursByChance reports whether one in a hundred compressed files of a size would hold a given name of this length.
+func occursByChance(length, size int) bool { return math.Pow(256, float64(length)) < 100*float64(size) }
 
 // Residue reports the values in a database once its cells are clean.
 func (e *editor) Residue(at nested.Place, pages []byte) {
