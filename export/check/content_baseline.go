@@ -23,13 +23,13 @@ type keptBaseline struct {
 	// Content is the rest of the file as [name, text, children, key, traits],
 	// less what is empty at the end. It is left out for an unreadable file.
 	Content []any `json:"content,omitempty"`
-	// Packed holds large content instead, as JSON under zlib.
+	// Packed holds the content instead, as JSON under zlib.
 	Packed []byte `json:"packed,omitempty"`
 }
 
 const (
-	// largestPlainBaseline is about the most JSON that a reviewer would read.
-	largestPlainBaseline = 16 << 10
+	// mostPlainBaseline is about the most JSON that a reviewer would read.
+	mostPlainBaseline = 16 << 10
 	// deepestPlainBaseline keeps well within the nesting that Python's parser accepts.
 	deepestPlainBaseline = 24
 )
@@ -39,11 +39,11 @@ func unchangedBaseline(g *grading, c Check) (any, error) {
 	if g.keptFiles(c) == nil {
 		return nil, nil
 	}
-	files := []keptBaseline{}
+	files, p := []keptBaseline{}, packer{writer: zlib.NewWriter(nil)}
 	for _, pair := range g.keptFiles(c) {
 		kept := keptBaseline{File: pair.file, SHA256: digestOf(g.stored(g.seed, pair.from)), New: g.seed.lacks(pair.file)}
 		if root := g.keptContent(c, pair); root != nil {
-			if err := kept.hold(root); err != nil {
+			if err := p.hold(&kept, root); err != nil {
 				return nil, err
 			}
 		}
@@ -81,16 +81,27 @@ func depthOf(node *content.Node) int {
 	return 1 + depth
 }
 
-func (k *keptBaseline) hold(root *content.Node) error {
-	k.Content = asList(root)
-	plain, err := jsonfile.Compact(k.Content)
-	if err != nil || len(plain) <= largestPlainBaseline && depthOf(root) <= deepestPlainBaseline {
+// A packer writes a check's files plainly until a reviewer has had enough, and packs the rest.
+// Python then decodes only the files that have changed.
+type packer struct {
+	plainBytes int
+	writer     *zlib.Writer
+}
+
+func (p *packer) hold(kept *keptBaseline, root *content.Node) error {
+	list := asList(root)
+	plain, err := jsonfile.Compact(list)
+	if err != nil {
 		return err
 	}
+	if root.Empty() || p.plainBytes+len(plain) <= mostPlainBaseline && depthOf(root) <= deepestPlainBaseline {
+		p.plainBytes, kept.Content = p.plainBytes+len(plain), list
+		return nil
+	}
 	var packed bytes.Buffer
-	writer := zlib.NewWriter(&packed)
-	_, err = writer.Write(plain)
-	err = errors.Join(err, writer.Close())
-	k.Content, k.Packed = nil, packed.Bytes()
+	p.writer.Reset(&packed)
+	_, err = p.writer.Write(plain)
+	err = errors.Join(err, p.writer.Close())
+	kept.Packed = packed.Bytes()
 	return err
 }

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -56,6 +57,26 @@ func TestTheNearestRecordIsNamedUnlessThereAreTooManyToCompare(t *testing.T) {
 		task := taskOf(t, strings.Repeat(sought+",", checks-1)+sought)
 		if found := gradeBoth(t, task, home, home).Results[0].Found; found != want {
 			t.Errorf("with %d checks, found %s", checks, found)
+		}
+	}
+}
+
+func TestTheFilesOfALargeFolderArePackedAndStillCompared(t *testing.T) {
+	seed := memfs.Files{"d/z": nil}
+	for i := range 100 {
+		seed[fmt.Sprintf("d/%03d", i)] = []byte(strings.Repeat("a line of the note\n", 50))
+	}
+	task := taskOf(t, `{"kind": "unchanged", "file": "d"}`)
+	baseline := testenv.Must(testenv.Must(NewGrader(t.Context(), task, seed, Options{})).Baseline(t.Context()))
+	if len(baseline) > 3*mostPlainBaseline {
+		t.Errorf("the baseline has %d bytes", len(baseline))
+	}
+	for want, state := range map[bool]memfs.Files{
+		true:  seed.With(memfs.Files{"d/099": []byte(strings.Repeat("a line of the note\r\n", 50))}, "d/z"),
+		false: seed.With(memfs.Files{"d/099": []byte("a line of the note")}),
+	} {
+		if verdict := gradeBoth(t, task, seed, state); verdict.Passed != want {
+			t.Errorf("%+v", verdict)
 		}
 	}
 }
