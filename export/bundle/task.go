@@ -54,7 +54,7 @@ type Audit struct {
 	WrongPassed int `json:"wrong_passed"`
 	Right       int `json:"right"`
 	RightFailed int `json:"right_failed"`
-	// NotMade are the kinds of state that could not be made for this task.
+	// NotMade are the kinds of state that could not be made for this task, each as "kind: why".
 	NotMade []string `json:"not_made,omitempty"`
 }
 

@@ -34,6 +34,10 @@ var spellings = template.FuncMap{
 	"home":   inHome,
 	"homes":  func(names []string) string { return list(names, inHome) },
 	"fenced": spell.Block,
+	"subject": func(line string) string {
+		subject, _, _ := strings.Cut(line, ": ")
+		return subject
+	},
 	"first": func(items any) any {
 		all := reflect.ValueOf(items)
 		return all.Slice(0, min(all.Len(), maxListed)).Interface()
