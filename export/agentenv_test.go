@@ -222,7 +222,7 @@ func TestHostileTextStaysText(t *testing.T) {
 	equal(t, "the arguments", string(testenv.Must(run.Output())), hostile+"\x00\x00"+home+"/"+file+"\x00")
 
 	s, options := everything(t)
-	options.ViewPolicy = view.Policy{TextLines: 1000}
+	options.ViewPolicy = view.Policy{TextLines: 1000, FileBytes: 1 << 30}
 	whole, _ := exported(t, s, options)
 	agentenvtest.Lint(t, b.Dir, whole.Dir)
 }

@@ -106,17 +106,11 @@ type verifierPage struct {
 }
 
 func newVerifierPage(ctx context.Context, env *envPage, task *Task) (*verifierPage, error) {
-	// A baseline needs the readers' answers on the seed.
-	options := env.Grading()
-	options.RunReaders = true
-	grader, err := check.NewGrader(ctx, task.Task, env.seed, options)
+	baseline, err := env.Baseline(ctx, task, env.seed)
 	if err != nil {
 		return nil, err
 	}
-	page := &verifierPage{envPage: env, Task: task}
-	if page.Baseline, err = grader.Baseline(ctx); err != nil {
-		return nil, err
-	}
+	page := &verifierPage{envPage: env, Task: task, Baseline: baseline}
 	end, err := memfs.Load(task.End)
 	if err != nil {
 		return nil, err

@@ -40,7 +40,10 @@ func New(options Options) (*Target, error) {
 			WithHint("name a Debian or Ubuntu image, such as ubuntu:24.04")
 	}
 	binary, err := readBinary(cmp.Or(options.Binary, "/proc/self/exe"))
-	return &Target{base: options.Base, binary: binary}, err
+	if err != nil {
+		return nil, err
+	}
+	return &Target{base: options.Base, binary: binary}, nil
 }
 
 // Write makes dir the Harbor task of a bundle's only task, or a folder of one for each.

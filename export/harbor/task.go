@@ -24,16 +24,11 @@ type task struct {
 
 // task returns the files that are one task's own.
 func (e *environment) task(ctx context.Context, source *bundle.Task) (memfs.Files, error) {
-	options := e.Grading()
-	options.RunReaders = true // A baseline needs the readers' answers on the seed.
-	grader, err := check.NewGrader(ctx, source.Task, e.seed, options)
+	baseline, err := e.Baseline(ctx, source, e.seed)
 	if err != nil {
 		return nil, err
 	}
-	t := &task{environment: e, Task: source}
-	if t.Baseline, err = grader.Baseline(ctx); err != nil {
-		return nil, err
-	}
+	t := &task{environment: e, Task: source, Baseline: baseline}
 	if t.Readers, err = check.PythonReaders(source.Task); err != nil {
 		return nil, err
 	}

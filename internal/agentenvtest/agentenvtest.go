@@ -157,7 +157,10 @@ func Lint(t testing.TB, dirs ...string) {
 	scratch, config := t.TempDir(), testenv.Path("pyproject.toml")
 	var files []string
 	for _, dir := range dirs {
-		for _, file := range testenv.Must(filepath.Glob(filepath.Join(dir, "[ae][rn]*", "*", "*.py"))) {
+		in := func(folder string) []string {
+			return testenv.Must(filepath.Glob(filepath.Join(dir, folder, "*", "*.py")))
+		}
+		for _, file := range append(in("artifacts"), in("envs")...) {
 			files = append(files, filepath.Join(scratch, fmt.Sprintf("m%d_%s", len(files), filepath.Base(file))))
 			testenv.Must(0, os.WriteFile(files[len(files)-1], testenv.Must(os.ReadFile(file)), 0o600))
 		}

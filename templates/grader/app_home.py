@@ -68,7 +68,9 @@ def walk_files(root: Path, paths: Iterable[str]) -> Iterator[str]:
                 pending += sorted((f"{name}/{child}" for child in os.listdir(root / name)), reverse=True)
 
 
-def read_owned(paths: Iterable[str], skip: Collection[str] = ()) -> dict[str, bytes]:
+def read_owned(
+    paths: Iterable[str], skip: Collection[str] = (), file_bytes: int = DEFAULT_POLICY.file_bytes
+) -> dict[str, bytes]:
     """Reads the owned files. Nothing that an agent leaves there may fail the read and so void its run."""
     files = {}
     for name in walk_files(Path.home(), paths):
@@ -76,7 +78,7 @@ def read_owned(paths: Iterable[str], skip: Collection[str] = ()) -> dict[str, by
             continue
         with contextlib.suppress(OSError), open(Path.home() / name, "rb", opener=open_plain) as file:
             # One byte past the limit is enough for the grader to see that it was passed.
-            size = min(os.fstat(file.fileno()).st_size, DEFAULT_POLICY.file_bytes + 1)
+            size = min(os.fstat(file.fileno()).st_size, file_bytes + 1)
             files[os.fsencode(name).decode("utf-8", "replace")] = file.read(size)
     return files
 

@@ -1,12 +1,27 @@
 package bundle
 
 import (
+	"context"
+	"encoding/json"
+	"io/fs"
+
 	"rea/evidence/view"
 	"rea/export/check"
 )
 
 // Grading returns the options under which Go grades as the bundle's verify.py does.
 func (m *Manifest) Grading() check.Options { return check.Options{Policy: m.ViewPolicy} }
+
+// Baseline returns what a task's Python is told of the seed. It runs the task's readers, in the sandbox.
+func (m *Manifest) Baseline(ctx context.Context, task *Task, seed fs.FS) (json.RawMessage, error) {
+	options := m.Grading()
+	options.RunReaders = true
+	grader, err := check.NewGrader(ctx, task.Task, seed, options)
+	if err != nil {
+		return nil, err
+	}
+	return grader.Baseline(ctx)
+}
 
 // ServedPolicy limits the views that data/get sends beside the files. A grader polls twice a
 // second and reads only the bytes, and a large sheet's whole view would take seconds a poll.
