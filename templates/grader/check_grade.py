@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar, cast
 
-from .limits import Policy, cannot_grade
+from .limits import Policy, cannot_grade, room_for_trees
 
 Check = Mapping[str, Any]
 Kept = TypeVar("Kept")
@@ -60,6 +60,7 @@ def unreadable(error: str) -> Outcome:
     return undecided(reason) if cannot_grade(error) else Outcome(False, f"a damaged file ({reason})")
 
 
+@room_for_trees()
 def grade(
     checks: Sequence[Check],
     files: Mapping[str, bytes],

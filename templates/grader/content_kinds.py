@@ -7,7 +7,7 @@ from .check_count import count_holds, describe_count
 from .check_grade import KINDS, Check, Grading, Kind, Outcome, no_file, unreadable
 from .check_wanted import read_wanted
 from .check_words import listed, quote
-from .content_node import Node, room_for_trees
+from .content_node import Node
 from .content_path import Glob, spell_step
 from .content_prune import Pruning
 from .content_search import (
@@ -29,7 +29,6 @@ def content_kind(
 ) -> Kind:
     """Make a kind that reads content. if_absent is its result where there is no file."""
 
-    @room_for_trees()
     def evaluate(grading: Grading, check: Check) -> Outcome:
         if "named" in check:
             search = search_folder(grading, check["file"], Glob(check["named"]))

@@ -1,9 +1,5 @@
 """Content: a file as a tree of the things that a person sees in it."""
 
-import gc
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from .limits import MIB, CannotGrade
@@ -16,7 +12,6 @@ OPAQUE = 8  # its text stands for bytes that are not read
 
 MAX_EXPANSION = 128 * MIB
 NODE_WEIGHT = 64
-_TREE_FRAMES = 3000
 
 
 @dataclass(slots=True, eq=False)
@@ -63,17 +58,3 @@ class Budget:
         self.spent += characters
         if self.spent > MAX_EXPANSION:
             raise CannotGrade(f"the file's repeats stand for more than {MAX_EXPANSION} characters")
-
-
-@contextmanager
-def room_for_trees() -> Iterator[None]:
-    """Allow for the deepest tree, and seek no cycles: trees have none, and it would double the time."""
-    frames, collecting = sys.getrecursionlimit(), gc.isenabled()
-    sys.setrecursionlimit(frames + _TREE_FRAMES)
-    gc.disable()
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(frames)
-        if collecting:
-            gc.enable()

@@ -13,7 +13,7 @@ from .content_data import (
 )
 from .content_docx import read_docx
 from .content_elements import child_at, children_named, has_child, lower_ascii
-from .content_node import Budget, Node, room_for_trees
+from .content_node import Budget, Node
 from .content_odf import OdfReader
 from .content_odf_sheet import read_odf_sheet
 from .content_odf_style import OdfStyles
@@ -23,7 +23,7 @@ from .content_vobject import is_vobject, read_vobject
 from .content_xlsx import read_xlsx
 from .content_xml import XmlReader
 from .dconf import read_dconf
-from .limits import DEFAULT_POLICY, Policy, within_file_limit
+from .limits import DEFAULT_POLICY, Policy, room_for_trees, within_file_limit
 from .packed import gunzip, is_gzip
 from .sniff import Sniffed, sniff_file
 from .sqlitefile import read_tables

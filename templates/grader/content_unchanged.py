@@ -10,7 +10,7 @@ from typing import Any
 from .check_grade import KINDS, Check, Grading, Kind, Outcome, no_file, unreadable
 from .check_words import LONGEST_LIST, listed, quote, quote_against
 from .content_compare import Comparison, Difference
-from .content_node import Node, room_for_trees
+from .content_node import Node
 from .content_path import spell_step
 from .content_prune import Pruning
 from .content_search import Search, search_file, wanted_fields, wants_text
@@ -27,7 +27,6 @@ def describe_unchanged(check: Check) -> str:
     return f"all else in {check['file']}{at}{formatting} is as it was{source}"
 
 
-@room_for_trees()
 def unchanged(grading: Grading, check: Check) -> Outcome:
     kept_files = grading.baseline["seed"][check["id"]]
     if kept_files is None:

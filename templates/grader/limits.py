@@ -1,11 +1,16 @@
 """What reading a file may cost, and the two ways in which it can fail."""
 
+import gc
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 MIB = 1 << 20
 MAX_PARTS = 16_000_000  # lines, XML tags and attributes, or JSON values
 MAX_XML_DEPTH = 256
 MAX_MEMBERS = 100_000  # entries of a zip, tables of a database
+_TREE_FRAMES = 3000
 
 
 class Policy(NamedTuple):
@@ -58,3 +63,17 @@ def within_file_limit(data: bytes, policy: Policy = DEFAULT_POLICY) -> bytes:
     if len(data) > policy.file_bytes:
         raise CannotGrade(f"the file is larger than {policy.file_bytes} bytes")
     return data
+
+
+@contextmanager
+def room_for_trees() -> Iterator[None]:
+    """Allow for the deepest tree, and seek no cycles: trees have none, and it would double the time."""
+    frames, collecting = sys.getrecursionlimit(), gc.isenabled()
+    sys.setrecursionlimit(frames + _TREE_FRAMES)
+    gc.disable()
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(frames)
+        if collecting:
+            gc.enable()

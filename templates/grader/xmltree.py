@@ -1,11 +1,10 @@
 """XML as a tree that keeps all of its text."""
 
-import gc
 import re
 from typing import Any, TypedDict
 from xml.parsers import expat
 
-from .limits import MAX_PARTS, MAX_XML_DEPTH, CannotGrade
+from .limits import MAX_PARTS, MAX_XML_DEPTH, CannotGrade, room_for_trees
 
 XML_BLANKS = " \t\r\n"
 XML_BLANK_RUN = re.compile(f"[{XML_BLANKS}]+")
@@ -27,6 +26,7 @@ class Element(TypedDict):
     children: list["Element | str"]
 
 
+@room_for_trees()
 def parse_xml(text: str) -> dict[str, Any]:
     """Return {"root": Element}, and "doctype" if there is one.
 
@@ -38,18 +38,12 @@ def parse_xml(text: str) -> dict[str, Any]:
     declaration = _XML_DECLARATION.match(text)
     builder = _TreeBuilder()
     parser = builder.parser()
-    # A tree has no cycles, and looking for some would double the time.
-    collecting = gc.isenabled()
-    gc.disable()
     try:
         # Unless a document stands alone, expat drops unknown entities silently.
         parser.Parse('<?xml version="1.0" standalone="yes"?>')
         parser.Parse(text[declaration.end() :] if declaration else text, True)
     except expat.ExpatError as error:
         raise ValueError(str(error)) from None
-    finally:
-        if collecting:
-            gc.enable()
     return {**builder.prolog, "root": builder.children[0]}
 
 
