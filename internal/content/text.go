@@ -8,8 +8,8 @@ import (
 	"rea/internal/textfile"
 )
 
-// lineKey finds the name in a line such as `tab_width = 4`, `set tabstop 4` or `\zoom 150`.
-var lineKey = regexp.MustCompile(`^[ \t]*(?:([A-Za-z_][A-Za-z0-9_.\-/]*)[ \t]*[=:]|(?:set[ \t]+|\\)([A-Za-z_][A-Za-z0-9_.\-]*)[ \t=])`)
+// lineKey finds the name in a line such as `tab_width = 4`, `set tabstop 4`, `\zoom 150` or `width 300`.
+var lineKey = regexp.MustCompile(`^[ \t]*(?:([A-Za-z_][A-Za-z0-9_.\-/]*)[ \t]*[=:]|(?:set[ \t]+|\\)([A-Za-z_][A-Za-z0-9_.\-]*)[ \t=]|([a-z_]+)[ \t]+-?\d+$)`)
 
 // readLines keeps each line but the blank ones at the end, which editors add and drop unasked.
 func readLines(root *Node, text []byte) {
@@ -20,7 +20,7 @@ func readLines(root *Node, text []byte) {
 	for _, line := range lines {
 		node := &Node{Name: "line", Text: line, Traits: Ordered}
 		if match := lineKey.FindStringSubmatch(line[:min(len(line), 80)]); match != nil {
-			node.Key = match[1] + match[2]
+			node.Key = match[1] + match[2] + match[3]
 		}
 		root.add(node)
 	}

@@ -13,9 +13,11 @@ from .sqlitefile import SqliteTable
 from .textfile import split_lines
 from .xmltree import XML_BLANKS
 
-# Finds the name in a line such as `tab_width = 4`, `set tabstop 4` or `\zoom 150`.
+# Finds the name in a line such as `tab_width = 4`, `set tabstop 4`, `\zoom 150` or `width 300`.
 _LINE_KEY = re.compile(
-    r"[ \t]*(?:([A-Za-z_][\w.\-/]*)[ \t]*[=:]|(?:set[ \t]+|\\)([A-Za-z_][\w.\-]*)[ \t=])", re.ASCII
+    r"[ \t]*(?:([A-Za-z_][\w.\-/]*)[ \t]*[=:]|(?:set[ \t]+|\\)([A-Za-z_][\w.\-]*)[ \t=]"
+    r"|([a-z_]+)[ \t]+-?\d+\Z)",
+    re.ASCII,
 )
 _LINE_KEY_WITHIN = 80
 
@@ -31,7 +33,7 @@ def line_nodes(text: str) -> Iterator[Node]:
         lines.pop()
     for line in lines:
         match = _LINE_KEY.match(line, 0, _LINE_KEY_WITHIN)
-        yield Node("line", line, [], (match[1] or match[2]) if match else "", ORDERED)
+        yield Node("line", line, [], (match[1] or match[2] or match[3]) if match else "", ORDERED)
 
 
 def csv_nodes(text: str) -> Iterator[Node]:

@@ -34,8 +34,8 @@ func (a *Analysis) Ignored(file *File) []string {
 		own[version.Name] = true // the version of the file's format
 	}
 	for _, node := range RootOf(file.Old).Children {
-		if file.Class == Records && slices.Contains([]string{"x", "y", "width", "height"}, node.Name) {
-			own[node.Name] = true // the window in which a note was last shown
+		if file.Class == Records && slices.Contains([]string{"x", "y", "width", "height", "hidden"}, Label(node)) {
+			own[Label(node)] = true // the window in which a note was last shown
 		}
 	}
 	var patterns []string

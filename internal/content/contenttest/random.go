@@ -14,7 +14,7 @@ var grammar = map[string]string{
 	"value":  "bold¦normal¦#FF0000¦#000000¦end¦0¦12pt¦İ",
 	"json":   `{"a":«json»,"b":«json»}¦[«json»,«scalar»,«scalar»]¦{"a/b":«json»}¦«scalar»¦«scalar»`,
 	"scalar": `"a"¦"b"¦null¦true¦1.0¦1e22¦0.1¦9007199254740993¦[]`,
-	"line":   "«word»\n¦a = «word»\r\n¦set b «word»\n¦\\zoom 1\n¦\n",
+	"line":   "«word»\n¦a = «word»\r\n¦set b «word»\n¦\\zoom 1\n¦x «n»\n¦\n",
 	"key":    "a=«n»\n¦b = «id»\n¦[«id»g]\n¦# a\n",
 	"csv":    `«word»¦,¦,¦;¦"¦""¦"a,b"¦` + "\t¦\n¦\r\n",
 	"card":   "BEGIN:VEVENT\n¦END:VEVENT\r\n¦a:«word»\n¦b;x=\"p:q\";y:«word»\\,\\n\\\\n\n¦ more\n¦b;\"\n",
