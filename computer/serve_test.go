@@ -88,6 +88,7 @@ func TestServingEndsWithTheDesktop(t *testing.T) {
 	terminal.LeavesNothing(t)
 	for program, want := range terminal.Breakdowns {
 		t.Run(program, func(t *testing.T) {
+			t.Parallel()
 			pc, _ := boot(t, terminal.Bundle(t))
 			_ = pc.Replay(t.Context(), terminal.Kill(program), nil) // It may lose its screen.
 			err := pc.Serve(t.Context(), testenv.Must(net.Listen("tcp", "127.0.0.1:0")), ServeOptions{})

@@ -109,9 +109,12 @@ func TestABrokenComputersRunIsNotCountedButADeadApplicationsIs(t *testing.T) {
 		scripts = append(scripts, filepath.Join(filepath.Dir(agent), program))
 		testenv.Must(0, os.WriteFile(scripts[len(scripts)-1], action.Format(terminal.Kill(program)), 0o644))
 	}
-	options := scripted(1, scripts...)
-	options.Retries = 2
-	results := measured(t, terminal.Bundle(t), options)
+	b, options := terminal.Bundle(t), scripted(3, scripts...)
+	options.Retries = 0
+	results, err := Run(t.Context(), b, b.Tasks[0], options)
+	if err == nil || !strings.Contains(err.Error(), "only 1 of 3 runs finished") {
+		t.Fatalf("got %v", err)
+	}
 	if got := outcomes(results); got != "error error failed" {
 		t.Fatalf("the outcomes are %s: %+v", got, results.Runs)
 	}

@@ -107,11 +107,14 @@ func TestAWitnessFails(t *testing.T) {
 func TestAComputerThatBreaksDownGivesNoVerdict(t *testing.T) {
 	terminal.LeavesNothing(t)
 	for program, want := range terminal.Breakdowns {
-		b := terminal.Bundle(t)
-		b.Tasks[0].Input = terminal.Kill(program)
-		if _, err := Run(t.Context(), b, b.Tasks[0], Options{}); err == nil || err.Error() != want || len(testenv.Must(os.ReadDir(b.Dir))) > 0 {
-			t.Errorf("without %s: %v, or a record was written", program, err)
-		}
+		t.Run(program, func(t *testing.T) {
+			t.Parallel()
+			b := terminal.Bundle(t)
+			b.Tasks[0].Input = terminal.Kill(program)
+			if _, err := Run(t.Context(), b, b.Tasks[0], Options{}); err == nil || err.Error() != want || len(testenv.Must(os.ReadDir(b.Dir))) > 0 {
+				t.Errorf("got %v, or a record was written", err)
+			}
+		})
 	}
 }
 

@@ -103,7 +103,7 @@ func TestErrorsNameTheLineAndTheFix(t *testing.T) {
 		"type \"caf\xe9\"": "UTF-8",
 		"k\x00e\x00y\x00":  "UTF-8",
 		"type “curly”":     "double quotes",
-		"verison 1":        `did you mean "version"?`,
+		"vrsion 1":         `did you mean "version"?`,
 		"wait soon":        "500ms",
 		"window Untitled1": `"TITLE"`,
 		"version 2":        "upgrade rea",

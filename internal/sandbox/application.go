@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"syscall"
 	"time"
 
@@ -75,14 +76,15 @@ func (p *Process) Ending(when string) error {
 			text += " (" + unix.SignalName(syscall.Signal(code-signalled)) + ")"
 		}
 	}
-	if text += when; p.Output() != "" {
-		text += ":"
-	}
 	lines := textfile.Lines([]byte(p.Output()))
-	for _, line := range lines[max(0, len(lines)-shown):] {
-		text += "\n  " + spell.Terminal(line)
+	if len(lines) == 0 {
+		return errors.New(text + when)
 	}
-	return errors.New(text)
+	lines = lines[max(0, len(lines)-shown):]
+	for i, line := range lines {
+		lines[i] = spell.Terminal(line)
+	}
+	return fmt.Errorf("%s%s:\n  %s", text, when, strings.Join(lines, "\n  "))
 }
 
 // Quit closes the application's windows as a person would, so that it saves its settings and leaves no
