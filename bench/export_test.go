@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -28,6 +29,16 @@ type largeDocument struct {
 var largeDocuments = []largeDocument{
 	{"report.odt", "report.txt", "In the report, move the delivery to Monday.", pages, "Friday", "Monday"},
 	{"ledger.ods", "ledger.csv", "In the ledger, set the quantity of the lamp to 7312.", cells, "15", "7312"},
+}
+
+// sweepingChanges are tasks on the same documents that change nearly every paragraph, and move every cell.
+var sweepingChanges = []largeDocument{
+	{"replaced.odt", "replaced.txt", "Replace harbour with port everywhere.", func(scale int, word string) string {
+		return strings.ReplaceAll(pages(scale, "Friday"), "harbour", word)
+	}, "harbour", "port"},
+	{"headed.ods", "headed.csv", "Insert a first row with Name and Quantity.", func(scale int, heading string) string {
+		return heading + cells(scale, "15")
+	}, "", "Name,Quantity\n"},
 }
 
 // pages writes 300 pages of 500 words for each unit of scale.
@@ -67,7 +78,7 @@ func cells(scale int, quantity string) string {
 
 // BenchmarkExport drafts, audits and exports a task on each document, beside LibreOffice's conversion of it to PDF.
 func BenchmarkExport(b *testing.B) {
-	for _, document := range largeDocuments {
+	for _, document := range slices.Concat(largeDocuments, sweepingChanges) {
 		b.Run(document.name, func(b *testing.B) {
 			d := demonstrate(b, document, 1)
 			export, conversion := d.export(exportRounds), d.convert(exportRounds)

@@ -71,7 +71,11 @@ func validateChecks(checks []Check) error {
 }
 
 func (c Check) validate() error {
-	spelled, err := jsonfile.Compact(c)
+	outline := c
+	if len(c.Fields) > 0 {
+		outline.Fields = map[string]Text{".": {}} // Only the keys are wanted, and this may hold a whole sheet.
+	}
+	spelled, err := jsonfile.Compact(outline)
 	if err != nil {
 		return invalid("", "cannot be written as JSON: %v", err)
 	}

@@ -123,6 +123,9 @@ func (d *differ) compare(trail Trail) {
 		d.note(Edited, trail)
 	}
 	before, after := content.TrimIdentical(old.Children, current.Children)
+	if len(before)+len(after) == 0 {
+		return
+	}
 	if d.format != content.XML { // There the order of records may turn out to be the task.
 		before, after = dropIdentical(before, after)
 	}
