@@ -56,11 +56,11 @@ func addedColumns() []byte {
 	private := testenv.Must(sqlitefile.Open(nil, nil))
 	defer private.Close()
 	testenv.Must(private.DB.Exec(`CREATE TABLE t AS WITH RECURSIVE s(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM s LIMIT 20000) SELECT i FROM s`))
-	columns := "i"
+	columns := []byte("i")
 	for i := range 1000 {
-		columns += fmt.Sprintf(", c%d DEFAULT 1.5", i)
+		columns = fmt.Appendf(columns, ", c%d DEFAULT 1.5", i)
 	}
-	testenv.Must(private.DB.Exec(`PRAGMA writable_schema = ON; UPDATE sqlite_schema SET sql = 'CREATE TABLE t(` + columns + `)'`))
+	testenv.Must(private.DB.Exec(`PRAGMA writable_schema = ON; UPDATE sqlite_schema SET sql = 'CREATE TABLE t(` + string(columns) + `)'`))
 	return testenv.Must(os.ReadFile(private.Path))
 }
 

@@ -5,8 +5,11 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"rea/export/check"
 	"rea/internal/memfs"
@@ -39,15 +42,25 @@ func newEnvPage(b *Bundle, seed memfs.Files) *envPage {
 // namingHome returns the files that another home would need respelled.
 func namingHome(files memfs.Files) []string {
 	elsewhere := redact.New(redact.Identity{}, redact.Pair{Old: Home, New: "/"})
-	return slices.DeleteFunc(files.Names(), func(name string) bool {
+	names := files.Names()
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	naming := make([]string, len(names))
+	for i, name := range names {
 		data := files[name]
 		// Plain text shows the path as it is. All else that may hold it has a NUL, or is gzip.
-		if !bytes.Contains(data, []byte(Home)) && bytes.IndexByte(data, 0) < 0 && !packed.IsGzip(data) {
-			return true
+		if name == DconfFile || !bytes.Contains(data, []byte(Home)) && bytes.IndexByte(data, 0) < 0 && !packed.IsGzip(data) {
+			continue
 		}
-		_, report, err := elsewhere.Bytes(name, data)
-		return name == DconfFile || err != nil || len(report.Respelled) == 0
-	})
+		group.Go(func() error {
+			if _, report, err := elsewhere.Bytes(name, data); err == nil && len(report.Respelled) > 0 {
+				naming[i] = name
+			}
+			return nil
+		})
+	}
+	_ = group.Wait()
+	return slices.DeleteFunc(naming, func(name string) bool { return name == "" })
 }
 
 // Module is imported under its stem, so a bare name could shadow the standard library's.

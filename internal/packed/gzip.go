@@ -9,6 +9,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"io"
+	"sync"
 
 	"github.com/klauspost/compress/flate"
 
@@ -66,7 +67,6 @@ func (s *sink) Write(chunk []byte) (int, error) {
 }
 
 func (s *sink) members(data []byte) error {
-	var inflate inflater
 	for first := true; first || IsGzip(data); first = false {
 		body, ok := skipGzipHeader(data)
 		if !ok {
@@ -74,7 +74,7 @@ func (s *sink) members(data []byte) error {
 		}
 		start := s.size
 		s.crc = 0
-		rest, ok := inflate.into(s, body)
+		rest, ok := inflate(s, body)
 		if s.size > s.most {
 			return limit.CannotGrade("the gzip stream unpacks to more than %d bytes", s.most)
 		}
@@ -113,15 +113,16 @@ func skipGzipHeader(data []byte) (body []byte, ok bool) {
 	return body[2:], true
 }
 
-// inflater reuses its window from one deflate stream to the next.
-type inflater struct{ reader io.Reader }
+// inflaters keep their windows from one deflate stream to the next.
+var inflaters = sync.Pool{New: func() any { return flate.NewReader(nil) }}
 
-// into unpacks the stream that opens data, and returns what follows it.
-func (f *inflater) into(out io.Writer, data []byte) (rest []byte, ok bool) {
-	in := bytes.NewReader(data)
-	if used, ok := f.reader.(flate.Resetter); !ok || used.Reset(in, nil) != nil {
-		f.reader = flate.NewReader(in)
+// inflate unpacks the stream that opens data, and returns what follows it.
+func inflate(out io.Writer, data []byte) (rest []byte, ok bool) {
+	in, stream := bytes.NewReader(data), inflaters.Get().(io.Reader)
+	defer inflaters.Put(stream)
+	err := stream.(flate.Resetter).Reset(in, nil)
+	if err == nil {
+		_, err = io.Copy(out, stream)
 	}
-	_, err := io.Copy(out, f.reader)
 	return data[len(data)-in.Len():], err == nil
 }

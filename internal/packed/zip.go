@@ -188,7 +188,7 @@ func (e Entry) Read() ([]byte, error) {
 		return slices.Clip(body), nil
 	}
 	out := &sink{kept: make([]byte, 0, e.Size), keep: e.Size, most: e.Size}
-	if _, ok := new(inflater).into(out, body); !ok || out.size != e.Size || out.crc != e.crc {
+	if _, ok := inflate(out, body); !ok || out.size != e.Size || out.crc != e.crc {
 		return nil, errBadEntry
 	}
 	return out.kept, nil
