@@ -36,7 +36,7 @@ func (c Check) Place() Place {
 	}
 	for name, raw := range c.Where {
 		var wanted Text
-		_ = json.Unmarshal(raw, &wanted) // validatePlace has reported any fault.
+		_ = wanted.UnmarshalJSON(raw) // validatePlace has reported any fault.
 		p.Where[name] = wanted
 	}
 	return p
