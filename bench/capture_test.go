@@ -171,15 +171,7 @@ func (s *runningCapture) cpu() (total time.Duration) {
 	return total
 }
 
-// stop reads the peak from /proc for as long as rea lives, since the one that wait gives may be the application's.
 func (s *runningCapture) stop() (peakMB float64) {
 	testenv.Must(0, s.stdin.Close())
-	for ; ; time.Sleep(5 * time.Millisecond) {
-		_, peak, alive := strings.Cut(string(testenv.Must(os.ReadFile(fmt.Sprintf("/proc/%d/status", s.cmd.Process.Pid)))), "VmHWM:")
-		if !alive {
-			testenv.Must(0, s.cmd.Wait())
-			return peakMB
-		}
-		peakMB = testenv.Must(strconv.ParseFloat(strings.Fields(peak)[0], 64)) / 1024
-	}
+	return testenv.Must(waitWithPeak(s.cmd))
 }

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -154,14 +153,17 @@ func (d *demonstration) convert(rounds int) runCost {
 // cost gives the median time of some runs, their mean processor time and their peak memory.
 func (d *demonstration) cost(rounds int, command func() *exec.Cmd) (cost runCost) {
 	cost.seconds = medianSeconds(rounds, func() time.Duration {
-		cmd := command()
+		cmd, output := command(), new(strings.Builder)
+		cmd.Stdout, cmd.Stderr = output, output
 		took := timed(func() {
-			if output, err := cmd.CombinedOutput(); err != nil {
+			testenv.Must(0, cmd.Start())
+			peakMB, err := waitWithPeak(cmd)
+			if err != nil {
 				d.Fatalf("%s: %v\n%s", cmd, err, output)
 			}
+			cost.peakMB = max(cost.peakMB, peakMB)
 		})
 		cost.cpu += (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds() / float64(rounds)
-		cost.peakMB = max(cost.peakMB, float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1024)
 		return took
 	})
 	return cost

@@ -7,8 +7,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"rea/internal/testenv"
 )
@@ -31,3 +34,15 @@ var reaBinary = sync.OnceValue(func() string {
 	}
 	return binary
 })
+
+// waitWithPeak waits for a command, and reads its peak memory from /proc for as long as it lives.
+// The peak that wait gives may be a child's, or ours from before the exec.
+func waitWithPeak(cmd *exec.Cmd) (peakMB float64, err error) {
+	for ; ; time.Sleep(5 * time.Millisecond) {
+		_, peak, alive := strings.Cut(string(testenv.Must(os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid)))), "VmHWM:")
+		if !alive {
+			return peakMB, cmd.Wait()
+		}
+		peakMB = testenv.Must(strconv.ParseFloat(strings.Fields(peak)[0], 64)) / 1024
+	}
+}

@@ -8,7 +8,8 @@ import (
 	"rea/internal/textfile"
 )
 
-const maxTaskBytes = 16 << 20
+// maxTaskBytes is twice what it takes to name every cell of a sheet of a million.
+const maxTaskBytes = 64 << 20
 
 // Parse reads and validates a task file, and names each check that has no id.
 // The file may be UTF-16, and may hold comments and trailing commas. An error

@@ -135,3 +135,13 @@ func FuzzParse(f *testing.F) {
 		testenv.Must(Grade(t.Context(), task, memfs.Files{}, home, Options{}))
 	})
 }
+
+func TestATaskTooLargeToReadIsNotWritten(t *testing.T) {
+	_, written := Task{Name: "a", Prompt: strings.Repeat("a", maxTaskBytes)}.Format()
+	_, read := Parse(make([]byte, maxTaskBytes+1))
+	for _, err := range []error{written, read} {
+		if err == nil || !strings.Contains(err.Error(), "64 MiB") {
+			t.Errorf("got %v", err)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"rea/internal/fault"
 	"rea/internal/jsonfile"
 )
 
@@ -95,7 +96,14 @@ func (c Check) Describe() string {
 }
 
 // Format returns the task as a file that [Parse] reads back.
-func (t Task) Format() ([]byte, error) { return jsonfile.Format(t, "  ") }
+func (t Task) Format() ([]byte, error) {
+	data, err := jsonfile.Format(t, "  ")
+	if len(data) > maxTaskBytes {
+		return nil, fault.Invalid("task %q takes more than the %d MiB that a task file may", t.Name, maxTaskBytes>>20).
+			WithHint("demonstrate it on a smaller file, or write a few checks by hand")
+	}
+	return data, err
+}
 
 // withIDs returns the task with each check that has no id named by its position.
 func (t Task) withIDs() Task {

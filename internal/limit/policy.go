@@ -5,7 +5,7 @@ import "cmp"
 // These limits hold under every policy.
 const (
 	// Parts bounds a file's lines, its XML tags and attributes, and its JSON
-	// values. A sheet of a million cells has about six million.
+	// values. A sheet of a million cells has about seven million.
 	Parts = 16_000_000
 	// XMLDepth bounds the nesting of elements, as libxml2 does.
 	XMLDepth = 256

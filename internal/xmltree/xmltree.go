@@ -65,7 +65,7 @@ func (e *SyntaxError) Error() string {
 // Parts estimates the tags and attributes in text without parsing it. It
 // never counts too few.
 func Parts(text []byte) int {
-	return bytes.Count(text, []byte("<")) - bytes.Count(text, []byte("</")) + bytes.Count(text, []byte("="))
+	return bytes.Count(text, []byte("<")) + bytes.Count(text, []byte("="))
 }
 
 func (p *parser) fail(problem string) error {
