@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -97,9 +98,31 @@ func TestTypingIntoAFieldThatTheFirstKeyOpens(t *testing.T) {
 	}
 }
 
+// logButtons opens a window that writes down each press and release.
+func (d desk) logButtons() {
+	sandboxtest.Open(d, d.box, "sh", "-c", "exec xev -event button -geometry 900x600+0+0 > events")
+}
+
+// wantButtons compares that log, as place, modifiers and button, once it ends with the last click that is wanted.
+func (d desk) wantButtons(want []string) {
+	d.Helper()
+	pattern := regexp.MustCompile(`root:\((\S+)\),\s+state (\w+), button (\d)`)
+	var got []string
+	sandboxtest.Eventually(d, "the last click arrives", func() bool {
+		got = nil
+		for _, m := range pattern.FindAllStringSubmatch(string(testenv.Must(os.ReadFile(filepath.Join(d.box.Home(), "events")))), -1) {
+			got = append(got, strings.Join(m[1:], " "))
+		}
+		return len(got) >= 2 && slices.Equal(got[len(got)-2:], want[len(want)-2:])
+	})
+	if !slices.Equal(got, want) {
+		d.Errorf("got %d events, want %d:\n%q\n%q", len(got), len(want), got, want)
+	}
+}
+
 func TestAClientGetsEachButtonAndModifier(t *testing.T) {
 	d := newDesk(t)
-	sandboxtest.Open(t, d.box, "sh", "-c", "exec xev -event button -geometry 900x600+0+0 > events")
+	d.logButtons()
 	d.do(`click 100,100 x2
 		click 110,100 right with Control+Shift
 		scroll down 120,100 x1
@@ -110,23 +133,19 @@ func TestAClientGetsEachButtonAndModifier(t *testing.T) {
 		t.Fatal(err)
 	}
 	d.do("click back")
-	want := []string{
+	d.wantButtons([]string{
 		"100,100 0x0 1", "100,100 0x100 1", "100,100 0x0 1", "100,100 0x100 1", "110,100 0x5 3", "110,100 0x405 3",
 		"120,100 0x0 5", "120,100 0x1000 5", "130,100 0x0 2", "300,150 0x200 2", "140,100 0x1 9", "140,100 0x1 9",
 		"640,400 0x0 8", "640,400 0x0 8",
-	}
-	pattern := regexp.MustCompile(`root:\((\S+)\),\s+state (\w+), button (\d)`)
-	var got []string
-	sandboxtest.Eventually(t, "the last click arrives", func() bool {
-		got = nil
-		for _, m := range pattern.FindAllStringSubmatch(string(testenv.Must(os.ReadFile(filepath.Join(d.box.Home(), "events")))), -1) {
-			got = append(got, strings.Join(m[1:], " "))
-		}
-		return len(got) > 0 && got[len(got)-1] == want[len(want)-1] && got[len(got)-2] == want[len(want)-1]
 	})
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got  %q\nwant %q", got, want)
-	}
+}
+
+func TestNoClickOfATripleIsLost(t *testing.T) {
+	const triples = 100
+	d := newDesk(t)
+	d.logButtons()
+	d.do(strings.Repeat("click 100,100 x3\n", triples) + "click back")
+	d.wantButtons(append(slices.Repeat([]string{"100,100 0x0 1", "100,100 0x100 1"}, 3*triples), "100,100 0x0 8", "100,100 0x0 8"))
 }
 
 const saveAs = `window "note.txt"

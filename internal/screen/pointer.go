@@ -37,7 +37,10 @@ func (d *Driver) point(ctx context.Context, a action.Action, pace pace) error {
 	case action.Drag:
 		return d.drag(ctx, button, a.Points, cmp.Or(milliseconds(a.DurationMS), defaultDrag))
 	case action.Click:
-		for range a.Times() {
+		for i := range a.Times() {
+			if i > 0 {
+				d.awaitManager(ctx) // A click that is queued behind a frozen one can be lost.
+			}
 			d.click(button)
 		}
 	case action.Scroll:
