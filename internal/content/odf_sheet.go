@@ -3,6 +3,7 @@ package content
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"rea/internal/xmltree"
@@ -23,9 +24,14 @@ func setFormula(cell *Node, formula string) {
 func (o odfReader) sheet(table *xmltree.Node) *Node {
 	sheet := newSheet(attr(table, "name"), table)
 	columns := o.styles.columns(table)
+	sources, stored := odfRows(table), 0
+	for _, source := range sources {
+		stored += len(source.Children)
+	}
+	sheet.Children = slices.Grow(sheet.Children, stored)
 	row := 0
 	var runs []cellRun
-	for _, source := range odfRows(table) {
+	for _, source := range sources {
 		repeats := whole(source.Attr("table:number-rows-repeated"), 1)
 		runs = o.cellRuns(runs[:0], source, repeats)
 		// Blank rows are passed over however often they repeat.
