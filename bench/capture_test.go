@@ -43,7 +43,8 @@ func BenchmarkHome(b *testing.B) {
 	})
 	b.Run("tenfold", func(b *testing.B) {
 		fillHome(h.dir, homeFiles, 10*homeFiles)
-		ten := h.measure()
+		find, ten := h.find(), h.measure()
+		b.ReportMetric(ten.start/find, "start/find")
 		b.ReportMetric(ten.start/one.start, "start-x")
 		b.ReportMetric(ten.checkpoint/one.checkpoint, "checkpoint-x")
 		b.ReportMetric(ten.keep/one.keep, "keep-x")
