@@ -76,11 +76,11 @@ func TestAWindowOfTheSameClassThatTheUserOpensLaterIsLeftAlone(t *testing.T) {
 	theirs := exec.Command("xterm", "-name", "demo", "-T", "theirs", "-e", "cat")
 	must(theirs.Start())
 	defer func() { _, _ = theirs.Process.Kill(), theirs.Wait() }()
-	xdotool(t, "search", "--sync", "--onlyvisible", "--name", "theirs")
+	b.shown("theirs")
 	if c := b.stop(s); len(c.Session.Windows) != 1 || c.Session.Cleanup != cleanupClosed {
 		t.Errorf("session = %+v", c.Session)
 	}
-	xdotool(t, "search", "--onlyvisible", "--name", "theirs")
+	b.shown("theirs")
 }
 
 func TestAFullDiskRefusesACheckpointAndTheNextHasItsChanges(t *testing.T) {

@@ -3,6 +3,7 @@ package capture
 import (
 	"bufio"
 	"context"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -20,6 +21,7 @@ import (
 	"rea/internal/memfs"
 	"rea/internal/sandbox"
 	"rea/internal/testenv"
+	"rea/internal/x11"
 )
 
 // TestMain lets the test binary stand in for an application that takes a name on the bus.
@@ -149,6 +151,25 @@ func (b *bench) eventually(what string, holds func() bool) {
 			b.Fatalf("never saw that %s", what)
 		}
 	}
+}
+
+// shown waits for the window of a title, and returns its id as xdotool takes it. The search of
+// xdotool will not do: it dies if any window goes while it walks them, as the manager's own do.
+func (b *bench) shown(title string) string {
+	b.Helper()
+	conn := testenv.Must(x11.Open(os.Getenv("DISPLAY")))
+	defer conn.Close()
+	var id uint32
+	b.eventually("the window "+title+" was shown", func() bool {
+		windows, _ := conn.Windows() // There is no list until the manager has started.
+		for _, w := range windows {
+			if w.Title == title && !w.Hidden {
+				id = w.ID
+			}
+		}
+		return id != 0
+	})
+	return fmt.Sprint(id)
 }
 
 // confinedBench runs the test again in a user and mount namespace of its own, as

@@ -103,13 +103,13 @@ func xdotool(t *testing.T, args ...string) {
 
 func TestLiveInputIsOnlyTheApplicationsAndOnlyAfterTheSeed(t *testing.T) {
 	b := newBench(t, nil)
-	testenv.Must(b.screen.Launch([]string{"xterm", "-name", "other", "-bg", "red", "-geometry", "40x10+900+600", "-e", "cat"}))
-	xdotool(t, "search", "--sync", "--onlyvisible", "--classname", "other")
+	testenv.Must(b.screen.Launch([]string{"xterm", "-name", "other", "-T", "other", "-bg", "red", "-geometry", "40x10+900+600", "-e", "cat"}))
+	b.shown("other")
 	opts := b.options("exec " + window)
 	opts.RecordInput = true
 	s := b.open(opts)
-	typeIn := func(name, text string) {
-		xdotool(t, "search", "--classname", name, "windowactivate", "--sync", "type", text)
+	typeIn := func(title, text string) {
+		xdotool(t, "windowactivate", "--sync", b.shown(title), "type", text)
 	}
 	typeIn("demo", "early")
 	testenv.Must(s.Checkpoint(t.Context(), "seed"))
