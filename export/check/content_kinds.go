@@ -128,7 +128,7 @@ func misplaced(c Check, s *search, node *content.Node) []string {
 	if c.Position == 0 {
 		return nil
 	}
-	if position := s.candidates(c.Place()).position(node); position != c.Position {
+	if position := s.candidates(c.Place()).Position(node); position != c.Position {
 		return []string{fmt.Sprintf("it is at position %d", position)}
 	}
 	return nil

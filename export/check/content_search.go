@@ -10,7 +10,7 @@ import (
 type search struct {
 	content.Finder
 	root     *content.Node
-	listings map[listingKey]*listing
+	listings map[listingKey]*content.Listing
 	// checks is how many the task has.
 	checks int
 }
@@ -23,53 +23,40 @@ type listingKey struct {
 // search shares one search of a tree among a grading's checks, so that they share its indexes.
 func (g *grading) search(root *content.Node) *search {
 	if g.searches[root] == nil {
-		g.searches[root] = &search{root: root, listings: map[listingKey]*listing{}, checks: len(g.task.Checks)}
+		g.searches[root] = &search{root: root, listings: map[listingKey]*content.Listing{}, checks: len(g.task.Checks)}
 	}
 	return g.searches[root]
 }
 
 // candidates lists all that is at a place's path, whatever its fields.
-func (s *search) candidates(p Place) *listing {
+func (s *search) candidates(p Place) *content.Listing {
 	parents := []*content.Node{s.root}
 	if p.In != nil {
 		parents = s.find(*p.In)
 	}
 	if len(parents) != 1 {
-		return s.list(parents, p.At)
+		return s.List(p.At, parents...)
 	}
 	key := listingKey{parents[0], p.At}
 	if s.listings[key] == nil {
-		s.listings[key] = s.list(parents, p.At)
+		s.listings[key] = s.List(p.At, parents...)
 	}
 	return s.listings[key]
 }
 
-func (s *search) list(parents []*content.Node, path string) *listing {
-	l := &listing{search: s, byField: map[string]map[string][]int{}}
-	for _, parent := range parents {
-		l.nodes = append(l.nodes, s.At(parent, path)...)
-	}
-	return l
-}
-
 func (s *search) find(p Place) []*content.Node {
-	found := s.candidates(p).having(p.Where)
+	found := content.Having(s.candidates(p), p.Where)
 	if p.Nth == 0 {
 		return found
 	}
 	return found[min(p.Nth-1, len(found)):min(p.Nth, len(found))]
 }
 
-// has reports whether some field of that name has the wanted text.
-func (s *search) has(node *content.Node, field string, wanted Text) bool {
-	return slices.ContainsFunc(s.Texts(node, field), wanted.Accepts)
-}
-
 // misses words each field that lacks its wanted text.
 func (s *search) misses(node *content.Node, wanted map[string]Text) []string {
 	var names []string
 	for name := range wanted {
-		if !s.has(node, name, wanted[name]) {
+		if !s.Has(node, name, wanted[name]) {
 			names = append(names, name)
 		}
 	}
@@ -87,7 +74,7 @@ const mostCompared = 200_000
 
 // none words an empty result, with the thing that came nearest to matching.
 func (s *search) none(p Place) string {
-	nodes := s.candidates(p).nodes
+	nodes := s.candidates(p).Nodes
 	if len(nodes)*s.checks > mostCompared {
 		return "none"
 	}
@@ -107,15 +94,15 @@ func (s *search) none(p Place) string {
 // passage returns what lies between a check's anchors, or words the anchor that is missing.
 func (s *search) passage(c Check) (nodes []*content.Node, missing string) {
 	l := s.candidates(c.Place())
-	start := l.findRun(c.After, 0)
+	start := l.FindRun(c.After, 0)
 	if start < 0 {
 		return nil, "no " + c.At + " " + quoteRun(c.After)
 	}
 	if start += len(c.After); c.Before == "" {
-		return l.nodes[start:], ""
+		return l.Nodes[start:], ""
 	}
-	if end := l.findRun([]string{c.Before}, start); end >= 0 {
-		return l.nodes[start:end], ""
+	if end := l.FindRun([]string{c.Before}, start); end >= 0 {
+		return l.Nodes[start:end], ""
 	}
 	if missing = "no " + c.At + " " + quote(c.Before); len(c.After) > 0 {
 		missing += " after that place"

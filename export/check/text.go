@@ -63,6 +63,14 @@ func (t Text) quoteFound(s string) string {
 	return quote(s)
 }
 
+// Exact lists all the texts that are accepted. It is nil for a pattern, or where case is ignored.
+func (t Text) Exact() []string {
+	if t.Matches != "" || t.IgnoreCase {
+		return nil
+	}
+	return t.spellings()
+}
+
 func (t Text) spellings() []string {
 	if t.AnyOf != nil {
 		return t.AnyOf

@@ -38,7 +38,7 @@ func (w *writer) twinnedLists() map[*scope]bool {
 			continue
 		}
 		s := w.scope(listed)
-		sameNumber := edit.Kind == change.Moved && slices.Index(s.sides[0], listed.Last().Old)+1 == w.position(listed)
+		sameNumber := edit.Kind == change.Moved && s[0].Position(listed.Last().Old) == w.position(listed)
 		twinned[s] = twinned[s] || sameNumber || w.place(listed).Nth > 0
 	}
 	return twinned
@@ -58,10 +58,10 @@ func (w *writer) passages(edits []change.Edit) []goal {
 	}
 	var goals []goal
 	for _, list := range lists {
-		sides := w.scope(list).sides
-		t := text{content.Values(sides[0]), content.Values(sides[1])}
-		for _, a := range t.anchored(change.Hunks(sides[0], sides[1])) {
-			nodes := slices.Concat(sides[0][a.OldStart:a.OldEnd], sides[1][a.NewStart:a.NewEnd])
+		sides := w.scope(list)
+		t := text{content.Values(sides[0].Nodes), content.Values(sides[1].Nodes)}
+		for _, a := range t.anchored(change.Hunks(sides[0].Nodes, sides[1].Nodes)) {
+			nodes := slices.Concat(sides[0].Nodes[a.OldStart:a.OldEnd], sides[1].Nodes[a.NewStart:a.NewEnd])
 			if w.onlyNoise(nodes, asked) {
 				continue
 			}
@@ -81,7 +81,7 @@ func (w *writer) passage(list change.Trail, t text, a anchoredHunk) goal {
 	place := w.placeWithin(list)
 	old, current := t.old[a.OldStart:a.OldEnd], t.current[a.NewStart:a.NewEnd]
 	g := w.goal("passage_equals", place)
-	g.Check = g.WithWanted(w.wantedPassage(strings.Join(old, "\n"), w.scope(list).sides[1][a.NewStart:a.NewEnd]))
+	g.Check = g.WithWanted(w.wantedPassage(strings.Join(old, "\n"), w.scope(list)[1].Nodes[a.NewStart:a.NewEnd]))
 	g.After = t.old[a.OldStart-a.after : a.OldStart]
 	if a.after == 0 {
 		g.After = nil

@@ -45,7 +45,7 @@ func side(pair change.Pair) int {
 }
 
 func (w *writer) position(trail change.Trail) int {
-	return slices.Index(w.scope(trail).sides[1], trail.Last().New) + 1
+	return w.scope(trail)[1].Position(trail.Last().New)
 }
 
 // A clue is one field by which a record may be known.
