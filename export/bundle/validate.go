@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"path"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
+
+	"rea/internal/memfs"
 )
 
 const (
@@ -83,7 +83,7 @@ func (m *Manifest) Validate() error {
 
 func homePaths(names []string) error {
 	for _, name := range names {
-		if !fs.ValidPath(name) || name == "." || strings.ContainsAny(name, "\\\x00") {
+		if !memfs.ValidName(name) {
 			return fmt.Errorf("%q is not a path inside the home", name)
 		}
 	}

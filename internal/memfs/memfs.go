@@ -59,6 +59,11 @@ func (f Files) Since(earlier Files) (written Files, deleted []string) {
 	return written, deleted
 }
 
+// ValidName reports whether name is a path inside a home, spelled as a bundle may spell one.
+func ValidName(name string) bool {
+	return fs.ValidPath(name) && name != "." && !strings.ContainsAny(name, "\\\x00")
+}
+
 // Under reports whether name is folder itself or lies inside it.
 func Under(name, folder string) bool {
 	rest, ok := strings.CutPrefix(name, folder)

@@ -119,7 +119,7 @@ func (h *Home) Accepts(files memfs.Files) error {
 }
 
 func inside(name string) error {
-	if !fs.ValidPath(name) || name == "." || strings.ContainsAny(name, "\\\x00") {
+	if !memfs.ValidName(name) {
 		return fault.Invalid("%q is not a path inside the home", name)
 	}
 	return nil
