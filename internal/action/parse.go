@@ -25,7 +25,7 @@ func Parse(data []byte) ([]Action, error) {
 		return nil, fault.Invalid("line %d: it is not text in UTF-8", firstGarbledLine(data)).WithHint("save the script as UTF-8")
 	}
 	var p parser
-	for i, line := range strings.Split(lineEndings.Replace(string(text)), "\n") {
+	for i, line := range textfile.Split(text) {
 		if err := p.line(line); err != nil {
 			return nil, fault.Invalid("line %d: %w", i+1, err)
 		}
@@ -34,13 +34,12 @@ func Parse(data []byte) ([]Action, error) {
 }
 
 func firstGarbledLine(data []byte) int {
-	return 1 + max(0, slices.IndexFunc(strings.Split(lineEndings.Replace(string(data)), "\n"), func(line string) bool {
+	return 1 + max(0, slices.IndexFunc(textfile.Split(data), func(line string) bool {
 		return !utf8.ValidString(line) || strings.Contains(line, "\x00")
 	}))
 }
 
 var (
-	lineEndings  = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 	pointWord    = regexp.MustCompile(`^(-?\d{1,6}),(-?\d{1,6})$`)
 	sizeWord     = regexp.MustCompile(`^([1-9]\d{0,3})x([1-9]\d{0,3})$`)
 	countWord    = regexp.MustCompile(`^x([1-9]\d{0,5})$`)

@@ -116,3 +116,8 @@ func Lines(text []byte) []string {
 	}
 	return lines
 }
+
+var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// Split cuts text at every line ending. Unlike [Lines] it takes a lone CR for one, and a last ending leaves an empty line.
+func Split(text []byte) []string { return strings.Split(lineEndings.Replace(string(text)), "\n") }

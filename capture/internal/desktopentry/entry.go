@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,8 +14,6 @@ import (
 )
 
 const mainGroup = "[Desktop Entry]"
-
-var lineEnd = regexp.MustCompile(`\r\n?|\n`)
 
 // Entry is a launcher.
 type Entry struct {
@@ -38,7 +35,7 @@ func Parse(data []byte) (*Entry, error) {
 		// Old entries hold Latin-1 in their translations, which we do not read.
 		text = []byte(strings.ToValidUTF8(string(data), "\uFFFD"))
 	}
-	keys, err := mainKeys(lineEnd.Split(string(text), -1))
+	keys, err := mainKeys(textfile.Split(text))
 	if err != nil {
 		return nil, err
 	}
