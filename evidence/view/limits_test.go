@@ -65,13 +65,13 @@ func addedColumns() []byte {
 }
 
 const readUnderCap = `
-import resource, sys
+import json, resource, sys
 from grader.content_read import read_content
 from grader.limits import ViewError
 from grader.views import read_view
 resource.setrlimit(resource.RLIMIT_AS, (int(sys.argv[1]),) * 2)
 try:
-    print(globals()[sys.argv[2]]({sys.argv[3]: sys.stdin.buffer.read()}, sys.argv[3]))
+    print(json.dumps(globals()[sys.argv[2]]({sys.argv[3]: sys.stdin.buffer.read()}, sys.argv[3]), default=repr))
 except ViewError as error:
     print(error)`
 
@@ -102,7 +102,7 @@ func TestBombsAreRefusedUnderACapOnMemory(t *testing.T) {
 		"deep JSON":      {[]byte(strings.Repeat("[", million) + strings.Repeat("]", million)), "cannot grade: the JSON nests"},
 		"wide JSON":      {[]byte("[" + strings.Repeat("0,", 16*million) + "0]"), "cannot grade: the JSON has more"},
 		"lines":          {bytes.Repeat([]byte("\n"), 16*million), "cannot grade: the text has"},
-		"billion laughs": {[]byte(`<!DOCTYPE a [<!ENTITY b "&a;&a;">]><a>&b;</a>`), "text"},
+		"billion laughs": {[]byte(`<!DOCTYPE a [<!ENTITY b "&a;&a;">]><a>&b;</a>`), `"text"`},
 	} {
 		t.Run(about, func(t *testing.T) {
 			var before, after runtime.MemStats
