@@ -154,22 +154,25 @@ func (b *bench) eventually(what string, holds func() bool) {
 }
 
 // shown waits for the window of a title, and returns its id as xdotool takes it. The search of
-// xdotool will not do: it dies if any window goes while it walks them, as the manager's own do.
-func (b *bench) shown(title string) string {
+// xdotool will not do: it dies if any window goes while it walks them.
+func (b *bench) shown(title string) (id string) {
 	b.Helper()
-	conn := testenv.Must(x11.Open(os.Getenv("DISPLAY")))
+	conn := testenv.Must(x11.Open(b.screen.Display()))
 	defer conn.Close()
-	var id uint32
-	b.eventually("the window "+title+" was shown", func() bool {
-		windows, _ := conn.Windows() // There is no list until the manager has started.
+	ctx, cancel := context.WithTimeout(b.Context(), time.Minute)
+	defer cancel()
+	err := conn.Follow(ctx, func(windows []x11.Window) bool {
 		for _, w := range windows {
 			if w.Title == title && !w.Hidden {
-				id = w.ID
+				id = fmt.Sprint(w.ID)
 			}
 		}
-		return id != 0
+		return id != ""
 	})
-	return fmt.Sprint(id)
+	if err != nil {
+		b.Fatalf("never saw the window %s: %v", title, err)
+	}
+	return id
 }
 
 // confinedBench runs the test again in a user and mount namespace of its own, as
