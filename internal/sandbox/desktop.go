@@ -123,10 +123,7 @@ func (s *Sandbox) startDesktop(ctx context.Context) error {
 	if s.conn, err = x11.Open(s.display); err != nil {
 		return err
 	}
-	go func() {
-		<-s.conn.Done()
-		s.end(stopped(Xvfb.Program))
-	}()
+	go s.watchServer()
 	return s.awaitManager(ctx)
 }
 

@@ -183,6 +183,24 @@ func TestAPartThatWillNotStartIsNamed(t *testing.T) {
 	}
 }
 
+func TestAFrozenServerEndsTheSandboxAndEveryWait(t *testing.T) {
+	t.Parallel()
+	box := sandboxtest.Start(t, sandbox.Options{})
+	driver, grabber := testenv.Must(screen.Open(box.Display())), testenv.Must(x11.Open(box.Display()))
+	defer driver.Close()
+	defer grabber.Close()
+	xproto.GrabServer(grabber.X)
+	testenv.Must(0, grabber.Sync())
+
+	if err := box.Err(); err == nil || err.Error() != "its X server has not answered for 30s" {
+		t.Errorf("the sandbox's error is %v", err)
+	}
+	<-box.Done()
+	if _, err := driver.Screenshot(); !errors.Is(err, x11.ErrClosed) {
+		t.Errorf("a screenshot gave %v", err)
+	}
+}
+
 func TestClearRestartsDconf(t *testing.T) {
 	t.Parallel()
 	box := sandboxtest.Start(t, sandbox.Options{})

@@ -8,7 +8,6 @@ import (
 	"io"
 	"log"
 	"sync"
-	"time"
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
@@ -86,18 +85,6 @@ func (c *Conn) Sync() error {
 		return ErrClosed
 	}
 	return nil
-}
-
-// Alive reports whether the server is still there. One that is slow to answer is.
-func (c *Conn) Alive() bool {
-	answered := make(chan error, 1)
-	go func() { answered <- c.Sync() }()
-	select {
-	case err := <-answered:
-		return err == nil
-	case <-time.After(time.Second):
-		return true
-	}
 }
 
 // Extension makes an extension usable through xgb and returns its opcode.

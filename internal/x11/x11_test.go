@@ -45,6 +45,20 @@ func show(c *x11.Conn, title string, fixed bool) xproto.Window {
 	return w
 }
 
+func TestAServerFreezesUnderAGrabAndNotWhenItGoes(t *testing.T) {
+	box, conn := desktop(t)
+	grabber := testenv.Must(x11.Open(box.Display()))
+	defer grabber.Close()
+	xproto.GrabServer(grabber.X)
+	if err := grabber.Sync(); err != nil || !conn.Freezes(100*time.Millisecond) {
+		t.Errorf("a grabbed server is not frozen (%v)", err)
+	}
+	_ = box.Close()
+	if conn.Freezes(sandboxtest.Limit) {
+		t.Error("a server that has gone is frozen")
+	}
+}
+
 func TestWatchReportsAWindowsLife(t *testing.T) {
 	box, conn := desktop(t)
 	ctx, cancel := context.WithTimeout(t.Context(), sandboxtest.Limit)
