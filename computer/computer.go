@@ -186,11 +186,14 @@ func (c *Computer) Replay(ctx context.Context, actions []evidence.Action, onStep
 	return screen.Replay(ctx, c.driver, actions, screen.ReplayOptions{Busy: c.box.Busy, OnStep: onStep})
 }
 
+// ErrBrokenDown means that a part of the computer itself has failed, which says nothing of the work done in it.
+var ErrBrokenDown = errors.New("the computer has broken down")
+
 // Err says why the computer can no longer be used, or is nil. An application that has exited is no
 // such reason: its files can still be graded, and a reset starts it again.
 func (c *Computer) Err() error {
 	if err := c.box.Err(); err != nil {
-		return fault.Failed("the computer has broken down: %w", err).
+		return fault.Failed("%w: %w", ErrBrokenDown, err).
 			WithHint("run this again; if it was not ended on purpose, see whether this machine ran out of memory")
 	}
 	return nil

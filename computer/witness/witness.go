@@ -31,33 +31,34 @@ type Options struct {
 }
 
 // Run makes a witness and writes it to the task's runs folder. A witness that fails is no error:
-// an error means that there is no verdict.
+// an error means that there is no verdict. A local computer that breaks down is replaced, once.
 func Run(ctx context.Context, b *bundle.Bundle, task *bundle.Task, options Options) (*runs.Witness, error) {
-	t := &trial{bundle: b, task: task, options: options, record: &runs.Witness{
-		Verdict: runs.Held, Scripted: options.Script != nil, StartedAt: time.Now().UTC().Truncate(time.Millisecond),
-		Steps: []runs.Step{},
-	}}
-	var err error
-	if t.actions, err = input(task, options.Script); err != nil {
+	if options.Warn == nil {
+		options.Warn = func(string) {}
+	}
+	actions, err := input(task, options.Script)
+	if err != nil {
 		return nil, err
 	}
-	if options.Warn != nil && slices.ContainsFunc(t.actions, func(a action.Action) bool { return a.Kind == action.Gap }) {
+	if slices.ContainsFunc(actions, func(a action.Action) bool { return a.Kind == action.Gap }) {
 		options.Warn("the input has gaps, where it went to another application; the replay passes over them")
 	}
-	if t.grader, err = check.NewGrader(ctx, task.Task, b.Seed, computer.Grading(b)); err != nil {
+	grader, err := check.NewGrader(ctx, task.Task, b.Seed, computer.Grading(b))
+	if err != nil {
 		return nil, err
 	}
 	if err := sandbox.Require(video.FFmpeg); err != nil {
 		return nil, err
 	}
-	if t.machine, err = t.open(ctx); err != nil {
-		return nil, err
+	try := func() (*runs.Witness, error) {
+		return (&trial{bundle: b, task: task, options: options, actions: actions, grader: grader}).run(ctx)
 	}
-	if err := errors.Join(t.stages(ctx), t.machine.Close()); err != nil {
-		return nil, err
+	record, err := try()
+	if errors.Is(err, computer.ErrBrokenDown) {
+		options.Warn(err.Error() + "; starting again in a fresh one")
+		return try()
 	}
-	t.record.DurationMS = time.Since(t.record.StartedAt).Milliseconds()
-	return t.record, runs.Of(b, task).WriteWitness(t.record, t.media)
+	return record, err
 }
 
 func input(task *bundle.Task, script []byte) ([]action.Action, error) {
@@ -110,6 +111,21 @@ type trial struct {
 	media   runs.Media
 	// oddStart is set if the replay began on another screen than the demonstration did.
 	oddStart bool
+}
+
+func (t *trial) run(ctx context.Context) (_ *runs.Witness, err error) {
+	t.record = &runs.Witness{
+		Verdict: runs.Held, Scripted: t.options.Script != nil, StartedAt: time.Now().UTC().Truncate(time.Millisecond),
+		Steps: []runs.Step{},
+	}
+	if t.machine, err = t.open(ctx); err != nil {
+		return nil, err
+	}
+	if err := errors.Join(t.stages(ctx), t.machine.Close()); err != nil {
+		return nil, err
+	}
+	t.record.DurationMS = time.Since(t.record.StartedAt).Milliseconds()
+	return t.record, runs.Of(t.bundle, t.task).WriteWitness(t.record, t.media)
 }
 
 func (t *trial) open(ctx context.Context) (machine, error) {

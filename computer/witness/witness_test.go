@@ -118,6 +118,22 @@ func TestAComputerThatBreaksDownGivesNoVerdict(t *testing.T) {
 	}
 }
 
+func TestAComputerThatFreezesIsReplaced(t *testing.T) {
+	t.Parallel()
+	b := terminal.Bundle(t)
+	sound := b.Manifest.Launch.Argv
+	b.Manifest.Launch.Argv = []string{"xterm", "-e", "sh", "-c", "read -r _; " + terminal.Signal("STOP", "Xvfb") + "; read -r _"}
+	var warnings string
+	w, _ := witnessed(t, b, Options{Warn: func(message string) {
+		warnings += message
+		b.Manifest.Launch.Argv = sound
+	}})
+	const want = "the computer has broken down: its X server has not answered for 30s; starting again in a fresh one"
+	if warnings != want || w.Verdict != runs.Held || len(w.Stages) != 3 || len(w.Steps) != 2 {
+		t.Errorf("after the warning %q the record is %+v", warnings, w)
+	}
+}
+
 func TestThereMustBeSomethingToReplay(t *testing.T) {
 	b := terminal.Bundle(t)
 	b.Tasks[0].Input = []action.Action{}

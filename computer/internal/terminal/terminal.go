@@ -60,10 +60,13 @@ func Enter(line string) []action.Action {
 	return []action.Action{{Kind: action.Type, Text: line}, {Kind: action.Key, Keys: []string{"Enter"}}}
 }
 
-// Kill is the input that kills the computer's own process of a program, which is all that its shell can see.
-func Kill(program string) []action.Action {
-	return Enter("kill -9 $(grep -lx " + program + " /proc/*/comm | cut -d/ -f3)")
+// Signal is the line that signals the computer's own process of a program, which is all that its shell can see.
+func Signal(signal, program string) string {
+	return "kill -" + signal + " $(grep -lx " + program + " /proc/*/comm | cut -d/ -f3)"
 }
+
+// Kill is the input that kills a program of the computer's.
+func Kill(program string) []action.Action { return Enter(Signal("KILL", program)) }
 
 // Breakdowns are the desktop's programs, each with what a user is told when it has stopped.
 var Breakdowns = map[string]string{
