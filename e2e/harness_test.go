@@ -15,7 +15,9 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
+	"time"
 
 	"rea/internal/testenv"
 )
@@ -47,12 +49,18 @@ func (o outcome) String() string {
 	return fmt.Sprintf("%s: exit code %d\n%s%s", o.command, o.code, o.stdout, o.stderr)
 }
 
-// execute runs a prepared command to its end.
+// hung is many times what any command takes.
+const hung = 6 * time.Minute
+
+// execute runs a prepared command to its end. One that hangs gets SIGQUIT, at which rea prints where it waits.
 func execute(cmd *exec.Cmd) outcome {
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if err := cmd.Run(); cmd.ProcessState == nil {
+	if err := cmd.Start(); err != nil {
 		stderr.WriteString(err.Error())
+	} else {
+		defer time.AfterFunc(hung, func() { _ = cmd.Process.Signal(syscall.SIGQUIT) }).Stop()
+		_ = cmd.Wait() // The exit code tells.
 	}
 	return outcome{strings.Join(cmd.Args, " "), stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 }
