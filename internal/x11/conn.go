@@ -62,7 +62,21 @@ func Open(display string) (*Conn, error) {
 	c.screen = &c.setup.Roots[min(sock.screen, len(c.setup.Roots)-1)]
 	c.Root = c.screen.Root
 	go c.dispatch()
+	c.registerExtensions()
 	return c, nil
+}
+
+// registerExtensions tells xgb of the extensions whose requests it makes for us. It stands in for xgb's
+// Init functions, which write to global maps that other connections are reading.
+//
+// It must come before any other use, and ExtLock must never be taken for writing: each of those
+// requests takes it twice for reading, so a writer in between would stop both for ever.
+func (c *Conn) registerExtensions() {
+	for _, name := range []string{"MIT-SHM", "XTEST"} {
+		if opcode, err := c.Extension(name); err == nil { // Whoever needs one asks again, and gets the error.
+			c.X.Extensions[name] = opcode
+		}
+	}
 }
 
 // Close ends the connection, and with it any request that is still waiting.
@@ -87,9 +101,7 @@ func (c *Conn) Sync() error {
 	return nil
 }
 
-// Extension makes an extension usable through xgb and returns its opcode.
-//
-// It stands in for xgb's Init functions, which write to global maps that other connections are reading.
+// Extension returns an extension's opcode, or says that the server lacks it.
 func (c *Conn) Extension(name string) (byte, error) {
 	reply, err := xproto.QueryExtension(c.X, uint16(len(name)), name).Reply()
 	if err != nil {
@@ -98,9 +110,6 @@ func (c *Conn) Extension(name string) (byte, error) {
 	if !reply.Present {
 		return 0, fmt.Errorf("the X server lacks the %s extension", name)
 	}
-	c.X.ExtLock.Lock()
-	defer c.X.ExtLock.Unlock()
-	c.X.Extensions[name] = reply.MajorOpcode
 	return reply.MajorOpcode, nil
 }
 

@@ -3,6 +3,7 @@ package x11_test
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -57,6 +58,19 @@ func TestAServerFreezesUnderAGrabAndNotWhenItGoes(t *testing.T) {
 	if conn.Freezes(sandboxtest.Limit) {
 		t.Error("a server that has gone is frozen")
 	}
+}
+
+func TestTheKeymapIsReadDuringAScreenshot(t *testing.T) {
+	_, conn := desktop(t)
+	// xgb holds this lock through a screenshot's request, and takes it again inside. A writer in between would stop both.
+	conn.X.ExtLock.RLock()
+	defer conn.X.ExtLock.RUnlock()
+	var read atomic.Bool
+	go func() {
+		_, err := conn.Keymap()
+		read.Store(err == nil)
+	}()
+	sandboxtest.Eventually(t, "the keymap is read", read.Load)
 }
 
 func TestWatchReportsAWindowsLife(t *testing.T) {
