@@ -56,6 +56,7 @@ const hung = 6 * time.Minute
 func execute(cmd *exec.Cmd) outcome {
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.WaitDelay = time.Minute // A child of its own may be what hangs, and holds the pipes.
 	if err := cmd.Start(); err != nil {
 		stderr.WriteString(err.Error())
 	} else {
