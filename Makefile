@@ -7,6 +7,8 @@ BENCH_TOOLS := restic imagemagick
 
 GOLANGCI := .tools/lint/bin/golangci-lint
 GOLANGCI_VERSION := 2.12.2
+# Cached findings hold absolute paths, and //nolint is read from those paths, so each place of a checkout has its own cache.
+GOLANGCI_CACHE := $(CURDIR)/.tools/lint-cache$(CURDIR)
 VENV := .venv/installed
 
 .PHONY: build demo test test-needs lint bench harbor
@@ -29,7 +31,7 @@ test: test-needs
 
 lint: $(GOLANGCI) test-needs
 	go vet ./...
-	$(GOLANGCI) run
+	GOLANGCI_LINT_CACHE="$(GOLANGCI_CACHE)" $(GOLANGCI) run
 	.venv/bin/ruff check
 	.venv/bin/ruff format --check
 	.venv/bin/mypy
@@ -50,5 +52,5 @@ $(VENV): requirements-test.txt
 # conda-forge's build spares minutes of compiling.
 $(GOLANGCI):
 	@echo "Installing golangci-lint $(GOLANGCI_VERSION) into .tools"
-	{ command -v micromamba >/dev/null && micromamba create -y -q -p $(CURDIR)/.tools/lint -c conda-forge golangci-lint=$(GOLANGCI_VERSION); } || \
-		GOBIN=$(CURDIR)/$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION)
+	{ command -v micromamba >/dev/null && micromamba create -y -q -p "$(CURDIR)/.tools/lint" -c conda-forge golangci-lint=$(GOLANGCI_VERSION); } || \
+		GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION)
