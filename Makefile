@@ -44,9 +44,7 @@ harbor:
 	scripts/harbor.sh
 
 $(VENV): requirements-test.txt
-	@echo "Installing the tests' Python packages into .venv"
-	python3 -m venv .venv
-	.venv/bin/pip install --quiet --disable-pip-version-check -r $<
+	@scripts/venv
 	@touch $@
 
 # conda-forge's build spares minutes of compiling.
