@@ -1,7 +1,8 @@
 # Each target installs what it lacks, and says so first.
 
 COMPUTER := bubblewrap xvfb xserver-xephyr xkb-data openbox dbus dbus-x11 dconf-service dconf-gsettings-backend ffmpeg fonts-dejavu-core
-TESTED := abiword osmo lyx dia libreoffice-writer libreoffice-calc libreoffice-impress libreoffice-gtk3 mousepad xterm
+# Without python3-gi Dia lacks a menu, and its window is too narrow for its demonstration's clicks.
+TESTED := abiword osmo lyx dia python3-gi libreoffice-writer libreoffice-calc libreoffice-impress libreoffice-gtk3 mousepad xterm
 TEST_TOOLS := xdotool x11-utils x11-xkb-utils dconf-cli libglib2.0-bin sqlite3 chromium gnupg dpkg-dev apt-utils curl xz-utils gcc libc6-dev python3-venv
 BENCH_TOOLS := restic imagemagick
 
