@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"sync"
 	"syscall"
+	"time"
 )
 
 const markName = "REA_CAPTURE="
@@ -67,40 +68,57 @@ func (f *Family) Status() (syscall.WaitStatus, bool) {
 func (f *Family) Pids() []int {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	pids, _ := f.refresh()
 	// A launcher can fork and exit while /proc is being listed, so that neither it nor its child is seen.
-	if pids := f.refresh(); len(pids) > 0 {
-		return pids
+	// So finding none takes a second look, and more while a process cannot be judged.
+	for unsure, deadline := true, time.Now().Add(time.Second); len(pids) == 0 && unsure; {
+		pids, unsure = f.refresh()
+		unsure = unsure && time.Now().Before(deadline)
 	}
-	return f.refresh()
+	return pids
 }
 
-func (f *Family) refresh() []int {
+// refresh also reports whether it left a process unjudged, to be asked again.
+func (f *Family) refresh() (living []int, unsure bool) {
 	members, strangers := map[int]string{}, make(map[int]bool, len(f.strangers))
-	var living []int
 	for _, pid := range numbersIn("/proc") {
 		if f.strangers[pid] {
 			strangers[pid] = true
 			continue
 		}
-		switch st := readStat(pid); {
-		case st.start == "" || st.state == 'Z' && st.threads <= 1:
-		case f.members[pid] == st.start || st.session == f.root || members[st.parent]+f.members[st.parent] != "" || isMarked(pid, f.mark):
+		st := readStat(pid)
+		if st.start == "" || st.state == 'Z' && st.threads <= 1 {
+			continue
+		}
+		belongs, sure := f.members[pid] == st.start || st.session == f.root || members[st.parent]+f.members[st.parent] != "", true
+		if !belongs {
+			belongs, sure = isMarked(pid, st, f.mark)
+		}
+		switch {
+		case belongs:
 			members[pid], living = st.start, append(living, pid)
-		case st.size != "0" || st.parent <= 2:
-			// A process in the middle of exec has no environment to show yet, and is asked again.
+		case sure:
 			strangers[pid] = true
+		default:
+			unsure = true
 		}
 	}
 	f.members, f.strangers = members, strangers
-	return living
+	return living, unsure
 }
 
 // IsCaptured reports whether a process bears the mark of any launch, such as another capture's.
-func IsCaptured(pid int) bool { return isMarked(pid, []byte(markName)) }
+func IsCaptured(pid int) bool {
+	marked, _ := isMarked(pid, stat{}, []byte(markName))
+	return marked
+}
 
-func isMarked(pid int, mark []byte) bool {
-	environment, _ := os.ReadFile(path(pid, "environ"))
-	return bytes.Contains(environment, mark)
+// isMarked looks for a mark in the environment of a process whose stat has just been read.
+// An exec empties what /proc shows of it for a while, or cuts a read short, and then a "no" is not sure.
+func isMarked(pid int, st stat, mark []byte) (marked, sure bool) {
+	environment, err := os.ReadFile(path(pid, "environ"))
+	neverShown := err != nil || st.size == "0" // Another user's process, or one of the kernel's.
+	return bytes.Contains(environment, mark), neverShown || st.loaded && len(environment) == st.environmentSize
 }
 
 // Signal signals every member.

@@ -12,6 +12,9 @@ type stat struct {
 	state                    byte
 	parent, session, threads int
 	start, size              string
+	// loaded is false in the middle of an exec, which sets the code's address after the environment's.
+	loaded          bool
+	environmentSize int
 }
 
 func readStat(pid int) stat {
@@ -19,14 +22,17 @@ func readStat(pid int) stat {
 	line := string(data)
 	// The name before the fields may itself hold brackets and spaces.
 	fields := strings.Fields(line[strings.LastIndexByte(line, ')')+1:])
-	if len(fields) < 21 {
+	if len(fields) < 49 {
 		return stat{}
 	}
 	number := func(i int) int {
 		n, _ := strconv.Atoi(fields[i])
 		return n
 	}
-	return stat{line, fields[0][0], number(1), number(3), number(17), fields[19], fields[20]}
+	return stat{
+		line: line, state: fields[0][0], parent: number(1), session: number(3), threads: number(17),
+		start: fields[19], size: fields[20], loaded: fields[23] != "0", environmentSize: number(48) - number(47),
+	}
 }
 
 // Process is a process as it was when it was sampled.
