@@ -96,8 +96,12 @@ func (b *bench) start(ctx context.Context, opts Options) *Session {
 
 // open starts a capture and waits for the window.
 func (b *bench) open(opts Options) *Session {
+	b.Helper()
 	s := b.start(context.Background(), opts)
-	must(s.WaitReady(b.Context()))
+	if err := s.WaitReady(b.Context()); err != nil {
+		windows, _ := s.conn.Windows()
+		b.Fatalf("%v\nprocesses: %v\nwindows: %+v\nstderr: %s", err, s.run.Load().pids(), windows, s.run.Load().stderr())
+	}
 	return s
 }
 

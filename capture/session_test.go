@@ -67,8 +67,7 @@ func TestALiveCaptureKeepsTheApplicationsFilesAndNoOthers(t *testing.T) {
 
 func TestTheSessionGoesOnPastALauncherAndItsSplash(t *testing.T) {
 	b := newBench(t, nil)
-	s := b.start(t.Context(), b.options(`(setsid sh -c 'xterm -name splash -geometry 20x2 -e sleep 0.3; exec xterm -name child -geometry 100x30 -e cat' &)`))
-	must(s.WaitReady(t.Context()))
+	s := b.open(b.options(`(setsid sh -c 'xterm -name splash -geometry 20x2 -e sleep 0.3; exec xterm -name child -geometry 100x30 -e cat' &)`))
 	pids := s.run.Load().pids()
 	c := b.stop(s)
 	b.wantEnd(c, evidence.EndStopRequested, "baseline stop exit")
