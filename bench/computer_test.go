@@ -20,7 +20,7 @@ import (
 
 	"rea/computer"
 	"rea/export/bundle"
-	"rea/internal/testenv"
+	"rea/internal/testkit/testenv"
 )
 
 // BenchmarkReady times `rea serve` to its first line, and data/reset, against the application's bare

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"rea/export/bundle"
-	"rea/internal/testenv"
-	"rea/internal/x11"
+	"rea/internal/desktop/x11"
+	"rea/internal/testkit/testenv"
 )
 
 // A bareDesktop is the baseline: an X server, a window manager and a bus, with no sandbox.

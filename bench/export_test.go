@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"rea/internal/testenv"
+	"rea/internal/testkit/testenv"
 )
 
 const exportRounds = 3

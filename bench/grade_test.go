@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"rea/export/bundle"
-	"rea/internal/agentenvtest"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/agentenvtest"
+	"rea/internal/testkit/testenv"
 )
 
 const gradeRounds = 3

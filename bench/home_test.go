@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
 
-	"rea/internal/testenv"
+	"rea/internal/testkit/testenv"
 )
 
 const filesPerFolder = 20

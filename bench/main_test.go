@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"rea/internal/testenv"
+	"rea/internal/testkit/testenv"
 )
 
 var workDir string

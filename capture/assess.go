@@ -7,7 +7,7 @@ import (
 	"rea/evidence"
 	"rea/evidence/role"
 	"rea/evidence/view"
-	"rea/internal/sniff"
+	"rea/internal/parse/sniff"
 )
 
 // assess warns if what was saved since the seed cannot make a task, while the application is still open to mend that.

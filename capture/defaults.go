@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"rea/internal/dconf"
+	"rea/internal/parse/dconf"
 )
 
 // schemaDefaults reads the defaults of every installed GSettings schema, once.

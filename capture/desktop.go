@@ -10,10 +10,10 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"rea/evidence"
-	"rea/internal/dpkg"
+	"rea/internal/desktop/sandbox"
+	"rea/internal/desktop/x11"
 	"rea/internal/fault"
-	"rea/internal/sandbox"
-	"rea/internal/x11"
+	"rea/internal/host/dpkg"
 )
 
 // A desktop is where the application runs: the user's own, or a sandbox.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"rea/evidence"
-	"rea/internal/spell"
+	"rea/internal/escape"
 )
 
 // The kinds of Event.
@@ -72,11 +72,11 @@ func (s Summary) String() string {
 	changed := len(s.ChangedFiles) + s.MoreChangedFiles
 	switch {
 	case s.Name == evidence.CheckpointBaseline:
-		return fmt.Sprintf("checkpoint %s: %d watched, %s kept", s.Name, s.Entries, spell.Count(s.RetainedFiles, "file"))
+		return fmt.Sprintf("checkpoint %s: %d watched, %s kept", s.Name, s.Entries, escape.Count(s.RetainedFiles, "file"))
 	case changed == 0:
 		return fmt.Sprintf("checkpoint %s: no file changed", s.Name)
 	}
-	return fmt.Sprintf("checkpoint %s: %s changed: %s", s.Name, spell.Count(changed, "file"), some(s.ChangedFiles, changed))
+	return fmt.Sprintf("checkpoint %s: %s changed: %s", s.Name, escape.Count(changed, "file"), some(s.ChangedFiles, changed))
 }
 
 // some lists the first few of total names. One that could upset a terminal is quoted.

@@ -13,8 +13,8 @@ import (
 	"testing"
 
 	"rea/evidence"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 func TestAnApplicationThatDiesLosesNothing(t *testing.T) {

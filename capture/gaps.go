@@ -6,7 +6,7 @@ import (
 
 	"rea/capture/internal/tree"
 	"rea/evidence"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 const (

@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"rea/evidence"
-	"rea/internal/action"
-	"rea/internal/record"
-	"rea/internal/screen"
-	"rea/internal/x11"
+	"rea/internal/desktop/action"
+	"rea/internal/desktop/record"
+	"rea/internal/desktop/screen"
+	"rea/internal/desktop/x11"
 )
 
 // input is the recording of what the user does and sees.

@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"rea/evidence"
-	"rea/internal/atomicfs"
-	"rea/internal/jsonfile"
-	"rea/internal/store"
+	"rea/internal/files/atomicfs"
+	"rea/internal/files/store"
+	"rea/internal/parse/jsonfile"
 )
 
 // How many changes and kept files capture.json lists itself. Longer lists go

@@ -12,8 +12,8 @@ import (
 	"rea/capture/internal/procs"
 	"rea/capture/internal/tree"
 	"rea/evidence"
+	"rea/internal/desktop/x11"
 	"rea/internal/fault"
-	"rea/internal/x11"
 )
 
 // liveDesktop is the user's own session.

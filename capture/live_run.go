@@ -13,7 +13,7 @@ import (
 
 	"rea/capture/internal/procs"
 	"rea/evidence"
-	"rea/internal/x11"
+	"rea/internal/desktop/x11"
 )
 
 // liveRun is the application on the user's own desktop.

@@ -9,7 +9,7 @@ import (
 
 	"rea/capture/internal/procs"
 	"rea/evidence"
-	"rea/internal/x11"
+	"rea/internal/desktop/x11"
 )
 
 // maxListed bounds each list of a session, so that a long one keeps its checkpoints fast.

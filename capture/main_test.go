@@ -18,10 +18,10 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"rea/evidence"
-	"rea/internal/memfs"
-	"rea/internal/sandbox"
-	"rea/internal/testenv"
-	"rea/internal/x11"
+	"rea/internal/desktop/sandbox"
+	"rea/internal/desktop/x11"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 // TestMain lets the test binary stand in for an application that takes a name on the bus.

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"rea/evidence"
-	"rea/internal/atomicfs"
-	"rea/internal/screen"
+	"rea/internal/desktop/screen"
+	"rea/internal/files/atomicfs"
 )
 
 // MeasureNoise shows what differs between two right runs of the private capture

@@ -13,8 +13,8 @@ import (
 	"rea/capture/internal/bus"
 	"rea/capture/internal/procs"
 	"rea/evidence"
-	"rea/internal/memfs"
-	"rea/internal/x11"
+	"rea/internal/desktop/x11"
+	"rea/internal/files/memfs"
 )
 
 const samplePeriod = 500 * time.Millisecond

@@ -7,7 +7,7 @@ import (
 
 	"rea/evidence"
 	"rea/internal/fault"
-	"rea/internal/store"
+	"rea/internal/files/store"
 )
 
 // The limits that a zero in Options stands for.

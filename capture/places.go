@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"rea/evidence"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 // places are the folders in which applications keep their state under their own names.

@@ -13,10 +13,10 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"rea/evidence"
+	"rea/internal/desktop/sandbox"
+	"rea/internal/desktop/x11"
 	"rea/internal/fault"
-	"rea/internal/memfs"
-	"rea/internal/sandbox"
-	"rea/internal/x11"
+	"rea/internal/files/memfs"
 )
 
 // privateDesktop is a sandbox, in which every window is the application's.

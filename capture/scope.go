@@ -10,7 +10,7 @@ import (
 
 	"rea/capture/internal/tree"
 	"rea/internal/fault"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 // scope decides what is watched and kept.

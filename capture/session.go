@@ -13,11 +13,11 @@ import (
 
 	"rea/capture/internal/tree"
 	"rea/evidence"
-	"rea/internal/atomicfs"
-	"rea/internal/dpkg"
+	"rea/internal/desktop/x11"
 	"rea/internal/fault"
-	"rea/internal/store"
-	"rea/internal/x11"
+	"rea/internal/files/atomicfs"
+	"rea/internal/files/store"
+	"rea/internal/host/dpkg"
 )
 
 // Session is a capture in progress. It is safe for concurrent use.

@@ -15,9 +15,9 @@ import (
 	"time"
 
 	"rea/evidence"
-	"rea/internal/action"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/desktop/action"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 func TestALiveCaptureKeepsTheApplicationsFilesAndNoOthers(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"time"
 
+	"rea/internal/desktop/sandbox"
+	"rea/internal/desktop/x11"
 	"rea/internal/fault"
-	"rea/internal/sandbox"
-	"rea/internal/x11"
 )
 
 // readyLimit is how long a bundle's module gives its application in agentenv.

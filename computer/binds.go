@@ -9,10 +9,10 @@ import (
 	"slices"
 
 	"rea/export/bundle"
+	"rea/internal/desktop/sandbox"
+	"rea/internal/escape"
 	"rea/internal/fault"
-	"rea/internal/memfs"
-	"rea/internal/sandbox"
-	"rea/internal/spell"
+	"rea/internal/files/memfs"
 )
 
 // binds shows the sandbox an application that is installed outside the system's folders, and hides
@@ -63,7 +63,7 @@ func programBinds(m *bundle.Manifest, bundleDir string) ([]sandbox.Bind, error) 
 	inHome := !usersChoice(m) && slices.ContainsFunc([]string{realPath(os.Getenv("HOME")), "/home", "/root"}, shows)
 	if binds != nil && !usersChoice(m) && !mayShow(program, inHome, m.Install.Download) {
 		return nil, fault.Invalid("the bundle names %q as its program, which may be a file of your own", program).
-			WithHint("if it is the application, say so: export %s=%s", bundle.ProgramVariable, spell.Shell(program))
+			WithHint("if it is the application, say so: export %s=%s", bundle.ProgramVariable, escape.Shell(program))
 	}
 	if inHome || shows(bundleDir) {
 		return []sandbox.Bind{{Source: program}}, nil

@@ -14,10 +14,10 @@ import (
 	"rea/evidence"
 	"rea/export/bundle"
 	"rea/export/runs"
+	"rea/internal/desktop/sandbox"
+	"rea/internal/desktop/screen"
 	"rea/internal/fault"
-	"rea/internal/memfs"
-	"rea/internal/sandbox"
-	"rea/internal/screen"
+	"rea/internal/files/memfs"
 )
 
 // Options adjust a boot.

@@ -12,10 +12,10 @@ import (
 
 	"rea/computer/internal/terminal"
 	"rea/export/bundle"
-	"rea/internal/dconf"
 	"rea/internal/fault"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/dconf"
+	"rea/internal/testkit/testenv"
 )
 
 func boot(t *testing.T, b *bundle.Bundle) (pc *Computer, warnings []string) {

@@ -8,10 +8,10 @@ import (
 
 	"rea/export/bundle"
 	"rea/export/runs"
-	"rea/internal/dpkg"
+	"rea/internal/escape"
 	"rea/internal/fault"
-	"rea/internal/memfs"
-	"rea/internal/spell"
+	"rea/internal/files/memfs"
+	"rea/internal/host/dpkg"
 )
 
 // An installation is the bundle's application as this machine has it.
@@ -59,5 +59,5 @@ func (i installation) advice() string {
 	if i.describe().Version == "" {
 		return i.manifest.InstallAdvice()
 	}
-	return "it runs with no network, on the bundle's seed, as: " + spell.Command(i.manifest.Launch.Argv...)
+	return "it runs with no network, on the bundle's seed, as: " + escape.Command(i.manifest.Launch.Argv...)
 }

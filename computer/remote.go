@@ -13,8 +13,8 @@ import (
 	"rea/evidence"
 	"rea/export/bundle"
 	"rea/export/runs"
-	"rea/internal/memfs"
-	"rea/internal/screen"
+	"rea/internal/desktop/screen"
+	"rea/internal/files/memfs"
 )
 
 // A Remote is a bundle's computer that is already running: `rea serve`, or agentenv's.

@@ -13,8 +13,8 @@ import (
 
 	"rea/computer/internal/tools"
 	"rea/computer/internal/wire"
-	"rea/internal/action"
-	"rea/internal/memfs"
+	"rea/internal/desktop/action"
+	"rea/internal/files/memfs"
 )
 
 // identityExtension is our own entry in the card: the system, and the application's version.

@@ -16,7 +16,7 @@ import (
 	"rea/computer/internal/terminal"
 	"rea/export/bundle"
 	"rea/export/check"
-	"rea/internal/testenv"
+	"rea/internal/testkit/testenv"
 )
 
 func serve(t *testing.T, pc *Computer) Addresses {

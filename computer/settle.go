@@ -10,7 +10,7 @@ import (
 	"rea/export/bundle"
 	"rea/export/check"
 	"rea/internal/fault"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 // A Source gives a computer's owned files as they are now. A Computer and a Remote are both one.

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"rea/export/bundle"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 // A saving is a file whose text follows the clock, which is synctest's.

@@ -9,7 +9,7 @@ import (
 	"rea/evidence/view"
 	"rea/export/bundle"
 	"rea/export/check"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 // A stateViews builds the data part of data/get, as the bundle's own module does: each file's typed

@@ -6,7 +6,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"rea/computer/internal/tools"
-	"rea/internal/screen"
+	"rea/internal/desktop/screen"
 )
 
 // ServeScreen serves a display's computer_* tools over MCP on stdin and stdout, until the client

@@ -12,8 +12,8 @@ import (
 	"rea/computer/internal/terminal"
 	"rea/export/bundle"
 	"rea/internal/fault"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 // outsideFolder returns a folder that holds one file, and fails the test if that is not so at its end.

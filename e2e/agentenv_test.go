@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"rea/export/bundle"
-	"rea/internal/agentenvtest"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/agentenvtest"
+	"rea/internal/testkit/testenv"
 )
 
 func TestBundlesAgainstAgentenv(t *testing.T) {

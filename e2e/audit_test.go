@@ -13,10 +13,10 @@ import (
 	"rea/export/audit"
 	"rea/export/check"
 	"rea/export/draft"
-	"rea/internal/memfs"
-	"rea/internal/sandbox"
-	"rea/internal/sandbox/sandboxtest"
-	"rea/internal/testenv"
+	"rea/internal/desktop/sandbox"
+	"rea/internal/desktop/sandbox/sandboxtest"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 func draftOf(t *testing.T, app testenv.App, seed, end fs.FS) check.Task {

@@ -18,9 +18,9 @@ import (
 
 	"rea/evidence"
 	"rea/export/bundle"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
-	"rea/internal/x11"
+	"rea/internal/desktop/x11"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 // A plainDesktop is an ordinary user's X session, with no sandbox of ours.

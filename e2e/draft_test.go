@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"rea/export/bundle"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 func seedOfBundle(dir string) memfs.Files {

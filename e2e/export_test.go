@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"rea/export/bundle"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 func TestHandWrittenChecksGradeRealStates(t *testing.T) {

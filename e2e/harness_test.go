@@ -19,7 +19,7 @@ import (
 	"testing"
 	"time"
 
-	"rea/internal/testenv"
+	"rea/internal/testkit/testenv"
 )
 
 var (

@@ -9,13 +9,13 @@ import (
 	"strings"
 	"testing"
 
-	"rea/internal/action"
-	"rea/internal/record"
-	"rea/internal/sandbox"
-	"rea/internal/sandbox/sandboxtest"
-	"rea/internal/screen"
-	"rea/internal/testenv"
-	"rea/internal/x11"
+	"rea/internal/desktop/action"
+	"rea/internal/desktop/record"
+	"rea/internal/desktop/sandbox"
+	"rea/internal/desktop/sandbox/sandboxtest"
+	"rea/internal/desktop/screen"
+	"rea/internal/desktop/x11"
+	"rea/internal/testkit/testenv"
 )
 
 // launched starts an application on its starting home in a sandbox of the test's own.

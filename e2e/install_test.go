@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 func TestAnApplicationFromATarballBootsWhereverThisMachineHasIt(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"rea/internal/testenv"
+	"rea/internal/testkit/testenv"
 )
 
 type fields = map[string]any

@@ -14,9 +14,9 @@ import (
 	"testing"
 
 	"rea/evidence"
-	"rea/internal/action"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/desktop/action"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 var (

@@ -20,7 +20,7 @@ import (
 
 	"rea/export/bundle"
 	"rea/export/runs"
-	"rea/internal/testenv"
+	"rea/internal/testkit/testenv"
 )
 
 // serving starts `rea serve`, with further variables, and returns it with the address that it printed.

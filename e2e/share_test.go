@@ -15,8 +15,8 @@ import (
 	"strings"
 	"testing"
 
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 	"rea/redact"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"rea/internal/memfs"
-	"rea/internal/spell"
+	"rea/internal/escape"
+	"rea/internal/files/memfs"
 )
 
 var fruit = []string{"apples", "cherries", "dates", "figs", "grapes", "kiwis", "lemons", "melons", "pears", "plums"}
@@ -27,7 +27,7 @@ func TestTenTasksOnOneSeed(t *testing.T) {
 	work := onDisk(t, files)
 	in := func(name string) string { return filepath.Join(work, name) }
 	capture := func(name string, start ...string) []string {
-		return append([]string{"capture", "--skip-noise", "--drive", spell.Command(binary, "play", in(name+".txt")), "--output", in(name)}, start...)
+		return append([]string{"capture", "--skip-noise", "--drive", escape.Command(binary, "play", in(name+".txt")), "--output", in(name)}, start...)
 	}
 	task := func(i int) []string {
 		return []string{"--task-name", fruit[i], "--prompt", fmt.Sprintf("Make the line for %s read \"%d %[1]s\", and save.", fruit[i], i+2)}

@@ -11,9 +11,9 @@ import (
 	"rea/computer/suite"
 	"rea/export/bundle"
 	"rea/export/runs"
-	"rea/internal/action"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/desktop/action"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 func TestCheckHoldsForEveryApplication(t *testing.T) {

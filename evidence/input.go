@@ -1,6 +1,6 @@
 package evidence
 
-import "rea/internal/action"
+import "rea/internal/desktop/action"
 
 type (
 	// An Action is one step of recorded input, as [Capture.Input] returns it.

@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"rea/internal/fault"
-	"rea/internal/store"
+	"rea/internal/files/store"
 )
 
 // maxRecord bounds capture.json, whose long lists are content objects.

@@ -14,8 +14,8 @@ import (
 	"testing/fstest"
 
 	"rea/evidence"
-	"rea/internal/action"
-	"rea/internal/testenv"
+	"rea/internal/desktop/action"
+	"rea/internal/testkit/testenv"
 )
 
 const memo = "Documents/book-sale-memo.abw"

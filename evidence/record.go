@@ -6,7 +6,7 @@ import (
 	"runtime"
 	"strings"
 
-	"rea/internal/jsonfile"
+	"rea/internal/parse/jsonfile"
 )
 
 // CaptureOperation is the operation of the record in a capture folder.

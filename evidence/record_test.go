@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"rea/internal/testenv"
+	"rea/internal/testkit/testenv"
 )
 
 func TestCanonicalFormIsJavaScripts(t *testing.T) {

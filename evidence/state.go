@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"rea/internal/store"
+	"rea/internal/files/store"
 )
 
 // State is the captured home at one checkpoint. As an [fs.FS] it holds the

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"rea/internal/fault"
-	"rea/internal/testenv"
+	"rea/internal/testkit/testenv"
 )
 
 func file(text string) *Entry { return &Entry{Type: TypeFile, SHA256: Hash([]byte(text))} }

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"rea/internal/store"
+	"rea/internal/files/store"
 )
 
 // validate refuses a result that the rest of rea could not rely on.

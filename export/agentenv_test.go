@@ -18,11 +18,11 @@ import (
 	"rea/evidence/view"
 	"rea/export"
 	"rea/export/check"
-	"rea/internal/agentenvtest"
-	"rea/internal/dconf"
-	"rea/internal/gradertest"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/dconf"
+	"rea/internal/testkit/agentenvtest"
+	"rea/internal/testkit/gradertest"
+	"rea/internal/testkit/testenv"
 )
 
 func gzipped(text string) string {

@@ -9,8 +9,8 @@ import (
 	"rea/export/audit"
 	"rea/export/bundle"
 	"rea/export/check"
+	"rea/internal/escape"
 	"rea/internal/fault"
-	"rea/internal/spell"
 )
 
 // startAudit audits a task's checks while the caller goes on. The result waits for the report.
@@ -56,7 +56,7 @@ func misgrading(trial audit.Trial) string {
 
 func fooled(task *bundle.Task, misgraded []audit.Trial) error {
 	err := fault.Invalid("task %q grades %s of the audit wrongly; for one, %s",
-		task.Name, spell.Count(len(misgraded), "state"), misgrading(misgraded[0]))
+		task.Name, escape.Count(len(misgraded), "state"), misgrading(misgraded[0]))
 	if task.Drafted {
 		return err.WithHint("mend the draft that `rea describe CAPTURE` prints and give it as --task FILE, which only warns")
 	}

@@ -10,9 +10,9 @@ import (
 	"rea/evidence"
 	"rea/export/bundle"
 	"rea/export/check"
-	"rea/internal/action"
+	"rea/internal/desktop/action"
 	"rea/internal/fault"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 // Demonstration joins a task to what the capture shows of it up to the

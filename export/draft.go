@@ -9,7 +9,7 @@ import (
 
 	"rea/export/bundle"
 	"rea/export/draft"
-	"rea/internal/action"
+	"rea/internal/desktop/action"
 )
 
 // draftInput gives a task's demonstration as the drafter takes it. A near miss counts as a rejected example.

@@ -7,7 +7,7 @@ import (
 
 	"rea/export"
 	"rea/export/check"
-	"rea/internal/testenv"
+	"rea/internal/testkit/testenv"
 	"rea/redact"
 )
 

@@ -12,10 +12,10 @@ import (
 	"rea/evidence"
 	"rea/export/bundle"
 	"rea/export/check"
-	"rea/internal/atomicfs"
 	"rea/internal/content"
 	"rea/internal/fault"
-	"rea/internal/memfs"
+	"rea/internal/files/atomicfs"
+	"rea/internal/files/memfs"
 	"rea/redact"
 )
 

@@ -14,9 +14,9 @@ import (
 	"rea/export"
 	"rea/export/bundle"
 	"rea/export/check"
-	"rea/internal/action"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/desktop/action"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 	"rea/redact"
 )
 

@@ -12,8 +12,8 @@ import (
 	"rea/export/check"
 	"rea/export/internal/capturetest"
 	"rea/internal/fault"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 const (

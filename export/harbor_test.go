@@ -12,10 +12,10 @@ import (
 	"rea/export"
 	"rea/export/check"
 	"rea/export/harbor"
-	"rea/internal/agentenvtest"
-	"rea/internal/dconf"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/dconf"
+	"rea/internal/testkit/agentenvtest"
+	"rea/internal/testkit/testenv"
 )
 
 // harborTask exports a session for Harbor, with a small program in place of rea.

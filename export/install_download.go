@@ -11,8 +11,8 @@ import (
 	"rea/evidence"
 	"rea/export/bundle"
 	"rea/export/internal/tarball"
-	"rea/internal/dpkg"
 	"rea/internal/fault"
+	"rea/internal/host/dpkg"
 )
 
 var downloadNames = map[string]string{

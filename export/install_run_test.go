@@ -13,9 +13,9 @@ import (
 
 	"rea/evidence"
 	"rea/export"
-	"rea/internal/agentenvtest"
-	"rea/internal/dpkg"
-	"rea/internal/testenv"
+	"rea/internal/host/dpkg"
+	"rea/internal/testkit/agentenvtest"
+	"rea/internal/testkit/testenv"
 )
 
 // A vendor is testdata/vendor.sh's folder, served on loopback.

@@ -10,9 +10,9 @@ import (
 	"rea/evidence"
 	"rea/export"
 	"rea/export/bundle"
-	"rea/internal/agentenvtest"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/agentenvtest"
+	"rea/internal/testkit/testenv"
 )
 
 var someHash = evidence.Hash([]byte("pad"))

@@ -10,7 +10,7 @@ import (
 	"rea/evidence"
 	"rea/export/bundle"
 	"rea/internal/fault"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 	"rea/redact"
 )
 

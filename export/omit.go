@@ -8,8 +8,8 @@ import (
 
 	"rea/evidence/role"
 	"rea/export/bundle"
-	"rea/internal/guest"
-	"rea/internal/recovery"
+	"rea/internal/desktop/guest"
+	"rea/internal/desktop/recovery"
 )
 
 // droppedByAgentenv are the names that agentenv leaves out when it copies an environment.

@@ -12,7 +12,7 @@ import (
 	"rea/evidence/role"
 	"rea/export/bundle"
 	"rea/internal/fault"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 	"rea/redact"
 )
 

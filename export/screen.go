@@ -8,7 +8,7 @@ import (
 
 	"rea/export/bundle"
 	"rea/internal/fault"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 	"rea/redact"
 )
 

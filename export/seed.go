@@ -10,9 +10,9 @@ import (
 	"rea/evidence"
 	"rea/evidence/role"
 	"rea/export/bundle"
+	"rea/internal/desktop/recovery"
 	"rea/internal/fault"
-	"rea/internal/memfs"
-	"rea/internal/recovery"
+	"rea/internal/files/memfs"
 )
 
 const notCaptured = "the capture does not hold its bytes at the seed"

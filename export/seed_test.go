@@ -14,9 +14,9 @@ import (
 	"rea/export"
 	"rea/export/bundle"
 	"rea/export/check"
-	"rea/internal/dconf"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/dconf"
+	"rea/internal/testkit/testenv"
 )
 
 func zipped(name, text string) string {

@@ -7,7 +7,7 @@ import (
 	"rea/evidence"
 	"rea/export/bundle"
 	"rea/export/check"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 const (

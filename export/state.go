@@ -12,10 +12,10 @@ import (
 
 	"rea/evidence"
 	"rea/export/bundle"
-	"rea/internal/dconf"
+	"rea/internal/desktop/recovery"
 	"rea/internal/fault"
-	"rea/internal/memfs"
-	"rea/internal/recovery"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/dconf"
 	"rea/redact"
 )
 

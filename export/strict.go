@@ -11,7 +11,7 @@ import (
 
 	"rea/export/internal/jsonsource"
 	"rea/internal/fault"
-	"rea/internal/textfile"
+	"rea/internal/parse/textfile"
 )
 
 // parseStrict reads a JSON file as people save it. It refuses a key that T lacks, and an error starts with its line.

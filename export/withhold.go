@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"rea/export/bundle"
-	"rea/internal/atomicfs"
 	"rea/internal/fault"
-	"rea/internal/memfs"
+	"rea/internal/files/atomicfs"
+	"rea/internal/files/memfs"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"rea/export/check"
+	"rea/internal/desktop/guest"
 	"rea/internal/fault"
-	"rea/internal/guest"
 	"rea/redact"
 )
 

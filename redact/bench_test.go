@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"rea/internal/testenv"
+	"rea/internal/testkit/testenv"
 )
 
 // sheet is an ODS of 100,000 cells, whose text is full of the rules' keywords.

@@ -15,8 +15,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
 
-	"rea/internal/dconf"
-	"rea/internal/testenv"
+	"rea/internal/parse/dconf"
+	"rea/internal/testkit/testenv"
 )
 
 func TestTextKeepsItsEncoding(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"rea/internal/testenv"
+	"rea/internal/testkit/testenv"
 )
 
 // zipped builds an archive from names and contents in turn.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"rea/evidence"
-	"rea/internal/action"
+	"rea/internal/desktop/action"
 	"rea/redact/internal/nested"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"rea/internal/guest"
+	"rea/internal/desktop/guest"
 	"rea/redact/internal/nested"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"rea/internal/guest"
+	"rea/internal/desktop/guest"
 )
 
 // Identity is who and where a capture was made. An empty field is ignored.

@@ -18,9 +18,9 @@ import (
 	"strings"
 	"testing"
 
-	"rea/internal/action"
-	"rea/internal/dconf"
-	"rea/internal/testenv"
+	"rea/internal/desktop/action"
+	"rea/internal/parse/dconf"
+	"rea/internal/testkit/testenv"
 )
 
 // madeUp returns n random letters and digits, the same for the same seed.

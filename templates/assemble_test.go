@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"rea/internal/testenv"
+	"rea/internal/testkit/testenv"
 )
 
 func graderModules() []string {

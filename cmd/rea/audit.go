@@ -11,8 +11,8 @@ import (
 
 	"rea/export/audit"
 	"rea/export/bundle"
-	"rea/internal/atomicfs"
-	"rea/internal/spell"
+	"rea/internal/escape"
+	"rea/internal/files/atomicfs"
 )
 
 func auditVerb() *cli.Command {
@@ -123,7 +123,7 @@ func (r *auditResult) print(w io.Writer) {
 	if len(r.NotMade) > 0 {
 		fmt.Fprintln(w, "Kinds not made:")
 		for _, kind := range r.NotMade {
-			fmt.Fprintf(w, "  %s\n", spell.Terminal(kind))
+			fmt.Fprintf(w, "  %s\n", escape.Terminal(kind))
 		}
 		fmt.Fprintln(w)
 	}
@@ -132,12 +132,12 @@ func (r *auditResult) print(w io.Writer) {
 		outcome = "clean"
 	}
 	fmt.Fprintf(w, "%s: %s; %d of %s passed, and %d of %s failed\n",
-		r.Task, outcome, r.WrongPassed, spell.Count(r.Wrong, "wrong state"), r.RightFailed, spell.Count(r.Right, "right state"))
+		r.Task, outcome, r.WrongPassed, escape.Count(r.Wrong, "wrong state"), r.RightFailed, escape.Count(r.Right, "right state"))
 }
 
 func (s auditState) print(w io.Writer) {
 	line := func(label, format string, args ...any) {
-		fmt.Fprintf(w, "%-13s %s\n", label, spell.Terminal(fmt.Sprintf(format, args...)))
+		fmt.Fprintf(w, "%-13s %s\n", label, escape.Terminal(fmt.Sprintf(format, args...)))
 	}
 	checks := strings.Join(s.Checks, ", ")
 	switch {

@@ -10,8 +10,8 @@ import (
 
 	"rea/capture"
 	"rea/evidence"
+	"rea/internal/escape"
 	"rea/internal/fault"
-	"rea/internal/spell"
 )
 
 const capturePhase = "desktop_capture"
@@ -134,5 +134,5 @@ func measureNoise(c *cli.Context, report *progress, opts capture.Options) {
 
 func printCaptured(w io.Writer, dir string, record evidence.Record) {
 	fmt.Fprintf(w, "Captured to %s (%s).\n", dir, record.ID)
-	fmt.Fprintf(w, "Next: `rea describe %[1]s` shows the change; `rea export %[1]s BUNDLE --prompt TEXT` makes a task of it.\n", spell.Shell(dir))
+	fmt.Fprintf(w, "Next: `rea describe %[1]s` shows the change; `rea export %[1]s BUNDLE --prompt TEXT` makes a task of it.\n", escape.Shell(dir))
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"rea/computer/suite"
-	"rea/internal/atomicfs"
 	"rea/internal/fault"
+	"rea/internal/files/atomicfs"
 )
 
 func checkVerb() *cli.Command {

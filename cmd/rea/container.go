@@ -8,9 +8,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"rea/computer"
-	"rea/internal/action"
-	"rea/internal/container"
-	"rea/internal/screen"
+	"rea/internal/desktop/action"
+	"rea/internal/desktop/container"
+	"rea/internal/desktop/screen"
 )
 
 // containerVerb is for the image that `export --target harbor` writes, not for people.

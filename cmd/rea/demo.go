@@ -13,10 +13,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"rea/internal/atomicfs"
+	"rea/internal/desktop/sandbox"
+	"rea/internal/escape"
 	"rea/internal/fault"
-	"rea/internal/sandbox"
-	"rea/internal/spell"
+	"rea/internal/files/atomicfs"
 )
 
 //go:embed demo
@@ -63,7 +63,7 @@ func runDemo(c *cli.Context) error {
 	for _, args := range [][]string{
 		{
 			"capture", "--private", "--home", in("start"), "--desktop-entry", "abiword", "--argument", "~/Documents/book-sale-memo.abw",
-			"--drive", spell.Command(self, "play", in("demonstration.txt")), "--output", result.Capture,
+			"--drive", escape.Command(self, "play", in("demonstration.txt")), "--output", result.Capture,
 		},
 		{"export", result.Capture, result.Bundle, "--prompt", demoPrompt, "--task-name", "change-meeting-time", "--synthetic-seed"},
 		{"witness", result.Bundle},
@@ -96,7 +96,7 @@ func unpackDemo(root *os.Root) error {
 // runDemoStep runs a command as the user would, so that what the demo prints is what they will see.
 func runDemoStep(c *cli.Context, self string, args []string) error {
 	progress := newProgress(c, "demo")
-	line := "$ " + spell.Command(append([]string{"rea"}, args...)...)
+	line := "$ " + escape.Command(append([]string{"rea"}, args...)...)
 	cmd := exec.CommandContext(c.Context, self, args...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGTERM} // Ctrl-C reaches it once, through Cancel.
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
@@ -119,9 +119,9 @@ func printDemo(w io.Writer, self string, result demoResult) {
 	}
 	fmt.Fprintf(w, "\nThe bundle is in %s, and its review page is %s.\nNext:\n", result.Bundle, result.Review)
 	for _, next := range [][2]string{
-		{spell.Command("xdg-open", result.Review), "read the checks, the audit and the video"},
-		{spell.Command(self, "serve", result.Bundle), "give an agent the computer, over MCP"},
-		{spell.Command(self, "capture", "--help"), "make a task of your own"},
+		{escape.Command("xdg-open", result.Review), "read the checks, the audit and the video"},
+		{escape.Command(self, "serve", result.Bundle), "give an agent the computer, over MCP"},
+		{escape.Command(self, "capture", "--help"), "make a task of your own"},
 	} {
 		fmt.Fprintf(w, "  %s  # %s\n", next[0], next[1])
 	}

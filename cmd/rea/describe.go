@@ -13,9 +13,9 @@ import (
 	"rea/export"
 	"rea/export/check"
 	"rea/export/draft"
-	"rea/internal/atomicfs"
+	"rea/internal/escape"
 	"rea/internal/fault"
-	"rea/internal/spell"
+	"rea/internal/files/atomicfs"
 )
 
 func describeVerb() *cli.Command {
@@ -62,10 +62,10 @@ func runDescribe(c *cli.Context) error {
 	return emit(c, described, func(w io.Writer) {
 		printDescription(w, described)
 		if c.IsSet("output") {
-			fmt.Fprintf(w, "\nWrote %s. Edit it, then: rea export %s BUNDLE --task %[1]s\n", spell.Shell(c.String("output")), spell.Shell(args[0]))
+			fmt.Fprintf(w, "\nWrote %s. Edit it, then: rea export %s BUNDLE --task %[1]s\n", escape.Shell(c.String("output")), escape.Shell(args[0]))
 		} else if len(described.Task.Checks) > 0 {
 			fmt.Fprintf(w, "\nNext: rea export %s BUNDLE --prompt %s\nTo edit these checks first, add --output FILE.\n",
-				spell.Shell(args[0]), spell.Shell(cmp.Or(c.String("prompt"), "TEXT")))
+				escape.Shell(args[0]), escape.Shell(cmp.Or(c.String("prompt"), "TEXT")))
 		}
 	}, capture.Record.ID)
 }
@@ -88,7 +88,7 @@ func writeTask(name string, described *export.Description) error {
 }
 
 func printDescription(w io.Writer, d *export.Description) {
-	fmt.Fprintf(w, "From %s to %s, in %s:\n", d.Checkpoints.Baseline, d.Checkpoints.Final, spell.Terminal(d.Application.Title))
+	fmt.Fprintf(w, "From %s to %s, in %s:\n", d.Checkpoints.Baseline, d.Checkpoints.Final, escape.Terminal(d.Application.Title))
 	printChanges(w, d.Changes)
 	guards := map[string]bool{}
 	for _, guard := range d.Guards {
@@ -102,10 +102,10 @@ func printDescription(w io.Writer, d *export.Description) {
 		if guards[drafted.ID] {
 			label = "guard"
 		}
-		fmt.Fprintf(w, "  %s  %s\n", label, spell.Terminal(drafted.Describe()))
+		fmt.Fprintf(w, "  %s  %s\n", label, escape.Terminal(drafted.Describe()))
 	}
 	for _, note := range d.Notes {
-		fmt.Fprintf(w, "\nnote: %s\n", spell.Terminal(note.Message))
+		fmt.Fprintf(w, "\nnote: %s\n", escape.Terminal(note.Message))
 	}
 }
 
@@ -116,7 +116,7 @@ func printChanges(w io.Writer, changes []draft.Change) {
 	ungraded, shown, file := map[string]int{}, 0, ""
 	for _, change := range changes {
 		if change.Note != "" {
-			reason := spell.Terminal(change.File + ": " + change.Note)
+			reason := escape.Terminal(change.File + ": " + change.Note)
 			if ungraded[reason]++; ungraded[reason] == 1 {
 				reasons = append(reasons, reason)
 			}
@@ -127,9 +127,9 @@ func printChanges(w io.Writer, changes []draft.Change) {
 		}
 		if change.File != file {
 			file = change.File
-			fmt.Fprintf(w, "  %s\n", spell.Terminal(file))
+			fmt.Fprintf(w, "  %s\n", escape.Terminal(file))
 		}
-		fmt.Fprintf(w, "    %s\n", spell.Terminal(change.String()))
+		fmt.Fprintf(w, "    %s\n", escape.Terminal(change.String()))
 	}
 	if shown > mostChanges {
 		fmt.Fprintf(w, "    and %d more\n", shown-mostChanges)

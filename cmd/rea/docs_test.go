@@ -10,7 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"rea/internal/testenv"
+	"rea/internal/testkit/testenv"
 )
 
 var (

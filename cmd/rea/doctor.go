@@ -8,7 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"rea/internal/doctor"
+	"rea/internal/host/doctor"
 )
 
 func doctorVerb() *cli.Command {

@@ -8,7 +8,7 @@ import (
 	"text/tabwriter"
 
 	"rea/export"
-	"rea/internal/spell"
+	"rea/internal/escape"
 )
 
 // mostListed is how many names a line of the summary shows.
@@ -22,11 +22,11 @@ func printExport(w io.Writer, dir string, r *export.Result) {
 			items = append(items[:mostListed:mostListed], fmt.Sprintf("and %d more", len(items)-mostListed))
 		}
 		if len(items) > 0 {
-			fmt.Fprintf(table, "  %s\t%s\n", label, spell.Terminal(strings.Join(items, ", ")))
+			fmt.Fprintf(table, "  %s\t%s\n", label, escape.Terminal(strings.Join(items, ", ")))
 		}
 	}
 	row("owns", slices.Concat(r.Paths, r.DconfGroups)...)
-	row("seed", spell.Count(len(r.SeedFiles), "file")+", from the checkpoint "+r.Checkpoints.Seed)
+	row("seed", escape.Count(len(r.SeedFiles), "file")+", from the checkpoint "+r.Checkpoints.Seed)
 	row("left out", r.UnseededFiles...)
 	row("respelled", r.ScrubbedFiles...)
 	for _, file := range r.WithheldFiles {
@@ -57,9 +57,9 @@ func printExport(w io.Writer, dir string, r *export.Result) {
 // nextStep is the command that tries what an export wrote.
 func nextStep(dir string, r *export.Result) string {
 	if !slices.Contains(r.Files, "rea.json") {
-		return spell.Command("harbor", "run", "-p", dir, "-a", "oracle")
+		return escape.Command("harbor", "run", "-p", dir, "-a", "oracle")
 	}
-	return spell.Command("rea", "witness", dir, "--task", r.Tasks[0].Name)
+	return escape.Command("rea", "witness", dir, "--task", r.Tasks[0].Name)
 }
 
 func taskSummary(task export.TaskResult) string {

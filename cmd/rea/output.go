@@ -12,8 +12,8 @@ import (
 	"golang.org/x/term"
 
 	"rea/evidence"
+	"rea/internal/escape"
 	"rea/internal/fault"
-	"rea/internal/spell"
 )
 
 func outputFlags() []cli.Flag {
@@ -61,7 +61,7 @@ func emit(c *cli.Context, result any, forPeople func(w io.Writer), links ...stri
 var controlCode = regexp.MustCompile(`[^\P{Cc}\n\t]`)
 
 // inert spells out the control codes in all that we print for people, since it may quote a stranger's files.
-func inert(text string) string { return controlCode.ReplaceAllStringFunc(text, spell.Terminal) }
+func inert(text string) string { return controlCode.ReplaceAllStringFunc(text, escape.Terminal) }
 
 // operation is the verb's full name with underscores, as Evidence spells it.
 func operation(c *cli.Context) string {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"rea/internal/action"
-	"rea/internal/screen"
+	"rea/internal/desktop/action"
+	"rea/internal/desktop/screen"
 )
 
 func playVerb() *cli.Command {

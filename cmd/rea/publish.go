@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"rea/export/dataset"
-	"rea/internal/spell"
+	"rea/internal/escape"
 	"rea/redact"
 )
 
@@ -63,7 +63,7 @@ func runPublish(c *cli.Context) error {
 
 func printDataset(w io.Writer, result *dataset.Result) {
 	const mostFindings = 20
-	fmt.Fprintf(w, "Wrote %s: %s in %s. Nothing was uploaded.\n", result.Directory, spell.Count(result.Tasks, "task"), spell.Count(len(result.Files), "file"))
+	fmt.Fprintf(w, "Wrote %s: %s in %s. Nothing was uploaded.\n", result.Directory, escape.Count(result.Tasks, "task"), escape.Count(len(result.Files), "file"))
 	if len(result.Findings)+len(result.Unscanned) > 0 {
 		fmt.Fprintln(w, "\nLook at these first:")
 	}
@@ -72,10 +72,10 @@ func printDataset(w io.Writer, result *dataset.Result) {
 			fmt.Fprintf(w, "  and %d more, which --json lists\n", len(result.Findings)-i)
 			break
 		}
-		fmt.Fprintf(w, "  %s\n", spell.Line(finding.String()))
+		fmt.Fprintf(w, "  %s\n", escape.Line(finding.String()))
 	}
 	if n := len(result.Unscanned); n > 0 {
-		fmt.Fprintf(w, "  %s with pictures or other parts that no scan reads\n", spell.Count(n, "file"))
+		fmt.Fprintf(w, "  %s with pictures or other parts that no scan reads\n", escape.Count(n, "file"))
 	}
 	fmt.Fprintf(w, "\nTo upload it:\n  %s\n", result.Upload)
 }

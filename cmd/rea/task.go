@@ -12,7 +12,7 @@ import (
 	"rea/export/bundle"
 	"rea/export/check"
 	"rea/export/runs"
-	"rea/internal/spell"
+	"rea/internal/escape"
 )
 
 func taskVerb() *cli.Command {
@@ -107,7 +107,7 @@ func printStatuses(w io.Writer, statuses ...taskStatus) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "TASK\tCHECKS\tEXAMPLES\tAUDIT\tWITNESS\tRUNS\tPROMPT")
 	for _, s := range statuses {
-		source, audit, prompt := "by hand", "none", []rune(spell.Line(s.Prompt))
+		source, audit, prompt := "by hand", "none", []rune(escape.Line(s.Prompt))
 		if s.Drafted {
 			source = "drafted"
 		}
@@ -118,7 +118,7 @@ func printStatuses(w io.Writer, statuses ...taskStatus) {
 			prompt = append(prompt[:longestPrompt-1], '…')
 		}
 		fmt.Fprintf(table, "%s\t%d %s\t%d right, %d wrong\t%s\t%s\t%d/%d\t%s\n",
-			s.Name, s.Checks, source, s.Accepted, s.Rejected, audit, spell.Terminal(s.Witness), s.Passes, s.Runs, spell.Terminal(string(prompt)))
+			s.Name, s.Checks, source, s.Accepted, s.Rejected, audit, escape.Terminal(s.Witness), s.Passes, s.Runs, escape.Terminal(string(prompt)))
 	}
 	_ = table.Flush()
 }

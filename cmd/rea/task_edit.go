@@ -13,9 +13,9 @@ import (
 	"rea/export/bundle"
 	"rea/export/check"
 	"rea/export/suite"
+	"rea/internal/escape"
 	"rea/internal/fault"
-	"rea/internal/memfs"
-	"rea/internal/spell"
+	"rea/internal/files/memfs"
 	"rea/redact"
 )
 
@@ -82,7 +82,7 @@ func printEdit(c *cli.Context, progress *progress, b *bundle.Bundle, task *bundl
 			return
 		}
 		if printStatuses(w, *result.Task); slices.Contains([]string{"none", "stale"}, result.Task.Witness) {
-			fmt.Fprintf(w, "Next: rea witness %s --task %s\n", spell.Shell(c.Args().First()), task.Name)
+			fmt.Fprintf(w, "Next: rea witness %s --task %s\n", escape.Shell(c.Args().First()), task.Name)
 		}
 	})
 }

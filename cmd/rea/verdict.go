@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"rea/export/check"
-	"rea/internal/spell"
+	"rea/internal/escape"
 )
 
 // printVerdict lists each check as a goal or a guard, and explains those that fail.
@@ -20,12 +20,12 @@ func printVerdict(w io.Writer, task string, verdict, onSeed check.Verdict) {
 		all[role]++
 		if r.Result {
 			passed[role]++
-			fmt.Fprintf(w, "ok    %-5s  %s\n", role, spell.Terminal(r.ID))
+			fmt.Fprintf(w, "ok    %-5s  %s\n", role, escape.Terminal(r.ID))
 			continue
 		}
 		found := "Found: " + r.Found + "."
 		wanted := strings.TrimSuffix(r.Description, " "+found)
-		fmt.Fprintf(w, "FAIL  %-5s  %s\n      %s\n      %s\n", role, spell.Terminal(r.ID), spell.Terminal(wanted), spell.Terminal(found))
+		fmt.Fprintf(w, "FAIL  %-5s  %s\n      %s\n      %s\n", role, escape.Terminal(r.ID), escape.Terminal(wanted), escape.Terminal(found))
 	}
 	outcome := "not passed"
 	if verdict.Passed {

@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"rea/export/runs"
+	"rea/internal/desktop/sandbox"
+	"rea/internal/desktop/video"
 	"rea/internal/fault"
-	"rea/internal/memfs"
-	"rea/internal/sandbox"
-	"rea/internal/video"
+	"rea/internal/files/memfs"
 )
 
 const (

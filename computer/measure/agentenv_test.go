@@ -10,7 +10,7 @@ import (
 
 	"rea/computer/internal/terminal"
 	"rea/export/runs"
-	"rea/internal/testenv"
+	"rea/internal/testkit/testenv"
 )
 
 var throughAgentenv = Options{Agent: "double", Model: "none", Runs: 2, Parallel: 1, Retries: 1, Limit: time.Minute}

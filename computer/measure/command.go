@@ -16,7 +16,7 @@ import (
 	"rea/computer"
 	"rea/computer/internal/wire"
 	"rea/export/runs"
-	"rea/internal/video"
+	"rea/internal/desktop/video"
 )
 
 // stopGrace is the time between SIGTERM and SIGKILL for an agent command.

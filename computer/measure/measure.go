@@ -16,9 +16,9 @@ import (
 	"rea/export/bundle"
 	"rea/export/check"
 	"rea/export/runs"
+	"rea/internal/desktop/sandbox"
+	"rea/internal/desktop/video"
 	"rea/internal/fault"
-	"rea/internal/sandbox"
-	"rea/internal/video"
 )
 
 // Options say who is measured, and how often.

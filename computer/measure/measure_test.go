@@ -17,8 +17,8 @@ import (
 	"rea/computer/internal/terminal"
 	"rea/export/bundle"
 	"rea/export/runs"
-	"rea/internal/action"
-	"rea/internal/testenv"
+	"rea/internal/desktop/action"
+	"rea/internal/testkit/testenv"
 )
 
 // agent is the scripted agent's program; right and wrong are scripts for it.

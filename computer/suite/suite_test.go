@@ -10,8 +10,8 @@ import (
 	"rea/computer/internal/terminal"
 	"rea/export/bundle"
 	"rea/export/draft"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 // written puts the terminal bundle on disk, with drafted checks, after a change.

@@ -13,8 +13,8 @@ import (
 	"rea/export/check"
 	"rea/export/draft"
 	"rea/export/runs"
-	"rea/internal/jsonfile"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/jsonfile"
 )
 
 // How much of a difference is told.

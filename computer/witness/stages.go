@@ -12,10 +12,10 @@ import (
 	"rea/export/bundle"
 	"rea/export/check"
 	"rea/export/runs"
-	"rea/internal/action"
+	"rea/internal/desktop/action"
+	"rea/internal/desktop/screen"
+	"rea/internal/desktop/video"
 	"rea/internal/fault"
-	"rea/internal/screen"
-	"rea/internal/video"
 )
 
 // A broken is the reason why a witness does not hold.

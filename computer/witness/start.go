@@ -7,7 +7,7 @@ import (
 	"image/png"
 	"slices"
 
-	"rea/internal/action"
+	"rea/internal/desktop/action"
 )
 
 const (

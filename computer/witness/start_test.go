@@ -10,7 +10,7 @@ import (
 
 	"rea/export/bundle"
 	"rea/export/runs"
-	"rea/internal/action"
+	"rea/internal/desktop/action"
 )
 
 // fickle is a test double of a computer. At each start, the next of its numbers of rows is white.

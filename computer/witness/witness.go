@@ -14,10 +14,10 @@ import (
 	"rea/export/bundle"
 	"rea/export/check"
 	"rea/export/runs"
-	"rea/internal/action"
+	"rea/internal/desktop/action"
+	"rea/internal/desktop/sandbox"
+	"rea/internal/desktop/video"
 	"rea/internal/fault"
-	"rea/internal/sandbox"
-	"rea/internal/video"
 )
 
 // Options adjust a witness. The zero value replays the recorded input in a new local computer.

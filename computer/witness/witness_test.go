@@ -14,10 +14,10 @@ import (
 	"rea/export/bundle"
 	"rea/export/check"
 	"rea/export/runs"
-	"rea/internal/action"
+	"rea/internal/desktop/action"
 	"rea/internal/fault"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 // witnessed runs a witness of the bundle's task, and returns the record as it was written.

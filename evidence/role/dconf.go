@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"rea/evidence"
-	"rea/internal/dconf"
+	"rea/internal/parse/dconf"
 )
 
 // toolkitKeys hold the file chooser's place and size, for every application.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"rea/evidence"
-	"rea/internal/dconf"
+	"rea/internal/parse/dconf"
 )
 
 // Owned returns the home-relative paths that hold the application's state and

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"rea/evidence"
-	"rea/internal/dconf"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/dconf"
 )
 
 // Role is what a file is to the application.

@@ -3,7 +3,7 @@ package view
 import (
 	"encoding/json"
 
-	"rea/internal/sniff"
+	"rea/internal/parse/sniff"
 )
 
 // Change is how a file differs from an earlier version of it.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"rea/internal/sniff"
+	"rea/internal/parse/sniff"
 )
 
 func (c *Change) views(format string, before, after side) {

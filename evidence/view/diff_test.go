@@ -11,9 +11,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"rea/internal/dconf"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/dconf"
+	"rea/internal/testkit/testenv"
 )
 
 func viewOf[T string | []byte](data T) *File {

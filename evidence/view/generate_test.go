@@ -12,9 +12,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"rea/internal/dconf"
-	"rea/internal/sqlitefile"
-	"rea/internal/testenv"
+	"rea/internal/parse/dconf"
+	"rea/internal/parse/sqlitefile"
+	"rea/internal/testkit/testenv"
 )
 
 func pick[T any](t *rapid.T, choices ...T) T { return rapid.SampledFrom(choices).Draw(t, "pick") }

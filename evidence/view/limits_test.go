@@ -15,10 +15,10 @@ import (
 	"testing"
 
 	"rea/internal/content/contenttest"
-	"rea/internal/gradertest"
-	"rea/internal/memfs"
-	"rea/internal/sqlitefile"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/sqlitefile"
+	"rea/internal/testkit/gradertest"
+	"rea/internal/testkit/testenv"
 )
 
 const (

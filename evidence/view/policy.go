@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"rea/internal/fault"
-	"rea/internal/limit"
+	"rea/internal/parse/limit"
 )
 
 // Policy limits a view. Its zero value holds the defaults, which lie far

@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 var generators = map[string]func(*rapid.T) []byte{

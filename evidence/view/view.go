@@ -10,13 +10,13 @@ import (
 	"io/fs"
 	"strings"
 
-	"rea/internal/dconf"
-	"rea/internal/jsonfile"
-	"rea/internal/limit"
-	"rea/internal/packed"
-	"rea/internal/sniff"
-	"rea/internal/sqlitefile"
-	"rea/internal/textfile"
+	"rea/internal/parse/dconf"
+	"rea/internal/parse/jsonfile"
+	"rea/internal/parse/limit"
+	"rea/internal/parse/packed"
+	"rea/internal/parse/sniff"
+	"rea/internal/parse/sqlitefile"
+	"rea/internal/parse/textfile"
 )
 
 // File is the typed view of one file.

@@ -14,9 +14,9 @@ import (
 	"testing"
 
 	"rea/internal/fault"
-	"rea/internal/gradertest"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/gradertest"
+	"rea/internal/testkit/testenv"
 )
 
 func TestMain(m *testing.M) {

@@ -3,7 +3,7 @@ package view
 import (
 	"strings"
 
-	"rea/internal/xmltree"
+	"rea/internal/parse/xmltree"
 )
 
 // xmlBuilder turns a tree into its view, within the policy's nodes and depth.

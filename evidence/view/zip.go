@@ -4,9 +4,9 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 
-	"rea/internal/limit"
-	"rea/internal/packed"
-	"rea/internal/sniff"
+	"rea/internal/parse/limit"
+	"rea/internal/parse/packed"
+	"rea/internal/parse/sniff"
 )
 
 // zipBuilder views the entries of one zip, which share one limit on parts.

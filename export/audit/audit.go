@@ -12,7 +12,7 @@ import (
 	"rea/export/check"
 	"rea/internal/content"
 	"rea/internal/fault"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 // ErrNoWrongState means that the audit had nothing to attack, which is not a clean audit.

@@ -12,8 +12,8 @@ import (
 	"rea/export/audit"
 	"rea/export/check"
 	"rea/export/draft"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 // demonstration is a real application's task, with no checks yet.

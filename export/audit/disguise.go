@@ -7,7 +7,7 @@ import (
 	"rea/export/audit/internal/edit"
 	"rea/export/internal/change"
 	"rea/internal/content"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 // disguise writes the same content in other ways, as another right save might.

@@ -8,7 +8,7 @@ import (
 
 	"rea/export/internal/change"
 	"rea/internal/content"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 // attackFile gets the file as a whole wrong.

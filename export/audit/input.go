@@ -6,7 +6,7 @@ import (
 
 	"rea/export/bundle"
 	"rea/export/check"
-	"rea/internal/action"
+	"rea/internal/desktop/action"
 )
 
 // Input is a task and its demonstration, as homes. Task, Seed and End are required.

@@ -12,7 +12,7 @@ import (
 	"rea/export/check"
 	"rea/export/internal/change"
 	"rea/internal/content"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 // An attack is a state that is yet to be made.

@@ -8,7 +8,7 @@ import (
 	"rea/export/audit/internal/edit"
 	"rea/export/internal/change"
 	"rea/internal/content"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 // Each of these has the number to raise as its second group.

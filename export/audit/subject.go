@@ -10,7 +10,7 @@ import (
 	"rea/export/audit/internal/edit"
 	"rea/export/internal/change"
 	"rea/internal/content"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 // A subject is a file under attack, and what may be said of each of its nodes.

@@ -1,6 +1,6 @@
 package bundle
 
-import "rea/internal/spell"
+import "rea/internal/escape"
 
 // FrameworkVersion is the agentenv-framework release that the tests run bundles against.
 const FrameworkVersion = "0.9.1364"
@@ -16,7 +16,7 @@ const (
 // Command is the launch as agentenv runs it. agentenv starts it in the
 // application's folder, so a shell moves to the home and spells the paths for it.
 func (l Launch) Command() []string {
-	return []string{"sh", "-c", `cd "$HOME" 2>/dev/null; exec ` + spell.ShellInHome(l.Argv, Home)}
+	return []string{"sh", "-c", `cd "$HOME" 2>/dev/null; exec ` + escape.ShellInHome(l.Argv, Home)}
 }
 
 // A step is one step of an agentenv task. One with no DependsOn waits for all before it.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 func TestEachStateCountsTheSeedsFilesAgainstTheLimit(t *testing.T) {

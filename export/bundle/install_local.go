@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"rea/evidence"
-	"rea/internal/sandbox"
-	"rea/internal/spell"
+	"rea/internal/desktop/sandbox"
+	"rea/internal/escape"
 )
 
 // ProgramVariable is the environment variable in which a user says where this machine has
@@ -69,7 +69,7 @@ func (m *Manifest) InstallAdvice() string {
 		case evidence.KindAppImage:
 			steps = append(steps, "make it executable and set "+ProgramVariable+" to its absolute path")
 		default:
-			steps = append(steps, "unpack it and set "+ProgramVariable+" to the absolute path of its "+spell.Line(d.Program))
+			steps = append(steps, "unpack it and set "+ProgramVariable+" to the absolute path of its "+escape.Line(d.Program))
 		}
 	}
 	return strings.Join(steps, "; then ")

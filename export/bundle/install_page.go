@@ -4,7 +4,7 @@ import (
 	"path"
 
 	"rea/evidence"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 const installScript = "install.sh"

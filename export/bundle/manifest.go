@@ -2,8 +2,8 @@ package bundle
 
 import (
 	"rea/evidence/view"
-	"rea/internal/dconf"
-	"rea/internal/guest"
+	"rea/internal/desktop/guest"
+	"rea/internal/parse/dconf"
 )
 
 // Home is the home that a bundle is spelled for: in its seed, checks and launch line.

@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	"rea/export/check"
-	"rea/internal/action"
+	"rea/internal/desktop/action"
 	"rea/internal/fault"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 // Open reads a whole bundle into memory. The bundle may be a stranger's: links,

@@ -15,10 +15,10 @@ import (
 	"rea/evidence/view"
 	"rea/export/bundle"
 	"rea/export/check"
-	"rea/internal/dconf"
 	"rea/internal/fault"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/dconf"
+	"rea/internal/testkit/testenv"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"rea/internal/dconf"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/dconf"
 )
 
 // Owns reports whether the file is at or under an owned path and not withheld.

@@ -12,9 +12,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"rea/export/check"
-	"rea/internal/memfs"
-	"rea/internal/packed"
-	"rea/internal/spell"
+	"rea/internal/escape"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/packed"
 	"rea/redact"
 )
 
@@ -80,7 +80,7 @@ func (p *envPage) Class() string {
 
 func (p *envPage) OwnedPaths() []string { return append([]string{}, p.Paths...) }
 func (p *envPage) Command() []string    { return p.Launch.Command() }
-func (p *envPage) CommandLine() string  { return "sh -c " + spell.Shell(p.Command()[2]) }
+func (p *envPage) CommandLine() string  { return "sh -c " + escape.Shell(p.Command()[2]) }
 
 // WindowMatch leaves out the instance, which follows the program's name and so its packaging.
 func (p *envPage) WindowMatch() map[string]string {

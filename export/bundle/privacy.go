@@ -3,7 +3,7 @@ package bundle
 import (
 	"slices"
 
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 // Privacy records what export did about private data. It holds no secret's

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"syscall"
 
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 // What Open reads at most. A capture keeps 1 GiB in 250,000 entries unless it is told otherwise.

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"rea/internal/atomicfs"
-	"rea/internal/memfs"
+	"rea/internal/files/atomicfs"
+	"rea/internal/files/memfs"
 )
 
 // Rewrite renders an opened bundle over its own folder. The tasks that it had

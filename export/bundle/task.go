@@ -9,7 +9,7 @@ import (
 
 	"rea/evidence"
 	"rea/export/check"
-	"rea/internal/action"
+	"rea/internal/desktop/action"
 )
 
 // Task is a prompt and its checks, with the demonstration that they came from.

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"text/template"
 
-	"rea/internal/jsonfile"
-	"rea/internal/spell"
+	"rea/internal/escape"
+	"rea/internal/parse/jsonfile"
 	"rea/templates"
 )
 
@@ -18,22 +18,22 @@ const maxListed = 20
 
 // A template never prints a user's text but through one of these.
 var spellings = template.FuncMap{
-	"assign": func(name string, value any) (string, error) { return spell.Python("", name+" = ", value, "") },
+	"assign": func(name string, value any) (string, error) { return escape.Python("", name+" = ", value, "") },
 	"argument": func(indent int, name string, value any) (string, error) {
-		return spell.Python(strings.Repeat(" ", indent), name+"=", value, ",")
+		return escape.Python(strings.Repeat(" ", indent), name+"=", value, ",")
 	},
 	// agentenv takes the rest of the line, less its outer quotes; a YAML reader must agree.
 	"frontMatter": func(text string) string {
-		return `"` + strings.NewReplacer(`"`, "'", `\`, "/").Replace(spell.Line(text)) + `"`
+		return `"` + strings.NewReplacer(`"`, "'", `\`, "/").Replace(escape.Line(text)) + `"`
 	},
-	"shell":  spell.Shell,
+	"shell":  escape.Shell,
 	"join":   strings.Join,
-	"text":   spell.Prose,
-	"code":   spell.Code,
-	"codes":  func(texts []string) string { return list(texts, spell.Code) },
+	"text":   escape.Prose,
+	"code":   escape.Code,
+	"codes":  func(texts []string) string { return list(texts, escape.Code) },
 	"home":   inHome,
 	"homes":  func(names []string) string { return list(names, inHome) },
-	"fenced": spell.Block,
+	"fenced": escape.Block,
 	"subject": func(line string) string {
 		subject, _, _ := strings.Cut(line, ": ")
 		return subject
@@ -50,11 +50,11 @@ var spellings = template.FuncMap{
 	},
 	"json": func(value any) (string, error) {
 		data, err := jsonfile.Format(value, "  ")
-		return spell.Block("json", string(bytes.TrimSpace(data))), err
+		return escape.Block("json", string(bytes.TrimSpace(data))), err
 	},
 }
 
-func inHome(name string) string { return spell.Code("~/" + name) }
+func inHome(name string) string { return escape.Code("~/" + name) }
 
 func list(items []string, spelling func(string) string) string {
 	spelled := make([]string, len(items))

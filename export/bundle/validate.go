@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 const (

@@ -6,11 +6,11 @@ import (
 	"os"
 	"path"
 
-	"rea/internal/action"
-	"rea/internal/atomicfs"
+	"rea/internal/desktop/action"
 	"rea/internal/fault"
-	"rea/internal/jsonfile"
-	"rea/internal/memfs"
+	"rea/internal/files/atomicfs"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/jsonfile"
 )
 
 // Write makes the folder dir, which must be missing or empty, and returns the

@@ -3,7 +3,7 @@ package check
 import (
 	"encoding/json"
 
-	"rea/internal/xmltree"
+	"rea/internal/parse/xmltree"
 )
 
 // answerFields are the keys with which a kind says what it wants to find.

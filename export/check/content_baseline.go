@@ -10,7 +10,7 @@ import (
 	"github.com/klauspost/compress/zlib"
 
 	"rea/internal/content"
-	"rea/internal/jsonfile"
+	"rea/internal/parse/jsonfile"
 )
 
 // A keptBaseline is what Python's unchanged knows of one file of the seed.

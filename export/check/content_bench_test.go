@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"rea/internal/content/contenttest"
-	"rea/internal/gradertest"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/gradertest"
+	"rea/internal/testkit/testenv"
 )
 
 // largeFile has about 300 pages or 100,000 cells. The edit is near its start and its end, which leaves most to compare.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"rea/internal/content"
-	"rea/internal/jsonfile"
+	"rea/internal/parse/jsonfile"
 )
 
 // A Place picks things in a file's content.

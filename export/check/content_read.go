@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"rea/internal/content"
-	"rea/internal/limit"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/limit"
 )
 
 // A contentReading is the content of a file that may be absent or unreadable.

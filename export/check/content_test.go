@@ -8,8 +8,8 @@ import (
 
 	"rea/internal/content"
 	"rea/internal/content/contenttest"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 func TestAResavedDocumentIsUnchanged(t *testing.T) {

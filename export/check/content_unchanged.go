@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"rea/internal/content"
-	"rea/internal/limit"
-	"rea/internal/memfs"
-	"rea/internal/sqlitefile"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/limit"
+	"rea/internal/parse/sqlitefile"
 )
 
 func init() {

@@ -1,6 +1,6 @@
 package check
 
-import "rea/internal/spell"
+import "rea/internal/escape"
 
 // countFields are the keys with which a counting kind says how many it wants.
 var countFields = []string{"equals", "at_least", "at_most"}
@@ -20,11 +20,11 @@ func (c Check) validateCount() error {
 func (c Check) describeCount(noun string) string {
 	switch {
 	case c.AtLeast != nil:
-		return "at least " + spell.Count(*c.AtLeast, noun)
+		return "at least " + escape.Count(*c.AtLeast, noun)
 	case c.AtMost != nil:
-		return "at most " + spell.Count(*c.AtMost, noun)
+		return "at most " + escape.Count(*c.AtMost, noun)
 	case c.Equals != nil:
-		return "exactly " + spell.Count(*c.Equals, noun)
+		return "exactly " + escape.Count(*c.Equals, noun)
 	}
 	return noun + "s"
 }

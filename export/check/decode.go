@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"rea/internal/jsonfile"
+	"rea/internal/parse/jsonfile"
 )
 
 // decode stores a JSON value in target, a pointer. Unlike encoding/json it

@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"rea/evidence/view"
-	"rea/internal/jsonfile"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/jsonfile"
+	"rea/internal/testkit/testenv"
 )
 
 // agreeOnGenerated grades a task and two homes made from one seed in both languages.

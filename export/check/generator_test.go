@@ -13,9 +13,9 @@ import (
 
 	"rea/evidence/view"
 	"rea/export/check/internal/pointer"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
-	"rea/internal/xmltree"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/xmltree"
+	"rea/internal/testkit/testenv"
 )
 
 // A generator makes documents, and checks that mostly point at something in them.

@@ -7,7 +7,7 @@ import (
 
 	"rea/evidence/view"
 	"rea/internal/content"
-	"rea/internal/sandbox"
+	"rea/internal/desktop/sandbox"
 )
 
 // Options adjust grading. The zero value grades as a bundle's verify.py does.

@@ -11,8 +11,8 @@ import (
 
 	"rea/evidence/view"
 	"rea/internal/fault"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 // wantLines is a task with one check for each line, all on the file f.

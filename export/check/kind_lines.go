@@ -7,7 +7,7 @@ import (
 
 	"rea/evidence/view"
 	"rea/export/check/internal/pattern"
-	"rea/internal/spell"
+	"rea/internal/escape"
 )
 
 const maxLines = 100
@@ -188,5 +188,5 @@ func lineCount(c Check, t textLines) outcome {
 	for _, line := range t.lines {
 		n += count(matches(line))
 	}
-	return decide(c.countHolds(n), "%s", spell.Count(n, "such line"))
+	return decide(c.countHolds(n), "%s", escape.Count(n, "such line"))
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"rea/evidence/view"
-	"rea/internal/spell"
+	"rea/internal/escape"
 )
 
 func init() {
@@ -80,7 +80,7 @@ func onRows(holds func(Check, int) bool) func(*grading, Check) outcome {
 		case unknown != nil:
 			return decide(holds(c, 0), "no column %s", quote(unknown[0]))
 		}
-		return decide(holds(c, n), "%s among %d", spell.Count(n, "such row"), len(rows))
+		return decide(holds(c, n), "%s among %d", escape.Count(n, "such row"), len(rows))
 	})
 }
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"rea/export/check/internal/pointer"
-	"rea/internal/xmltree"
+	"rea/internal/parse/xmltree"
 )
 
 func init() {

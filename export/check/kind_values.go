@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"rea/export/check/internal/pointer"
-	"rea/internal/spell"
-	"rea/internal/xmltree"
+	"rea/internal/escape"
+	"rea/internal/parse/xmltree"
 )
 
 var decimal = regexp.MustCompile(`^[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?$`)
@@ -132,9 +132,9 @@ func memberCount(c Check, p pointer.Place) outcome {
 	case !ok:
 		return fail("%s, which is not a list", showPlace(p))
 	case c.Matching == nil:
-		return decide(c.countHolds(len(list)), "%s", spell.Count(len(list), "member"))
+		return decide(c.countHolds(len(list)), "%s", escape.Count(len(list), "member"))
 	}
 	selector, _ := pointer.ParseSelector(*c.Matching)
 	n := len(selector.Filter(list, p.InXML()))
-	return decide(c.countHolds(n), "%s among %d", spell.Count(n, "such member"), len(list))
+	return decide(c.countHolds(n), "%s among %d", escape.Count(n, "such member"), len(list))
 }

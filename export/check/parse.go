@@ -5,7 +5,7 @@ import (
 
 	"rea/export/internal/jsonsource"
 	"rea/internal/fault"
-	"rea/internal/textfile"
+	"rea/internal/parse/textfile"
 )
 
 // maxTaskBytes is twice what it takes to name every cell of a sheet of a million.

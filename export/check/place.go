@@ -6,7 +6,7 @@ import (
 
 	"rea/evidence/view"
 	"rea/export/check/internal/pointer"
-	"rea/internal/xmltree"
+	"rea/internal/parse/xmltree"
 )
 
 func (c Check) validatePointer() error {

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"rea/evidence/view"
-	"rea/internal/jsonfile"
+	"rea/internal/parse/jsonfile"
 )
 
 // PythonImports returns the lines of Python that bring in grade, score and the

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"rea/internal/gradertest"
-	"rea/internal/testenv"
+	"rea/internal/testkit/gradertest"
+	"rea/internal/testkit/testenv"
 	"rea/templates"
 )
 

@@ -14,11 +14,11 @@ import (
 	"unicode/utf8"
 
 	"rea/evidence/view"
+	"rea/internal/desktop/sandbox"
 	"rea/internal/fault"
-	"rea/internal/limit"
-	"rea/internal/memfs"
-	"rea/internal/sandbox"
-	"rea/internal/textfile"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/limit"
+	"rea/internal/parse/textfile"
 )
 
 const (

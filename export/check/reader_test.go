@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 const readerTask = `{

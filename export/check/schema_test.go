@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"rea/internal/testenv"
+	"rea/internal/testkit/testenv"
 )
 
 // beyondSchema are the refusals of Parse that a JSON Schema cannot express.

@@ -8,7 +8,7 @@ import (
 	"syscall"
 
 	"rea/evidence/view"
-	"rea/internal/limit"
+	"rea/internal/parse/limit"
 )
 
 // A state is a home's files, and what has been read from them.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"rea/internal/fault"
-	"rea/internal/jsonfile"
+	"rea/internal/parse/jsonfile"
 )
 
 // Placeholder starts the prompt of a draft that nobody has worded yet.

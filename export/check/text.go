@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"rea/export/check/internal/pattern"
-	"rea/internal/jsonfile"
+	"rea/internal/parse/jsonfile"
 )
 
 // Text is a wanted string: Value, any one of AnyOf, or whatever matches the

@@ -6,9 +6,9 @@ import (
 	"io/fs"
 	"slices"
 
-	"rea/internal/gradertest"
-	"rea/internal/jsonfile"
-	"rea/internal/testenv"
+	"rea/internal/parse/jsonfile"
+	"rea/internal/testkit/gradertest"
+	"rea/internal/testkit/testenv"
 )
 
 // gradeBoth grades a state in Go and in Python, and fails the test unless the

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"rea/internal/jsonfile"
+	"rea/internal/parse/jsonfile"
 )
 
 const (

@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"rea/evidence/view"
-	"rea/internal/dconf"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/dconf"
+	"rea/internal/testkit/testenv"
 )
 
 // A vectorGroup is a home, and what checks must say of it in both languages.

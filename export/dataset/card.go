@@ -9,19 +9,19 @@ import (
 	"text/template"
 
 	"rea/export/check"
-	"rea/internal/spell"
+	"rea/internal/escape"
 	"rea/templates"
 )
 
 // The card never prints a bundle's text but through one of these.
 var spellings = template.FuncMap{
-	"text":   spell.Prose,
-	"code":   spell.Code,
-	"fenced": spell.Block,
+	"text":   escape.Prose,
+	"code":   escape.Code,
+	"fenced": escape.Block,
 	// Go's escapes in a quoted string are also YAML's.
-	"yaml":    func(text string) string { return strconv.Quote(spell.Line(text)) },
-	"count":   spell.Count,
-	"percent": spell.Percent,
+	"yaml":    func(text string) string { return strconv.Quote(escape.Line(text)) },
+	"count":   escape.Count,
+	"percent": escape.Percent,
 	"dollars": func(cost *float64) string { return fmt.Sprintf("$%.2f", *cost) },
 	"passing": func(results []check.Result) string {
 		if len(results) == 0 {
@@ -56,7 +56,7 @@ func (d *dataset) Applications() string {
 	case last == 0:
 		return titles[0]
 	case last >= mostNamed:
-		return spell.Count(len(titles), "application")
+		return escape.Count(len(titles), "application")
 	default:
 		return strings.Join(titles[:last], ", ") + " and " + titles[last]
 	}
@@ -100,5 +100,5 @@ func (m *member) Authorship() string {
 	case 0:
 		return "The checks came from a task file."
 	}
-	return fmt.Sprintf("`rea` drafted the checks of %s; the others came from task files.", spell.Count(drafted, "task"))
+	return fmt.Sprintf("`rea` drafted the checks of %s; the others came from task files.", escape.Count(drafted, "task"))
 }

@@ -15,10 +15,10 @@ import (
 	"strings"
 
 	"rea/export/bundle"
-	"rea/internal/atomicfs"
+	"rea/internal/escape"
 	"rea/internal/fault"
-	"rea/internal/memfs"
-	"rea/internal/spell"
+	"rea/internal/files/atomicfs"
+	"rea/internal/files/memfs"
 	"rea/redact"
 )
 
@@ -88,7 +88,7 @@ func Write(ctx context.Context, dir string, bundles []*bundle.Bundle, options Op
 	}
 	result := &Result{
 		Directory: dir, Files: d.files.Names(), Tasks: len(d.Tasks), Warnings: d.warnings,
-		Upload: fmt.Sprintf("hf upload %s %s . --repo-type dataset", d.Repo, spell.Shell(asOperand(dir))),
+		Upload: fmt.Sprintf("hf upload %s %s . --repo-type dataset", d.Repo, escape.Shell(asOperand(dir))),
 	}
 	if err := d.screen(result); err != nil {
 		return nil, err
@@ -138,7 +138,7 @@ func checkTarget(dir string, bundles []*bundle.Bundle) error {
 
 func (d *dataset) fillDefaults() {
 	d.Repo = cmp.Or(d.Repo, d.Bundles[0].Name+"-tasks")
-	d.Title = cmp.Or(spell.Line(d.Title), "Computer-use tasks in "+d.Applications())
+	d.Title = cmp.Or(escape.Line(d.Title), "Computer-use tasks in "+d.Applications())
 	if d.License = strings.ToLower(d.License); d.License == "" {
 		d.License = noLicense
 		d.warn("the card names no licence; choose one with --license")

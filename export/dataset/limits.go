@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"rea/export/runs"
-	"rea/internal/spell"
+	"rea/internal/escape"
 )
 
 // fewRuns is the count below which a solve rate is more a hint than a figure.
@@ -26,7 +26,7 @@ func (l *limits) add(holds bool, subject, format string, args ...any) {
 	if l.subjects[sentence] == nil {
 		l.order = append(l.order, sentence)
 	}
-	l.subjects[sentence] = append(l.subjects[sentence], spell.Code(subject))
+	l.subjects[sentence] = append(l.subjects[sentence], escape.Code(subject))
 }
 
 // lines names the subjects of each sentence, unless it is true of all of them.
@@ -61,7 +61,7 @@ func (e *entry) runLimits(l *limits) {
 	l.add(r == nil || r.Counted == 0, id, "No agent has finished a run, so there is no solve rate.")
 	if r != nil && r.Counted > 0 {
 		l.add(r.Agent.Scripted, id, "The runs are of a fixed script. They test the environment, and say nothing of how hard the task is for a model.")
-		l.add(!r.Agent.Scripted && r.Counted < fewRuns, id, "The solve rate rests on only %s.", spell.Count(r.Counted, "run"))
+		l.add(!r.Agent.Scripted && r.Counted < fewRuns, id, "The solve rate rests on only %s.", escape.Count(r.Counted, "run"))
 	}
 	l.add(r == nil || r.Computer.Kind != runs.Agentenv, id,
 		"No run went through agentenv, whose computer may install another version of the application, which may save differently.")
@@ -71,12 +71,12 @@ func (e *entry) checkLimits(l *limits) {
 	id, a := e.id(), e.Audit
 	l.add(a == nil, id, "The checks were not audited, so wrong work may pass and right work may fail.")
 	if a != nil {
-		l.add(a.WrongPassed > 0, id, "The checks passed %s in the audit.", spell.Count(a.WrongPassed, "wrong state"))
-		l.add(a.RightFailed > 0, id, "The checks failed %s in the audit.", spell.Count(a.RightFailed, "right state"))
-		l.add(len(a.NotMade) > 0, id, "The audit could not make these states: %s.", spell.Prose(strings.Join(a.NotMade, "; ")))
+		l.add(a.WrongPassed > 0, id, "The checks passed %s in the audit.", escape.Count(a.WrongPassed, "wrong state"))
+		l.add(a.RightFailed > 0, id, "The checks failed %s in the audit.", escape.Count(a.RightFailed, "right state"))
+		l.add(len(a.NotMade) > 0, id, "The audit could not make these states: %s.", escape.Prose(strings.Join(a.NotMade, "; ")))
 	}
 	for _, warning := range e.Warnings {
-		l.add(true, id, "Export warned: %s.", spell.Prose(strings.TrimSuffix(warning, ".")))
+		l.add(true, id, "Export warned: %s.", escape.Prose(strings.TrimSuffix(warning, ".")))
 	}
 }
 
@@ -84,16 +84,16 @@ func (m *member) limits(l *limits) {
 	manifest, privacy := m.Manifest, m.Manifest.Privacy
 	var owned []string
 	for _, name := range manifest.Paths {
-		owned = append(owned, spell.Code("~/"+name))
+		owned = append(owned, escape.Code("~/"+name))
 	}
 	for _, group := range manifest.DconfGroups {
-		owned = append(owned, "dconf's "+spell.Code(group))
+		owned = append(owned, "dconf's "+escape.Code(group))
 	}
 	l.add(len(owned) > 0, m.Name, "Only what is saved in %s can be graded, and only that is reset. The screen is not graded.", strings.Join(owned, ", "))
 	l.add(!manifest.Seed.Synthetic, m.Name, "The seed is a user's own files; it was not declared to be made up.")
-	l.add(len(privacy.Withheld) > 0, m.Name, "The seed lacks %s, which must be supplied at boot; the bundle's README says how.", spell.Count(len(privacy.Withheld), "withheld file"))
+	l.add(len(privacy.Withheld) > 0, m.Name, "The seed lacks %s, which must be supplied at boot; the bundle's README says how.", escape.Count(len(privacy.Withheld), "withheld file"))
 	l.add(len(privacy.Unscrubbed) > 0, m.Name, "Not all could be respelled; the bundle's README lists the files.")
 	for _, limitation := range manifest.Limitations {
-		l.add(true, m.Name, "%s", spell.Prose(limitation))
+		l.add(true, m.Name, "%s", escape.Prose(limitation))
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 	"rea/export/bundle"
 	"rea/internal/fault"
-	"rea/internal/limit"
+	"rea/internal/parse/limit"
 )
 
 // maxBundleBytes bounds what is read of one bundle.

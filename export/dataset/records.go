@@ -2,7 +2,7 @@ package dataset
 
 import (
 	"rea/export/runs"
-	"rea/internal/jsonfile"
+	"rea/internal/parse/jsonfile"
 )
 
 // formatVersion is the version of results.json and of each line of tasks.jsonl.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"rea/export/runs"
-	"rea/internal/action"
+	"rea/internal/desktop/action"
 	"rea/internal/fault"
 	"rea/redact"
 )

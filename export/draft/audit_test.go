@@ -13,8 +13,8 @@ import (
 
 	"rea/export/audit"
 	"rea/export/draft"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 // auditDraft fails the test unless a draft's audit is clean, as export demands.

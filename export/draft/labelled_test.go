@@ -8,7 +8,7 @@ import (
 
 	"rea/export/check"
 	"rea/export/draft"
-	"rea/internal/testenv"
+	"rea/internal/testkit/testenv"
 )
 
 // knownFalseFails are the right states that drafts fail, which docs/drafting.md counts and explains.

@@ -3,7 +3,7 @@ package draft_test
 import (
 	"testing"
 
-	"rea/internal/testenv"
+	"rea/internal/testkit/testenv"
 )
 
 func TestMain(m *testing.M) {

@@ -12,7 +12,7 @@ import (
 	"rea/export/check"
 	"rea/export/internal/change"
 	"rea/internal/content"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 // notes lists the choices that the prompt did not settle: one note of each kind for a file.

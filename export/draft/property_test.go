@@ -10,8 +10,8 @@ import (
 
 	"rea/export/check"
 	"rea/export/draft"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 // spellings write one list of words in each kind of ordered file.

@@ -13,9 +13,9 @@ import (
 
 	"rea/export/check"
 	"rea/export/draft"
-	"rea/internal/memfs"
-	"rea/internal/sqlitefile"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/sqlitefile"
+	"rea/internal/testkit/testenv"
 )
 
 // A scenario is a file of testdata/. Its first line is the prompt, and each line

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"rea/export/bundle"
-	"rea/internal/container"
+	"rea/internal/desktop/container"
 	"rea/internal/fault"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 // An environment is the build context, which all of a bundle's tasks share. An agent can

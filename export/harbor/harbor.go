@@ -12,9 +12,9 @@ import (
 	"slices"
 
 	"rea/export/bundle"
-	"rea/internal/atomicfs"
 	"rea/internal/fault"
-	"rea/internal/memfs"
+	"rea/internal/files/atomicfs"
+	"rea/internal/files/memfs"
 )
 
 // Options describe the tasks' image.

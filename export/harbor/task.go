@@ -8,9 +8,9 @@ import (
 
 	"rea/export/bundle"
 	"rea/export/check"
-	"rea/internal/action"
-	"rea/internal/container"
-	"rea/internal/memfs"
+	"rea/internal/desktop/action"
+	"rea/internal/desktop/container"
+	"rea/internal/files/memfs"
 	"rea/templates"
 )
 

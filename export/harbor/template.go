@@ -8,19 +8,19 @@ import (
 	"sync"
 	"text/template"
 
-	"rea/internal/memfs"
-	"rea/internal/spell"
+	"rea/internal/escape"
+	"rea/internal/files/memfs"
 	"rea/templates"
 )
 
 // A template never prints a user's text but through one of these, or as the whole prompt.
 var spellings = template.FuncMap{
-	"assign": func(name string, value any) (string, error) { return spell.Python("", name+" = ", value, "") },
-	"shell":  spell.Shell,
+	"assign": func(name string, value any) (string, error) { return escape.Python("", name+" = ", value, "") },
+	"shell":  escape.Shell,
 	"words": func(words []string) string {
 		spelled := make([]string, len(words))
 		for i, word := range words {
-			spelled[i] = spell.Shell(word)
+			spelled[i] = escape.Shell(word)
 		}
 		return strings.Join(spelled, " ")
 	},
@@ -29,10 +29,10 @@ var spellings = template.FuncMap{
 		data, err := json.Marshal(value)
 		return strings.ReplaceAll(string(data), "\x7f", `\u007f`), err
 	},
-	"line":   spell.Line,
-	"text":   spell.Prose,
-	"code":   spell.Code,
-	"fenced": spell.Block,
+	"line":   escape.Line,
+	"text":   escape.Prose,
+	"code":   escape.Code,
+	"fenced": escape.Block,
 }
 
 var pages = sync.OnceValue(func() *template.Template {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"rea/export/audit"
-	"rea/internal/spell"
+	"rea/internal/escape"
 )
 
 type auditView struct {
@@ -49,9 +49,9 @@ func (t *taskView) audit(ctx context.Context) {
 	_, wrongPassed := report.Count(false)
 	_, rightFailed := report.Count(true)
 	total := len(report.Trials)
-	t.AuditBadge = badge{good, "Clean", spell.Count(total, "state") + " graded rightly"}
+	t.AuditBadge = badge{good, "Clean", escape.Count(total, "state") + " graded rightly"}
 	if wrongPassed+rightFailed > 0 {
-		t.AuditBadge = badge{bad, "Fooled", fmt.Sprintf("by %d of %s", wrongPassed+rightFailed, spell.Count(total, "state"))}
+		t.AuditBadge = badge{bad, "Fooled", fmt.Sprintf("by %d of %s", wrongPassed+rightFailed, escape.Count(total, "state"))}
 		t.needsAttention("audit", "audit", "The checks %s.", misgradings(wrongPassed, rightFailed))
 	}
 }
@@ -59,10 +59,10 @@ func (t *taskView) audit(ctx context.Context) {
 func misgradings(wrongPassed, rightFailed int) string {
 	var parts []string
 	if wrongPassed > 0 {
-		parts = append(parts, "pass "+spell.Count(wrongPassed, "wrong state"))
+		parts = append(parts, "pass "+escape.Count(wrongPassed, "wrong state"))
 	}
 	if rightFailed > 0 {
-		parts = append(parts, "fail "+spell.Count(rightFailed, "right state"))
+		parts = append(parts, "fail "+escape.Count(rightFailed, "right state"))
 	}
 	return strings.Join(parts, " and ")
 }

@@ -10,8 +10,8 @@ import (
 	"rea/export/bundle"
 	"rea/export/internal/sample"
 	"rea/export/runs"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 func realVideo(t *testing.T) []byte {

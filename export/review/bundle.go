@@ -8,7 +8,7 @@ import (
 
 	"rea/export/bundle"
 	"rea/export/check"
-	"rea/internal/spell"
+	"rea/internal/escape"
 	"rea/redact"
 )
 
@@ -32,7 +32,7 @@ func (p *page) bundle(ctx context.Context, b *bundle.Bundle, id string) (*bundle
 	if err := view.scan(); err != nil {
 		return nil, err
 	}
-	view.Launch = view.mask(spell.ShellInHome(b.Manifest.Launch.Argv, bundle.Home))
+	view.Launch = view.mask(escape.ShellInHome(b.Manifest.Launch.Argv, bundle.Home))
 	if len(b.Tasks) == 0 {
 		p.Attention = append(p.Attention, view.concern("", "The bundle has no task."))
 	}
@@ -58,7 +58,7 @@ func (b *bundleView) mask(text string) string { return b.page.scanner.Mask(b.mas
 
 // concern words something about the part of the bundle whose id ends in suffix.
 func (b *bundleView) concern(suffix, format string, args ...any) Concern {
-	message := clip(spell.Line(b.mask(fmt.Sprintf(format, args...))), 4*contextLength)
+	message := clip(escape.Line(b.mask(fmt.Sprintf(format, args...))), 4*contextLength)
 	return Concern{Bundle: b.Manifest.Name, Message: message, Anchor: b.ID + suffix}
 }
 
@@ -68,5 +68,5 @@ func (b *bundleView) argument() string {
 	if !filepath.IsLocal(b.Dir) {
 		return "BUNDLE"
 	}
-	return spell.Shell(b.Dir)
+	return escape.Shell(b.Dir)
 }

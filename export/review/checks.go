@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"rea/export/check"
-	"rea/internal/spell"
+	"rea/internal/escape"
 )
 
 type checkRow struct {
@@ -38,7 +38,7 @@ func (t *taskView) grade(ctx context.Context) error {
 			guards++
 		}
 	}
-	t.ChecksBadge = badge{good, "Proven", spell.Count(len(t.Checks)-guards, "goal") + ", " + spell.Count(guards, "guard")}
+	t.ChecksBadge = badge{good, "Proven", escape.Count(len(t.Checks)-guards, "goal") + ", " + escape.Count(guards, "guard")}
 	switch {
 	case t.task.Readers != nil && !t.Bundle.page.options.RunReaders:
 		t.ChecksBadge.Tone, t.ChecksBadge.Text = warning, "Undecided"

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"rea/internal/testenv"
+	"rea/internal/testkit/testenv"
 )
 
 // A browser is a headless Chromium with one tab, driven over its DevTools pipe.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"rea/internal/spell"
+	"rea/internal/escape"
 )
 
 // A tone says how a result should strike the reader. Each is a class of the style sheet.
@@ -27,7 +27,7 @@ type badge struct {
 func size(bytes int) string {
 	switch {
 	case bytes < 1000:
-		return spell.Count(bytes, "byte")
+		return escape.Count(bytes, "byte")
 	case bytes < 1000*1000:
 		return fmt.Sprintf("%.1f kB", float64(bytes)/1e3)
 	}

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"rea/export/bundle"
-	"rea/internal/limit"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/limit"
 )
 
 // noteEditedCode says so where what agentenv would run is not what the page

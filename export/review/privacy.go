@@ -11,8 +11,8 @@ import (
 
 	"rea/export/bundle"
 	"rea/export/runs"
-	"rea/internal/memfs"
-	"rea/internal/spell"
+	"rea/internal/escape"
+	"rea/internal/files/memfs"
 	"rea/redact"
 )
 
@@ -154,7 +154,7 @@ func (b *bundleView) privacyConcerns() {
 	}
 	add := func(to *[]Concern, n int, format, noun string) {
 		if n > 0 {
-			*to = append(*to, b.concern(part, format, spell.Count(n, noun)))
+			*to = append(*to, b.concern(part, format, escape.Count(n, noun)))
 		}
 	}
 	add(&p.Attention, tones[bad], "The bundle holds %s that nobody has allowed.", "secret")

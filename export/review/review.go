@@ -15,7 +15,7 @@ import (
 	"strings"
 
 	"rea/export/bundle"
-	"rea/internal/spell"
+	"rea/internal/escape"
 	"rea/redact"
 	"rea/templates"
 )
@@ -49,7 +49,7 @@ func (v Verdict) Headline() string {
 	case 1:
 		return "1 thing needs attention"
 	default:
-		return spell.Count(n, "thing") + " need attention"
+		return escape.Count(n, "thing") + " need attention"
 	}
 }
 
@@ -105,11 +105,11 @@ type page struct {
 func (p *page) Title() string {
 	switch {
 	case len(p.Bundles) != 1:
-		return spell.Count(len(p.Bundles), "bundle") + ", " + spell.Count(len(p.Tasks), "task")
+		return escape.Count(len(p.Bundles), "bundle") + ", " + escape.Count(len(p.Tasks), "task")
 	case len(p.Tasks) == 1:
 		return p.Tasks[0].Name + " in " + p.Bundles[0].Title
 	}
-	return spell.Count(len(p.Tasks), "task") + " in " + p.Bundles[0].Title
+	return escape.Count(len(p.Tasks), "task") + " in " + p.Bundles[0].Title
 }
 
 type locatedConcern struct {
@@ -145,7 +145,7 @@ func (p *page) render() ([]byte, error) {
 		policyHash(style), policyHash(script))
 
 	pages, err := template.New("page.html").Funcs(template.FuncMap{
-		"count": spell.Count, "size": size, "clock": clock, "percent": spell.Percent, "join": strings.Join,
+		"count": escape.Count, "size": size, "clock": clock, "percent": escape.Percent, "join": strings.Join,
 	}).ParseFS(templates.Files, "review/*.html")
 	if err != nil {
 		return nil, err

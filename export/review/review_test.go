@@ -14,8 +14,8 @@ import (
 	"rea/export/draft"
 	"rea/export/internal/sample"
 	"rea/export/runs"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 	"rea/redact"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"rea/export/runs"
-	"rea/internal/spell"
+	"rea/internal/escape"
 )
 
 // mostSteps bounds the steps that are listed beside one video.
@@ -90,7 +90,7 @@ func (t *taskView) witness() {
 	for _, line := range w.Drift {
 		view.Drift = append(view.Drift, t.Bundle.mask(line))
 	}
-	t.Witness, t.WitnessBadge = view, badge{good, "Held", spell.Count(len(w.Steps), "step") + " replayed"}
+	t.Witness, t.WitnessBadge = view, badge{good, "Held", escape.Count(len(w.Steps), "step") + " replayed"}
 	switch {
 	case view.Stale:
 		t.WitnessBadge = badge{warning, "Stale", "the task has changed since"}
@@ -171,9 +171,9 @@ func (t *taskView) run(ctx context.Context, run runs.Run) runView {
 }
 
 func runFacts(run runs.Run) []string {
-	facts := []string{spell.Count(len(run.Steps), "step"), clock(run.DurationMS)}
+	facts := []string{escape.Count(len(run.Steps), "step"), clock(run.DurationMS)}
 	if run.Turns != nil {
-		facts = append(facts, spell.Count(*run.Turns, "turn"))
+		facts = append(facts, escape.Count(*run.Turns, "turn"))
 	}
 	if run.CostUSD != nil {
 		facts = append(facts, fmt.Sprintf("$%.2f", *run.CostUSD))
@@ -181,5 +181,5 @@ func runFacts(run runs.Run) []string {
 	if !run.Counts() {
 		return append(facts, "not counted")
 	}
-	return append(facts, "score "+spell.Percent(run.Score))
+	return append(facts, "score "+escape.Percent(run.Score))
 }

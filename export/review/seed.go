@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"rea/internal/content"
-	"rea/internal/memfs"
-	"rea/internal/spell"
+	"rea/internal/escape"
+	"rea/internal/files/memfs"
 )
 
 // Bounds on what is shown of the seed.
@@ -47,7 +47,7 @@ func (b *bundleView) previewSeed() error {
 		case file.Size == 0:
 			file.Note = "Empty."
 		case i >= mostPreviews:
-			file.Note = "Only the first " + spell.Count(mostPreviews, "file") + " have a preview."
+			file.Note = "Only the first " + escape.Count(mostPreviews, "file") + " have a preview."
 		default:
 			b.preview(&file, seed, name)
 		}

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"rea/export/bundle"
-	"rea/internal/atomicfs"
 	"rea/internal/fault"
+	"rea/internal/files/atomicfs"
 )
 
 // Result is where a page was written, and what it opens with.

@@ -11,9 +11,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"rea/internal/atomicfs"
 	"rea/internal/fault"
-	"rea/internal/jsonfile"
+	"rea/internal/files/atomicfs"
+	"rea/internal/parse/jsonfile"
 )
 
 const runPrefix = "run-"

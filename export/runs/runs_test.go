@@ -12,8 +12,8 @@ import (
 
 	"rea/export/bundle"
 	"rea/export/check"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 func newFolder(t *testing.T) Folder {

@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"rea/export/check"
-	"rea/internal/jsonfile"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/jsonfile"
 )
 
 // A witness's verdicts.

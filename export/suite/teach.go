@@ -11,7 +11,7 @@ import (
 	"rea/export"
 	"rea/export/bundle"
 	"rea/internal/fault"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 	"rea/redact"
 )
 

@@ -3,7 +3,7 @@ package content
 import (
 	"strings"
 
-	"rea/internal/xmltree"
+	"rea/internal/parse/xmltree"
 )
 
 // A block gathers the runs of one text: a paragraph, a cell or a box.

@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"rea/internal/dconf"
-	"rea/internal/keyfile"
-	"rea/internal/limit"
-	"rea/internal/sqlitefile"
+	"rea/internal/parse/dconf"
+	"rea/internal/parse/keyfile"
+	"rea/internal/parse/limit"
+	"rea/internal/parse/sqlitefile"
 )
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

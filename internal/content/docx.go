@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"rea/internal/xmltree"
+	"rea/internal/parse/xmltree"
 )
 
 // A docxReader reads one part of a WordprocessingML document.

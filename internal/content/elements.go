@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"rea/internal/xmltree"
+	"rea/internal/parse/xmltree"
 )
 
 // nothing stands for an element that is not there, so that lookups can be chained.

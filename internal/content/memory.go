@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 // A memory holds what has been read from one home.

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"rea/internal/content/contenttest"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 func TestARememberedFileIsReadOnce(t *testing.T) {

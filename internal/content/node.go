@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"rea/internal/xmltree"
+	"rea/internal/parse/xmltree"
 )
 
 // A Node is one thing in a file, such as a paragraph, a record or a field.

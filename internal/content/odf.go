@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"rea/internal/xmltree"
+	"rea/internal/parse/xmltree"
 )
 
 // An odfReader reads OpenDocument text, sheets, slides and drawings.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"rea/internal/xmltree"
+	"rea/internal/parse/xmltree"
 )
 
 func newSheet(name string, element *xmltree.Node) *Node {

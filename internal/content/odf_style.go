@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"rea/internal/xmltree"
+	"rea/internal/parse/xmltree"
 )
 
 // odfStyles resolves style names to looks. Its zero value gives every name no look.

@@ -5,7 +5,7 @@ import (
 	"path"
 	"strings"
 
-	"rea/internal/xmltree"
+	"rea/internal/parse/xmltree"
 )
 
 // A relation is a link from one part of an OOXML file to another, or to an address outside it.

@@ -3,7 +3,7 @@ package content
 import (
 	"slices"
 
-	"rea/internal/xmltree"
+	"rea/internal/parse/xmltree"
 )
 
 func (r *reader) pptx() Format {

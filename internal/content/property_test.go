@@ -10,8 +10,8 @@ import (
 	"unicode/utf8"
 
 	"rea/internal/content/contenttest"
-	"rea/internal/gradertest"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/gradertest"
 )
 
 func TestGoAndPythonReadGeneratedFilesAlike(t *testing.T) {

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"rea/internal/limit"
-	"rea/internal/packed"
-	"rea/internal/sniff"
-	"rea/internal/sqlitefile"
-	"rea/internal/xmltree"
+	"rea/internal/parse/limit"
+	"rea/internal/parse/packed"
+	"rea/internal/parse/sniff"
+	"rea/internal/parse/sqlitefile"
+	"rea/internal/parse/xmltree"
 )
 
 // A Format is a way of reading a file as content.

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"rea/internal/content/contenttest"
-	"rea/internal/limit"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/limit"
+	"rea/internal/testkit/testenv"
 )
 
 func TestTrees(t *testing.T) {

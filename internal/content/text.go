@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"strings"
 
-	"rea/internal/limit"
-	"rea/internal/textfile"
+	"rea/internal/parse/limit"
+	"rea/internal/parse/textfile"
 )
 
 // lineKey finds the name in a line such as `tab_width = 4`, `set tabstop 4`, `\zoom 150` or `width 300`.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"rea/internal/gradertest"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/gradertest"
+	"rea/internal/testkit/testenv"
 )
 
 // readBoth reads a file in Go and in Python, and fails the test unless both give the same tree or error.

@@ -4,9 +4,9 @@ import (
 	"regexp"
 	"strings"
 
-	"rea/internal/limit"
-	"rea/internal/textfile"
-	"rea/internal/xmltree"
+	"rea/internal/parse/limit"
+	"rea/internal/parse/textfile"
+	"rea/internal/parse/xmltree"
 )
 
 var (

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"rea/internal/xmltree"
+	"rea/internal/parse/xmltree"
 )
 
 type xlsxReader struct {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"rea/internal/xmltree"
+	"rea/internal/parse/xmltree"
 )
 
 // Reference starts the text of an attribute that points at another element.

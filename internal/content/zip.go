@@ -1,10 +1,10 @@
 package content
 
 import (
-	"rea/internal/limit"
-	"rea/internal/packed"
-	"rea/internal/sniff"
-	"rea/internal/xmltree"
+	"rea/internal/parse/limit"
+	"rea/internal/parse/packed"
+	"rea/internal/parse/sniff"
+	"rea/internal/parse/xmltree"
 )
 
 func (r *reader) zip(data []byte) Format {

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"rea/internal/fault"
-	"rea/internal/textfile"
+	"rea/internal/parse/textfile"
 )
 
 const mainGroup = "[Desktop Entry]"

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"rea/evidence"
-	"rea/internal/dpkg"
+	"rea/internal/host/dpkg"
 )
 
 // ErrNoLists means that apt cannot say which repository offers what.

@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"rea/internal/dpkg"
+	"rea/internal/host/dpkg"
 )
 
 // repositoryKey returns the key that apt checks an index against, or nil if it checks none.

@@ -14,8 +14,8 @@ import (
 	"syscall"
 
 	"rea/evidence"
-	"rea/internal/dpkg"
 	"rea/internal/fault"
+	"rea/internal/host/dpkg"
 )
 
 // Identify says how a program was installed. entryFile is its desktop entry, or

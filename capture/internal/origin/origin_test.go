@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"rea/evidence"
-	"rea/internal/dpkg"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/host/dpkg"
+	"rea/internal/testkit/testenv"
 )
 
 const status = `Package: demo

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"rea/evidence"
-	"rea/internal/dpkg"
+	"rea/internal/host/dpkg"
 )
 
 // application returns the package to install for a program and its launcher.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"rea/internal/testenv"
+	"rea/internal/testkit/testenv"
 )
 
 // The orphan is first seen after its launcher has gone, so only the mark can tell whose it is.

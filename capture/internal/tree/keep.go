@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"rea/internal/store"
+	"rea/internal/files/store"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"rea/evidence"
-	"rea/internal/store"
+	"rea/internal/files/store"
 )
 
 // stashBytes bounds the stash. When it is full it starts over.

@@ -19,8 +19,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"rea/evidence"
-	"rea/internal/memfs"
-	"rea/internal/store"
+	"rea/internal/files/memfs"
+	"rea/internal/files/store"
 )
 
 // Config says what to watch. Its paths are absolute and clean, and as the application sees them.

@@ -16,9 +16,9 @@ import (
 	"pgregory.net/rapid"
 
 	"rea/evidence"
-	"rea/internal/memfs"
-	"rea/internal/store"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/files/store"
+	"rea/internal/testkit/testenv"
 )
 
 func TestMain(m *testing.M) {

@@ -17,10 +17,10 @@ import (
 
 	"rea/evidence/role"
 	"rea/export/bundle"
+	"rea/internal/desktop/recovery"
 	"rea/internal/fault"
-	"rea/internal/memfs"
-	"rea/internal/recovery"
-	"rea/internal/sqlitefile"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/sqlitefile"
 )
 
 // desktopFolders are in every desktop's home, and some applications save nothing without them.

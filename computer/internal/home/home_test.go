@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"rea/export/bundle"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 const secretFile = "app/token"

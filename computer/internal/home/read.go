@@ -13,7 +13,7 @@ import (
 
 	"rea/export/bundle"
 	"rea/internal/fault"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 // What one read of the owned files takes at most.

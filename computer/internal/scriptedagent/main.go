@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"rea/computer/internal/tools"
-	"rea/internal/action"
-	"rea/internal/screen"
+	"rea/internal/desktop/action"
+	"rea/internal/desktop/screen"
 )
 
 func main() {

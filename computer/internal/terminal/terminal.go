@@ -11,11 +11,11 @@ import (
 
 	"rea/export/bundle"
 	"rea/export/check"
-	"rea/internal/action"
-	"rea/internal/dconf"
-	"rea/internal/dpkg"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/desktop/action"
+	"rea/internal/files/memfs"
+	"rea/internal/host/dpkg"
+	"rea/internal/parse/dconf"
+	"rea/internal/testkit/testenv"
 )
 
 // The bundle's one document, and the line that does its task.

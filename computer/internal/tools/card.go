@@ -5,8 +5,8 @@ import (
 	"net/http"
 
 	"rea/computer/internal/wire"
-	"rea/internal/action"
-	"rea/internal/screen"
+	"rea/internal/desktop/action"
+	"rea/internal/desktop/screen"
 )
 
 // Extension is agentenv's name for the basic tools. Its params hold a driver's platform.

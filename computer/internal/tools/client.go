@@ -12,8 +12,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"rea/internal/action"
-	"rea/internal/screen"
+	"rea/internal/desktop/action"
+	"rea/internal/desktop/screen"
 )
 
 // callTimeout is above the longest wait and the longest text that a tool takes.

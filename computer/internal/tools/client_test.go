@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"rea/internal/action"
-	"rea/internal/testenv"
+	"rea/internal/desktop/action"
+	"rea/internal/testkit/testenv"
 )
 
 func TestAgentenvsOwnToolsTakeEveryAction(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"rea/internal/action"
-	"rea/internal/screen"
+	"rea/internal/desktop/action"
+	"rea/internal/desktop/screen"
 )
 
 // A Server gives out one screen. As in agentenv, all its clients count as one caller, so it keeps

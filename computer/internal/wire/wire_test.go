@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"rea/internal/fault"
-	"rea/internal/testenv"
+	"rea/internal/testkit/testenv"
 )
 
 // memory is an application whose files are a map.

@@ -14,10 +14,10 @@ import (
 	"testing"
 
 	"rea/evidence"
-	"rea/internal/action"
-	"rea/internal/memfs"
-	"rea/internal/store"
-	"rea/internal/testenv"
+	"rea/internal/desktop/action"
+	"rea/internal/files/memfs"
+	"rea/internal/files/store"
+	"rea/internal/testkit/testenv"
 )
 
 // A Session is ada's use of the editor "pad" on the host lovelace, in /home/ada.

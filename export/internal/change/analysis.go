@@ -13,7 +13,7 @@ import (
 	"sync"
 
 	"rea/internal/content"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 // Input is a demonstration. All but Seed and End may be left out.

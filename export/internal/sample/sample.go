@@ -17,9 +17,9 @@ import (
 	"rea/export/bundle"
 	"rea/export/check"
 	"rea/export/runs"
-	"rea/internal/action"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/desktop/action"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 // Document is the seed's one file.

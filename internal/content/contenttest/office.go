@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"rea/internal/testenv"
+	"rea/internal/testkit/testenv"
 )
 
 // Zip packs entries, given as a name and then a text each.

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"rea/internal/testenv"
+	"rea/internal/testkit/testenv"
 )
 
 func TestMain(m *testing.M) {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"rea/internal/sqlitefile"
+	"rea/internal/parse/sqlitefile"
 )
 
 // A table is what is needed to read and address a table's cells.

@@ -7,7 +7,7 @@ import (
 	"os"
 	"slices"
 
-	"rea/internal/sqlitefile"
+	"rea/internal/parse/sqlitefile"
 )
 
 // journalMode spans the header's bytes that say whether a database uses a log.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"rea/internal/dconf"
+	"rea/internal/parse/dconf"
 )
 
 var stringLiteral = regexp.MustCompile(`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
-	"rea/internal/packed"
+	"rea/internal/parse/packed"
 )
 
 func (w *walker) gzip(at Place, data []byte) ([]byte, error) {

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
 
-	"rea/internal/textfile"
+	"rea/internal/parse/textfile"
 )
 
 // leaf edits bytes that hold no other file.

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"rea/internal/dconf"
-	"rea/internal/limit"
-	"rea/internal/packed"
+	"rea/internal/parse/dconf"
+	"rea/internal/parse/limit"
+	"rea/internal/parse/packed"
 )
 
 // maxDepth is how many containers may lie inside one another.

@@ -6,9 +6,9 @@ import (
 	"os"
 	"strings"
 
-	"rea/internal/limit"
-	"rea/internal/memfs"
-	"rea/internal/sqlitefile"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/limit"
+	"rea/internal/parse/sqlitefile"
 )
 
 // ReadFile reads a file of fsys. A database comes with its write-ahead log applied.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/klauspost/compress/flate"
 
-	"rea/internal/limit"
-	"rea/internal/packed"
+	"rea/internal/parse/limit"
+	"rea/internal/parse/packed"
 )
 
 // Bits of a zip entry's flags.

@@ -3,7 +3,7 @@ package builder
 import (
 	"errors"
 
-	"rea/internal/action"
+	"rea/internal/desktop/action"
 	"rea/internal/fault"
 )
 

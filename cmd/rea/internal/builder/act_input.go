@@ -9,8 +9,8 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"rea/internal/action"
-	"rea/internal/screen"
+	"rea/internal/desktop/action"
+	"rea/internal/desktop/screen"
 )
 
 const (

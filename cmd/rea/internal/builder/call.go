@@ -10,7 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"rea/internal/fault"
-	"rea/internal/jsonfile"
+	"rea/internal/parse/jsonfile"
 )
 
 // A call is one use of a tool. It gathers what goes to the agent beside the result.

@@ -11,8 +11,8 @@ import (
 
 	"rea/capture"
 	"rea/evidence"
+	"rea/internal/desktop/sandbox"
 	"rea/internal/fault"
-	"rea/internal/sandbox"
 )
 
 type filesInput struct {

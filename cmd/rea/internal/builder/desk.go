@@ -9,9 +9,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"rea/internal/desktop/sandbox"
+	"rea/internal/desktop/screen"
 	"rea/internal/fault"
-	"rea/internal/sandbox"
-	"rea/internal/screen"
 )
 
 // A desk is a screen that the agent can use.

@@ -10,10 +10,10 @@ import (
 
 	"rea/evidence"
 	"rea/export"
-	"rea/internal/dpkg"
+	"rea/internal/desktop/sandbox"
+	"rea/internal/escape"
 	"rea/internal/fault"
-	"rea/internal/sandbox"
-	"rea/internal/spell"
+	"rea/internal/host/dpkg"
 )
 
 // install says how a computer gets the application.
@@ -88,7 +88,7 @@ func suggestion(err error) string {
 // line is the shell command that installs the application on this machine.
 func (i *install) line() string {
 	fetch := func(file string) string {
-		return fmt.Sprintf("curl -fLo %s %s && echo '%s  %[1]s' | sha256sum -c && ", file, spell.Shell(i.URL), strings.ToLower(i.SHA256))
+		return fmt.Sprintf("curl -fLo %s %s && echo '%s  %[1]s' | sha256sum -c && ", file, escape.Shell(i.URL), strings.ToLower(i.SHA256))
 	}
 	const entry = "  # then write a .desktop file whose Exec is the absolute path of %s, and give its path as desktop_entry"
 	packages := func(first string) string { return sandbox.InstallLine(append([]string{first}, i.ExtraPackages...)...) }
@@ -113,5 +113,5 @@ func (i *install) addRepository() string {
 	}
 	entry := strings.Join(append([]string{"deb [signed-by=" + key + "]", i.URI, i.Suite}, i.Components...), " ")
 	return fmt.Sprintf("sudo install -Dm644 -- %s %s && printf '%%s\\n' %s | sudo tee /etc/apt/sources.list.d/%s.list",
-		spell.Shell(i.KeyFile), key, spell.Shell(entry), name)
+		escape.Shell(i.KeyFile), key, escape.Shell(entry), name)
 }

@@ -9,9 +9,9 @@ import (
 
 	"rea/computer/measure"
 	"rea/export/runs"
-	"rea/internal/atomicfs"
 	"rea/internal/fault"
-	"rea/internal/jsonfile"
+	"rea/internal/files/atomicfs"
+	"rea/internal/parse/jsonfile"
 )
 
 type measureInput struct {

@@ -12,7 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"rea/internal/fault"
-	"rea/internal/testenv"
+	"rea/internal/testkit/testenv"
 )
 
 type client struct {

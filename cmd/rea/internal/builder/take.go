@@ -9,9 +9,9 @@ import (
 
 	"rea/capture"
 	"rea/evidence"
+	"rea/internal/desktop/sandbox"
+	"rea/internal/desktop/screen"
 	"rea/internal/fault"
-	"rea/internal/sandbox"
-	"rea/internal/screen"
 )
 
 // longestTake is far more than a person needs, since an agent may stop to ask one.

@@ -13,7 +13,7 @@ import (
 	"rea/evidence/role"
 	"rea/evidence/view"
 	"rea/internal/fault"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 // Options say what to report.

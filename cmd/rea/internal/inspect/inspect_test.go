@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"rea/evidence"
-	"rea/internal/dconf"
-	"rea/internal/memfs"
-	"rea/internal/store"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/files/store"
+	"rea/internal/parse/dconf"
+	"rea/internal/testkit/testenv"
 )
 
 // unkept marks a version whose bytes the capture does not hold.

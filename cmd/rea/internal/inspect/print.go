@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"rea/evidence/role"
-	"rea/internal/spell"
+	"rea/internal/escape"
 )
 
 var roleHeadings = []struct {
@@ -80,7 +80,7 @@ func some[T any](p printer, items []T, most, indent int, what string, show func(
 }
 
 func (p printer) line(indent int, format string, args ...any) {
-	fmt.Fprintln(p, strings.Repeat("  ", indent)+spell.Terminal(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(p, strings.Repeat("  ", indent)+escape.Terminal(fmt.Sprintf(format, args...)))
 }
 
 func spaced(code string) string { return strings.ReplaceAll(code, "_", " ") }
@@ -105,7 +105,7 @@ func (p printer) files(files []Path, fold bool) {
 	some(p, slices.Sorted(maps.Keys(heaps)), briefFiles, 1, "folders", func(key string) {
 		folder, fate, _ := strings.Cut(key, "\x00")
 		if heap := heaps[key]; len(heap) > 1 {
-			p.line(1, "%s  %s %s", folder, spell.Count(len(heap), "file"), fate)
+			p.line(1, "%s  %s %s", folder, escape.Count(len(heap), "file"), fate)
 		} else {
 			p.line(1, "%s  %s", heap[0].name(), fate)
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"rea/evidence/view"
-	"rea/internal/spell"
+	"rea/internal/escape"
 )
 
 // edit is one item of a change, ready to print.
@@ -60,7 +60,7 @@ func headline(diff view.Change, moved int, before, after Version) string {
 	verbs := []string{"changed", "added", "removed", "moved"}
 	for i, n := range []int{diff.ChangedCount, diff.AddedCount - moved, diff.RemovedCount - moved, moved} {
 		if n > 0 && len(counts) == 0 {
-			counts = append(counts, spell.Count(n, strings.TrimSuffix(diff.Kind, "s"))+" "+verbs[i])
+			counts = append(counts, escape.Count(n, strings.TrimSuffix(diff.Kind, "s"))+" "+verbs[i])
 		} else if n > 0 {
 			counts = append(counts, fmt.Sprint(n, " ", verbs[i]))
 		}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"rea/internal/jsonfile"
+	"rea/internal/parse/jsonfile"
 )
 
 // valueWidth is how many characters of a value are shown.

@@ -9,7 +9,7 @@ import (
 
 	"rea/evidence"
 	"rea/evidence/view"
-	"rea/internal/memfs"
+	"rea/internal/files/memfs"
 )
 
 // Version is a file from one checkpoint until its next version.

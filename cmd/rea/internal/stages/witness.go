@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"rea/export/runs"
-	"rea/internal/action"
-	"rea/internal/atomicfs"
+	"rea/internal/desktop/action"
+	"rea/internal/desktop/video"
 	"rea/internal/fault"
-	"rea/internal/video"
+	"rea/internal/files/atomicfs"
 )
 
 // The stages.

@@ -11,8 +11,8 @@ import (
 
 	"rea/export/check"
 	"rea/export/runs"
-	"rea/internal/action"
-	"rea/internal/testenv"
+	"rea/internal/desktop/action"
+	"rea/internal/testkit/testenv"
 )
 
 type blankScreen struct{}

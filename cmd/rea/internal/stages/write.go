@@ -7,8 +7,8 @@ import (
 
 	"rea/evidence"
 	"rea/export/runs"
-	"rea/internal/atomicfs"
-	"rea/internal/memfs"
+	"rea/internal/files/atomicfs"
+	"rea/internal/files/memfs"
 )
 
 const (

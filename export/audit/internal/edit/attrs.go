@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"rea/internal/content"
-	"rea/internal/xmltree"
+	"rea/internal/parse/xmltree"
 )
 
 func isAttribute(node *content.Node) bool { return strings.HasPrefix(node.Name, "@") }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"rea/internal/content"
-	"rea/internal/xmltree"
+	"rea/internal/parse/xmltree"
 )
 
 // A cell is what a place on a sheet is to hold. One with no text and no formula is blank.

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"rea/internal/content"
-	"rea/internal/memfs"
-	"rea/internal/sniff"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/sniff"
 )
 
 // ErrUnsupported means that a file's format gives no safe way to make a change.

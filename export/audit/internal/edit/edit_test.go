@@ -9,8 +9,8 @@ import (
 
 	"rea/export/audit/internal/edit"
 	"rea/internal/content"
-	"rea/internal/memfs"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 func open(t *testing.T, home memfs.Files, name string) *edit.File {

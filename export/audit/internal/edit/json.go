@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"rea/internal/content"
-	"rea/internal/jsonfile"
-	"rea/internal/textfile"
+	"rea/internal/parse/jsonfile"
+	"rea/internal/parse/textfile"
 )
 
 // parseJSON holds each array as a list, so that its items keep their indexes while it is edited.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"rea/internal/dconf"
-	"rea/internal/textfile"
+	"rea/internal/parse/dconf"
+	"rea/internal/parse/textfile"
 )
 
 // settings words changes to keys as the text that each is to have. No text unsets a key.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"rea/internal/content"
-	"rea/internal/memfs"
-	"rea/internal/xmltree"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/xmltree"
 )
 
 // This file changes the names that a file gives its own parts: styles, ids and relations.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"rea/internal/content"
-	"rea/internal/xmltree"
+	"rea/internal/parse/xmltree"
 )
 
 const rowRepeats, columnRepeats = "table:number-rows-repeated", "table:number-columns-repeated"

@@ -13,10 +13,10 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"rea/internal/content"
-	"rea/internal/limit"
-	"rea/internal/memfs"
-	"rea/internal/packed"
-	"rea/internal/textfile"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/limit"
+	"rea/internal/parse/packed"
+	"rea/internal/parse/textfile"
 )
 
 // policy bounds unpacking. The file was read within the same limits.

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"rea/internal/content"
-	"rea/internal/memfs"
-	"rea/internal/textfile"
-	"rea/internal/xmltree"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/textfile"
+	"rea/internal/parse/xmltree"
 )
 
 // Respell returns the home with the file's syntax written in another way: XML

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"rea/internal/content"
-	"rea/internal/xmltree"
+	"rea/internal/parse/xmltree"
 )
 
 // restore puts an element after the nearest earlier neighbour that is still there, or else first.

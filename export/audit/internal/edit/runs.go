@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"rea/internal/xmltree"
+	"rea/internal/parse/xmltree"
 )
 
 // A piece is a stretch of a text, as the XML holds it: characters, or an element that stands for some.

@@ -6,10 +6,10 @@ import (
 	"os"
 	"testing"
 
-	"rea/internal/dconf"
-	"rea/internal/memfs"
-	"rea/internal/sqlitefile"
-	"rea/internal/testenv"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/dconf"
+	"rea/internal/parse/sqlitefile"
+	"rea/internal/testkit/testenv"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"sort"
 	"strings"
 
-	"rea/internal/xmltree"
+	"rea/internal/parse/xmltree"
 )
 
 // A splice replaces a span of a part's text.

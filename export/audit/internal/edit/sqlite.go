@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"rea/internal/content"
-	"rea/internal/memfs"
-	"rea/internal/sqlitefile"
+	"rea/internal/files/memfs"
+	"rea/internal/parse/sqlitefile"
 )
 
 // A statement is SQL and its arguments.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"rea/internal/content"
-	"rea/internal/textfile"
+	"rea/internal/parse/textfile"
 )
 
 var (

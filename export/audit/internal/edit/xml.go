@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"rea/internal/content"
-	"rea/internal/xmltree"
+	"rea/internal/parse/xmltree"
 )
 
 // An xmlEditor gathers the splices that a file's parts need.

@@ -10,8 +10,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"rea/internal/gradertest"
-	"rea/internal/testenv"
+	"rea/internal/testkit/gradertest"
+	"rea/internal/testkit/testenv"
 )
 
 // matchBoth names how much of text matches, and fails the test unless Python agrees.

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"rea/internal/xmltree"
+	"rea/internal/parse/xmltree"
 )
 
 const shortestTimestamp = len("20060102T150405")

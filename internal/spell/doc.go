@@ -1,2 +1,0 @@
-// Package spell writes any text into Python, shell, Markdown and a terminal so that it stays text.
-package spell

@@ -1,0 +1,74 @@
+package testenv
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"rea/internal/files/memfs"
+)
+
+// An App is one real application's task in testdata: its starting home, its
+// demonstration, and labelled end states.
+type App struct {
+	Name, Dir    string
+	Package      string   `json:"package"`
+	DesktopEntry string   `json:"desktop_entry"`
+	Executable   string   `json:"executable"`
+	Arguments    []string `json:"arguments"`
+	WindowClass  string   `json:"window_class"`
+	Task         struct{ Name, Prompt string }
+	Labels       map[string]Label
+}
+
+// A Label says whether an end state is right, and how it was made.
+type Label struct {
+	Right               bool     `json:"right"`
+	How                 string   `json:"how"`
+	Deleted             []string `json:"deleted"`
+	PublishedChecksPass *bool    `json:"published_checks_pass"`
+}
+
+// Apps loads every application of a set: "apps" or "field".
+func Apps(set string) []App {
+	var apps []App
+	for _, file := range Must(filepath.Glob(Path("testdata", set, "*", "app.json"))) {
+		apps = append(apps, LoadApp(set, filepath.Base(filepath.Dir(file))))
+	}
+	return apps
+}
+
+// LoadApp loads testdata/SET/NAME.
+func LoadApp(set, name string) App {
+	app := App{Name: name, Dir: Path("testdata", set, name)}
+	for file, into := range map[string]any{"app.json": &app, "task.json": &app.Task, "states/labels.json": &app.Labels} {
+		if err := json.Unmarshal(Must(os.ReadFile(app.Path(file))), into); err != nil {
+			panic(err)
+		}
+	}
+	return app
+}
+
+// Path names a file in the application's folder.
+func (a App) Path(name string) string { return filepath.Join(a.Dir, name) }
+
+// Files reads a folder of the application's, such as "start".
+func (a App) Files(folder string) memfs.Files { return Must(memfs.Load(os.DirFS(a.Path(folder)))) }
+
+// Seed is the home that the labelled states start from.
+func (a App) Seed() memfs.Files {
+	if _, err := os.Stat(a.Path("seed")); err == nil {
+		return a.Files("seed")
+	}
+	return a.Files("start")
+}
+
+// States names the labelled end states, in order.
+func (a App) States() []string { return slices.Sorted(maps.Keys(a.Labels)) }
+
+// State lays a labelled end state over a seed, to give a whole home.
+func (a App) State(seed memfs.Files, name string) memfs.Files {
+	return seed.With(a.Files("states/"+name), a.Labels[name].Deleted...)
+}
