@@ -15,7 +15,7 @@ VENV := .venv/installed
 .PHONY: build demo test test-needs lint bench harbor
 
 build:
-	CGO_ENABLED=0 go build -o bin/rea ./cmd/rea
+	CGO_ENABLED=0 go build -trimpath -ldflags="-s -w" -o bin/rea ./cmd/rea
 
 demo: build
 	@scripts/need $(COMPUTER) abiword

@@ -6,14 +6,26 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"testing"
 )
 
+// root is found as the test starts, in its package's folder, since a test may change its folder later.
+var root = findRoot()
+
+func findRoot() string {
+	folder := Must(os.Getwd())
+	for folder != "/" {
+		if _, err := os.Stat(filepath.Join(folder, "go.mod")); err == nil {
+			break
+		}
+		folder = filepath.Dir(folder)
+	}
+	return folder
+}
+
 // Path joins elements onto the root of the checkout.
 func Path(elements ...string) string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(append([]string{filepath.Dir(file), "..", "..", ".."}, elements...)...)
+	return filepath.Join(append([]string{root}, elements...)...)
 }
 
 // Program returns the path of an installed program.
