@@ -1,5 +1,6 @@
 // Package leaks finds secrets in text with the rule set of gitleaks
-// (github.com/gitleaks/gitleaks, MIT licence).
+// (github.com/gitleaks/gitleaks). gitleaks.toml is config/gitleaks.toml of its
+// release 8.30.1, unchanged, and LICENSE.gitleaks is its MIT licence.
 //
 // It does not use gitleaks' engine, which compiles every rule at the start and
 // runs each over a whole file. Here a rule is compiled when one of its keywords
@@ -9,14 +10,17 @@
 package leaks
 
 import (
+	_ "embed"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/BurntSushi/toml"
-	"github.com/zricethezav/gitleaks/v8/config"
 )
+
+//go:embed gitleaks.toml
+var gitleaksRules string
 
 // ownRules cover what a desktop holds more often than a repository does.
 const ownRules = `
@@ -103,7 +107,7 @@ type ruleSet struct {
 
 var rules = sync.OnceValue(func() *ruleSet {
 	var set ruleSet
-	if _, err := toml.Decode(config.DefaultConfig+ownRules, &set); err != nil {
+	if _, err := toml.Decode(gitleaksRules+ownRules, &set); err != nil {
 		panic(err) // both texts are part of the program
 	}
 	var words [][]string
