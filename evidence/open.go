@@ -24,8 +24,8 @@ type Capture struct {
 	// Dir is the folder that was opened.
 	Dir string
 
-	objects      *store.Reader
-	idle, replay *Capture
+	objects             *store.Reader
+	idle, plain, replay *Capture
 }
 
 // Open reads the capture at dir. It checks the record's id and the hash of
@@ -54,6 +54,9 @@ func openWithNoise(dir string, verify bool) (*Capture, error) {
 			WithHint("use an unchanged copy of the capture, with a rea at least as new as the one that made it")
 	}
 	if c.idle, err = c.openNoise(root, IdleFolder, verify); err != nil {
+		return nil, err
+	}
+	if c.plain, err = c.openNoise(root, PlainFolder, verify); err != nil {
 		return nil, err
 	}
 	if c.replay, err = c.openNoise(root, ReplayFolder, verify); err != nil {
@@ -155,6 +158,10 @@ func (c *Capture) openNoise(root *os.Root, folder string, verify bool) (*Capture
 // Idle is a run in which the application was started on this capture's seed and
 // left alone, from its checkpoint "seed" to "end". It is nil if there was none.
 func (c *Capture) Idle() *Capture { return c.idle }
+
+// Plain is a run in which this capture's seed was saved with no edit, from its
+// checkpoint "seed" to "end". It is nil if no such save could be made.
+func (c *Capture) Plain() *Capture { return c.plain }
 
 // Replay is a run of the recorded input on this capture's seed, with the same
 // checkpoints from "seed" on. It is nil if there was none.

@@ -8,9 +8,10 @@ const Version = 1
 // RecordFile is the name of the record in a capture folder.
 const RecordFile = "capture.json"
 
-// The folders, inside a private capture, that hold the two runs which measure its noise.
+// The folders, inside a private capture, that hold the runs which measure its noise.
 const (
 	IdleFolder   = "idle"
+	PlainFolder  = "plain"
 	ReplayFolder = "replay"
 )
 

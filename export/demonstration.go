@@ -86,10 +86,11 @@ func (p *Plan) readStates(task *bundle.Task) error {
 		{&task.End, c, task.EndCheckpoint, "end"},
 		{&task.Near, c, task.NearCheckpoint, "near"},
 		{&task.Idle, c.Idle(), evidence.CheckpointEnd, "idle"},
+		{&task.Plain, c.Plain(), evidence.CheckpointEnd, "plain"},
 		{&task.Replay, c.Replay(), task.EndCheckpoint, "replay"},
 	}
 	for _, source := range sources {
-		// The idle boot and the replay start from the capture's own seed, and say nothing of another.
+		// The measured runs start from the capture's own seed, and say nothing of another.
 		otherSeed := source.capture != c && p.selection.SeedCheckpoint != c.Seed()
 		if source.capture == nil || otherSeed || !source.capture.Has(source.checkpoint) {
 			continue

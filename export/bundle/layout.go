@@ -8,7 +8,7 @@ import (
 )
 
 // formatVersion is the version of rea.json and witness/ that we write.
-const formatVersion = 1
+const formatVersion = 2
 
 const (
 	manifestFile = "rea.json"
@@ -45,9 +45,9 @@ func seedFolder(name string) string    { return path.Join("envs", name, "seed") 
 func witnessFolder(task string) string { return path.Join("witness", task) }
 
 // States returns each state that the task has, by its folder under witness/NAME/:
-// end, near, idle, replay, right/EXAMPLE and wrong/EXAMPLE.
+// end, near, idle, plain, replay, right/EXAMPLE and wrong/EXAMPLE.
 func (t *Task) States() map[string]fs.FS {
-	states := map[string]fs.FS{"end": t.End, "near": t.Near, "idle": t.Idle, "replay": t.Replay}
+	states := map[string]fs.FS{"end": t.End, "near": t.Near, "idle": t.Idle, "plain": t.Plain, "replay": t.Replay}
 	maps.DeleteFunc(states, func(_ string, state fs.FS) bool { return state == nil })
 	for name, state := range t.Right {
 		states["right/"+name] = state
@@ -60,7 +60,7 @@ func (t *Task) States() map[string]fs.FS {
 
 // setState is the inverse of States. It reports whether a state can have that folder.
 func (t *Task) setState(folder string, state fs.FS) bool {
-	if field, ok := map[string]*fs.FS{"end": &t.End, "near": &t.Near, "idle": &t.Idle, "replay": &t.Replay}[folder]; ok {
+	if field, ok := map[string]*fs.FS{"end": &t.End, "near": &t.Near, "idle": &t.Idle, "plain": &t.Plain, "replay": &t.Replay}[folder]; ok {
 		*field = state
 		return true
 	}

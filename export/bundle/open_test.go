@@ -160,7 +160,7 @@ func TestAStrangersBundleIsRefused(t *testing.T) {
 		"a name that is not UTF-8":   {func() { must(os.WriteFile(seedFolder+"\xff", nil, 0o600)) }, "cannot be a file"},
 		"no manifest":                {func() { must(os.Remove("rea.json")) }, "not a bundle"},
 		"no task file":               {func() { must(os.Remove(witnessFolder + "task.json")) }, "task.json"},
-		"a newer format":             {edit(`"format_version": 1`, `"format_version": 2, "new": 1`), "version 2"},
+		"a newer format":             {edit(`"format_version": 1`, `"format_version": 99, "new": 1`), "version 99"},
 		"an unknown key":             {edit(`"paths"`, `"pahts"`), "pahts"},
 		"a name that climbs":         {edit(`"name": "abiword"`, `"name": "../.."`), "environment's name"},
 		"a task that climbs":         {edit(`"name": "change-meeting-time"`, `"name": "../.."`), "task name"},

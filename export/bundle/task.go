@@ -24,8 +24,9 @@ type Task struct {
 	Before, After []byte `json:"-"`
 
 	End fs.FS `json:"-"`
-	// Near is a near miss, Idle a boot with no input, and Replay a second right run. Each may be nil.
-	Near, Idle, Replay fs.FS `json:"-"`
+	// Near is a near miss, Idle a boot with no input, Plain the seed saved with no
+	// edit, and Replay a second right run. Each may be nil.
+	Near, Idle, Plain, Replay fs.FS `json:"-"`
 	// Right and Wrong are accepted and rejected examples, by name.
 	Right, Wrong map[string]fs.FS `json:"-"`
 }
@@ -34,6 +35,8 @@ type Task struct {
 type TaskRecord struct {
 	// Drafted is set when rea wrote the checks, and so may write them again.
 	Drafted bool `json:"drafted"`
+	// Derived are the wanted values that the author says an agent can work out, though the prompt and the seed lack them.
+	Derived []string `json:"derived,omitempty"`
 	// EvidenceID is the capture that holds the demonstration.
 	EvidenceID     string `json:"evidence_id"`
 	EndCheckpoint  string `json:"end_checkpoint"`
