@@ -17,7 +17,8 @@ import (
 
 // MeasureNoise shows what differs between two right runs of the private capture
 // at dir, so that a drafted check can leave that out. Side by side, it starts
-// the application on the seed and leaves it alone, and it replays the input.
+// the application on the seed and leaves it alone, it saves the seed with no
+// edit, and it replays the input.
 // Each run that finishes is saved in dir; the capture is whole without them.
 //
 // env is as in Options.
@@ -31,17 +32,18 @@ func MeasureNoise(ctx context.Context, dir string, env ...string) error {
 		return errors.New("noise is measured only for a private capture with a seed and a checkpoint after it, such as end")
 	}
 	var runs sync.WaitGroup
-	var idleErr error
+	var idleErr, plainErr error
 	replayed := make(chan struct{})
 	runs.Go(func() {
 		idleErr = repeat(ctx, c, evidence.IdleFolder, env, func(s *Session) error { return s.idle(ctx, replayed) })
 	})
+	runs.Go(func() { plainErr = measurePlainSave(ctx, c, steps, env) })
 	err = repeat(ctx, c, evidence.ReplayFolder, env, func(s *Session) error {
 		return s.replay(ctx, c, steps)
 	})
 	close(replayed)
 	runs.Wait()
-	return errors.Join(idleErr, err)
+	return errors.Join(idleErr, plainErr, err)
 }
 
 // stepsAfterSeed returns the checkpoints that the user asked for after the seed.

@@ -126,7 +126,7 @@ func captureOptions(c *cli.Context) (capture.Options, error) {
 }
 
 func measureNoise(c *cli.Context, report *progress, opts capture.Options) {
-	report.step("measuring noise: an idle run and a replay, out of sight (--skip-noise skips them)")
+	report.step("measuring noise: an idle run, a plain save and a replay, out of sight (--skip-noise skips them)")
 	if err := capture.MeasureNoise(c.Context, opts.Output, opts.Env...); err != nil {
 		report.warn(fmt.Sprintf("the capture is whole, but a draft will have less to tell noise by: %v", err))
 	}

@@ -30,7 +30,7 @@ func (m *machine) stopCapture(c *call, _ computerID) (any, error) {
 		c.notes.add(err.Error()) // The checkpoints before the failure still export.
 	}
 	if t.demonstrated {
-		c.progress("measuring noise: an idle run and a replay")
+		c.progress("measuring noise: an idle run, a plain save and a replay")
 		if err := capture.MeasureNoise(c, t.dir()); err != nil {
 			c.notes.add("the capture is whole, but its replay failed, so the witness may too: " + err.Error())
 		}
