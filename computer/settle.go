@@ -50,8 +50,8 @@ func Settle(ctx context.Context, source Source, rule bundle.Settle) (files fs.FS
 
 // Grading is how work in a computer is graded: as the bundle's verify.py does, with the task's readers.
 // They are the bundle's programs, but so is the application, and both run only in the sandbox.
-func Grading(b *bundle.Bundle) check.Options {
-	options := b.Manifest.Grading()
+func Grading(b *bundle.Bundle, task *bundle.Task) check.Options {
+	options := b.Grading(task)
 	options.RunReaders = true
 	return options
 }

@@ -87,7 +87,7 @@ func Describe(ctx context.Context, c *evidence.Capture, selection Selection, giv
 		d.Notes = append(d.Notes, draft.Note{Code: "nothing_to_check", Message: err.Error() + "; " + fault.Of(err).Hint})
 		return d, nil
 	}
-	grader, err := check.NewGrader(ctx, d.Task, plan.Bundle.Seed, manifest.Grading())
+	grader, err := check.NewGrader(ctx, d.Task, plan.Bundle.Seed, plan.Bundle.Grading(task))
 	if err != nil {
 		return nil, err
 	}

@@ -26,7 +26,7 @@ func Prove(ctx context.Context, b *bundle.Bundle, task *bundle.Task, strict bool
 	if err := readsOwnedFiles(&b.Manifest, task.Task); err != nil {
 		return err
 	}
-	options := b.Manifest.Grading()
+	options := b.Grading(task)
 	options.RunReaders = true
 	ctx, cancel := context.WithCancel(content.Remember(ctx, b.Seed, task.End))
 	audited := startAudit(ctx, b, task, options)

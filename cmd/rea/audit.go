@@ -64,7 +64,7 @@ func runAudit(c *cli.Context) error {
 			return err
 		}
 	}
-	report, err := audit.Run(c.Context, audit.InputOf(b, task, gradingOptions(c, b)))
+	report, err := audit.Run(c.Context, audit.InputOf(b, task, gradingOptions(c, b, task)))
 	if err != nil {
 		return fmt.Errorf("task %q: %w", task.Name, err)
 	}

@@ -13,9 +13,9 @@ func runReadersFlag() cli.Flag {
 	return &cli.BoolFlag{Name: "run-readers", Usage: "run the task's reader programs, in the sandbox", DisableDefaultText: true}
 }
 
-// gradingOptions are a bundle's limits, and what the command line allows.
-func gradingOptions(c *cli.Context, b *bundle.Bundle) check.Options {
-	options := b.Manifest.Grading()
+// gradingOptions are the bundle's for a task, with what the command line allows.
+func gradingOptions(c *cli.Context, b *bundle.Bundle, task *bundle.Task) check.Options {
+	options := b.Grading(task)
 	options.RunReaders = c.Bool("run-readers")
 	return options
 }

@@ -52,7 +52,7 @@ func runVerify(c *cli.Context) error {
 	if err := allowReaders(c, task); err != nil {
 		return err
 	}
-	grader, err := check.NewGrader(c.Context, task.Task, b.Seed, gradingOptions(c, b))
+	grader, err := check.NewGrader(c.Context, task.Task, b.Seed, gradingOptions(c, b, task))
 	if err != nil {
 		return err
 	}

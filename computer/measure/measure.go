@@ -78,7 +78,7 @@ func Run(ctx context.Context, b *bundle.Bundle, task *bundle.Task, options Optio
 		return nil, err
 	}
 	var err error
-	if m.grader, err = check.NewGrader(ctx, task.Task, b.Seed, computer.Grading(b)); err != nil {
+	if m.grader, err = check.NewGrader(ctx, task.Task, b.Seed, computer.Grading(b, task)); err != nil {
 		return nil, err
 	}
 	if m.ledger, err = runs.Of(b, task).Ledger(); err != nil {

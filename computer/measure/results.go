@@ -26,7 +26,7 @@ func (m *measurement) resume(ctx context.Context) error {
 	case earlier == nil:
 		return err
 	}
-	if m.results, err = m.ledger.Regrade(ctx, computer.Grading(m.bundle)); err != nil {
+	if m.results, err = m.ledger.Regrade(ctx, computer.Grading(m.bundle, m.task)); err != nil {
 		return err
 	}
 	for _, run := range m.results.Runs {

@@ -10,7 +10,7 @@ import (
 )
 
 func auditPart(ctx context.Context, b *bundle.Bundle, task *bundle.Task) (Part, error) {
-	report, err := audit.Run(ctx, audit.InputOf(b, task, computer.Grading(b)))
+	report, err := audit.Run(ctx, audit.InputOf(b, task, computer.Grading(b, task)))
 	if err != nil {
 		return Part{}, err
 	}

@@ -43,7 +43,7 @@ func Run(ctx context.Context, b *bundle.Bundle, task *bundle.Task, options Optio
 	if slices.ContainsFunc(actions, func(a action.Action) bool { return a.Kind == action.Gap }) {
 		options.Warn("the input has gaps, where it went to another application; the replay passes over them")
 	}
-	grader, err := check.NewGrader(ctx, task.Task, b.Seed, computer.Grading(b))
+	grader, err := check.NewGrader(ctx, task.Task, b.Seed, computer.Grading(b, task))
 	if err != nil {
 		return nil, err
 	}

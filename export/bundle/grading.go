@@ -9,12 +9,14 @@ import (
 	"rea/export/check"
 )
 
-// Grading returns the options under which Go grades as the bundle's verify.py does.
-func (m *Manifest) Grading() check.Options { return check.Options{Policy: m.ViewPolicy} }
+// Grading returns the options under which Go grades a task as its verify.py does.
+func (b *Bundle) Grading(task *Task) check.Options {
+	return check.Options{Policy: b.Manifest.ViewPolicy, Plain: task.Plain}
+}
 
 // Baseline returns what a task's Python is told of the seed. It runs the task's readers, in the sandbox.
 func (m *Manifest) Baseline(ctx context.Context, task *Task, seed fs.FS) (json.RawMessage, error) {
-	options := m.Grading()
+	options := check.Options{Policy: m.ViewPolicy}
 	options.RunReaders = true
 	grader, err := check.NewGrader(ctx, task.Task, seed, options)
 	if err != nil {

@@ -46,7 +46,7 @@ func TestAVersion1BundleOpensWhole(t *testing.T) {
 	if len(task.Input) == 0 || task.Idle == nil || task.Replay == nil || task.Audit.Wrong == 0 {
 		t.Errorf("it has %d actions, %d states and the audit %+v", len(task.Input), len(task.States()), task.Audit)
 	}
-	grader := testenv.Must(check.NewGrader(t.Context(), task.Task, b.Seed, m.Grading()))
+	grader := testenv.Must(check.NewGrader(t.Context(), task.Task, b.Seed, b.Grading(task)))
 	if _, err := grader.Prove(t.Context(), task.End); err != nil {
 		t.Error(err)
 	}

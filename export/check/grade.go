@@ -17,6 +17,9 @@ type Options struct {
 	RunReaders bool
 	// Policy replaces the default limits on views.
 	Policy view.Policy
+	// Plain, unless nil, is the seed as the application saves it with no edit. Where it differs
+	// from the seed, a guard accepts either.
+	Plain fs.FS
 }
 
 // A Verdict is the grade of one state.

@@ -29,7 +29,7 @@ type trial struct {
 }
 
 func (t *taskView) audit(ctx context.Context) {
-	report, err := audit.Run(ctx, audit.InputOf(t.Bundle.Bundle, t.task, t.Bundle.grading()))
+	report, err := audit.Run(ctx, audit.InputOf(t.Bundle.Bundle, t.task, t.Bundle.grading(t.task)))
 	if err != nil {
 		t.Audit.Problem = t.Bundle.mask(err.Error())
 		t.AuditBadge = badge{warning, "Not audited", "no states were tried"}

@@ -47,8 +47,8 @@ func (p *page) bundle(ctx context.Context, b *bundle.Bundle, id string) (*bundle
 	return view, cmp.Or(view.noteEditedCode(ctx), view.previewSeed())
 }
 
-func (b *bundleView) grading() check.Options {
-	options := b.Manifest.Grading()
+func (b *bundleView) grading(task *bundle.Task) check.Options {
+	options := b.Grading(task)
 	options.RunReaders = b.page.options.RunReaders
 	return options
 }

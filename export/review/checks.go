@@ -16,7 +16,7 @@ type checkRow struct {
 }
 
 func (t *taskView) grade(ctx context.Context) error {
-	grader, err := check.NewGrader(ctx, t.task.Task, t.Bundle.Seed, t.Bundle.grading())
+	grader, err := check.NewGrader(ctx, t.task.Task, t.Bundle.Seed, t.Bundle.grading(t.task))
 	if err != nil {
 		return err
 	}

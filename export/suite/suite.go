@@ -116,12 +116,12 @@ func (e *Editor) Save(ctx context.Context) error {
 	if err := e.Bundle.Rewrite(ctx, slices.Sorted(maps.Keys(e.before))); err != nil {
 		return err
 	}
-	grading := e.Bundle.Manifest.Grading()
-	grading.RunReaders = true
 	for _, task := range e.Bundle.Tasks {
 		if task.Hash() == e.before[task.Name] {
 			continue
 		}
+		grading := e.Bundle.Grading(task)
+		grading.RunReaders = true
 		if _, err := runs.Of(e.Bundle, task).Regrade(context.WithoutCancel(ctx), grading); err != nil {
 			return fault.Failed("the bundle is saved, but the runs of %q were not graded again, and show as stale: %w", task.Name, err)
 		}

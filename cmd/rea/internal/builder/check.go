@@ -82,7 +82,7 @@ func (m *machine) grade(c *call, task *bundle.Task) (stages.Grade, error) {
 	if err != nil {
 		return stages.Grade{}, err
 	}
-	verdict, err := check.Grade(c, task.Task, m.bundle.Seed, files, computer.Grading(m.bundle))
+	verdict, err := check.Grade(c, task.Task, m.bundle.Seed, files, computer.Grading(m.bundle, task))
 	if err != nil || !m.typedSecret {
 		return stages.NewGrade(verdict, settled), err
 	}

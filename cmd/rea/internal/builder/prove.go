@@ -84,7 +84,7 @@ func (s *server) audit(c *call, in bundleTask) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	report, err := audit.Run(c, audit.InputOf(b, task, computer.Grading(b)))
+	report, err := audit.Run(c, audit.InputOf(b, task, computer.Grading(b, task)))
 	if err != nil {
 		return nil, err
 	}
