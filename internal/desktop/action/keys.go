@@ -38,15 +38,6 @@ var keysyms = func() map[string]uint32 {
 
 var keyNames = slices.Sorted(maps.Keys(keysyms))
 
-// spellings are other tools' names for keys. A script may use them; the tools only hint at them.
-var spellings = map[string]string{
-	"ctrl": "Control", "cmd": "Meta", "command": "Meta", "win": "Meta", "option": "Alt", "altgr": "AltGraph",
-	"return": "Enter", "esc": "Escape", "del": "Delete", "ins": "Insert", "menu": "ContextMenu", "print": "PrintScreen",
-	"up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight",
-	"pgup": "PageUp", "page_up": "PageUp", "prior": "PageUp", "pgdn": "PageDown", "page_down": "PageDown", "next": "PageDown",
-	"space": " ", "plus": "+", "minus": "-",
-}
-
 // Keysym returns the X keysym of a named key.
 func Keysym(name string) (keysym uint32, ok bool) {
 	keysym, ok = keysyms[name]
@@ -70,7 +61,7 @@ func KeyName(key string) (string, error) {
 		return keyNames[i], nil
 	}
 	hint := cmp.Or(fault.Suggest(key, keyNames), "a key is one character, or a W3C name such as Enter or ArrowLeft")
-	if name, ok := spellings[strings.ToLower(key)]; ok {
+	if name := respell(key); name != "" {
 		hint = "did you mean " + strconv.Quote(name) + "?"
 	} else if strings.Contains(key, "+") {
 		hint = `give one key to an entry, as in ["Control", "s"]`
@@ -78,10 +69,10 @@ func KeyName(key string) (string, error) {
 	return "", fault.Invalid("%q is not a key", key).WithHint("%s", hint)
 }
 
-// commandCapital returns the place of a capital letter that ends a chord of Control, Alt or Meta, or -1.
+// commandCapital returns the place of a capital letter that ends a chord of Control, Alt, Meta or Super, or -1.
 func commandCapital(keys []string) int {
 	last := len(keys) - 1
-	isCommand := func(key string) bool { return key == "Control" || key == "Alt" || key == "Meta" }
+	isCommand := func(key string) bool { return key == "Control" || key == "Alt" || key == "Meta" || key == "Super" }
 	if !slices.ContainsFunc(keys, isCommand) || utf8.RuneCountInString(keys[last]) != 1 || strings.ToLower(keys[last]) == keys[last] {
 		return -1
 	}

@@ -178,7 +178,7 @@ func ParseChord(chord string) ([]string, error) {
 	}
 	keys := strings.Split(chord, "+")
 	for i, key := range keys {
-		name, err := KeyName(cmp.Or(spellings[strings.ToLower(key)], key))
+		name, err := KeyName(cmp.Or(respell(key), key))
 		if err != nil {
 			return nil, err
 		}
