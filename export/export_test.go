@@ -182,6 +182,7 @@ func TestTheSettleTimeFollowsTheSave(t *testing.T) {
 		b, _ := exported(t, s, moving())
 		settle := b.Tasks[0].Settle
 		equal(t, "the hold", settle.Hold(), hold)
+		equal(t, "the lag", settle.LagMS, max(savedAfter*3/2, 100))
 		if settle.Limit() < 15*time.Second || settle.Limit() < 2*hold {
 			t.Errorf("a limit of %s leaves no room for a hold of %s", settle.Limit(), hold)
 		}

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -13,6 +14,8 @@ import (
 const (
 	leastHold = 3 * time.Second
 	mostHold  = 2 * time.Minute
+	// leastLag allows for an application that puts a command off with a short timer, and looks idle meanwhile.
+	leastLag = 100 * time.Millisecond
 	// settleSlack is how long files may go on changing after a hold that came to nothing.
 	settleSlack = 9 * time.Second
 )
@@ -43,18 +46,41 @@ func (p *Plan) timeSave(task *bundle.Task) error {
 		}
 		last--
 	}
-	var delay time.Duration
+	var delay, lag time.Duration
 	for _, run := range []*evidence.Capture{p.capture, p.capture.Replay()} {
 		if end := p.capture.Checkpoints[last].Name; run != nil && run.Has(end) && len(task.Input) > 0 {
 			late, err := run.SaveDelay(end, names...)
 			if err != nil {
 				return err
 			}
-			delay = max(delay, late)
+			early, err := earlySaveDelay(run, end, names)
+			if err != nil {
+				return err
+			}
+			delay, lag = max(delay, late), max(lag, late, early)
 		}
 	}
 	task.Settle = settleAfter(delay)
+	if len(task.Input) > 0 {
+		task.Settle.LagMS = max(lag+lag/2, leastLag).Milliseconds()
+	}
 	return nil
+}
+
+// earlySaveDelay is for a demonstration that went on after the save: it says how long the save came after
+// the start of the input before it.
+func earlySaveDelay(run *evidence.Capture, end string, names []string) (time.Duration, error) {
+	first := run.Checkpoints[0].Name
+	changes, errChanges := run.Changes(first, end)
+	input, errInput := run.Input(first, end)
+	var delay int64
+	for _, change := range changes {
+		next := slices.IndexFunc(input, func(a evidence.Action) bool { return a.AtMS > change.WrittenMS })
+		if name, _ := run.HomePath(change.Path); next > 0 && slices.Contains(names, name) {
+			delay = max(delay, change.WrittenMS-input[next-1].AtMS)
+		}
+	}
+	return time.Duration(delay) * time.Millisecond, cmp.Or(errChanges, errInput)
 }
 
 // goalFiles returns the changed files that a goal reads, as the capture spells them.

@@ -42,6 +42,8 @@ type TaskRecord struct {
 	EndCheckpoint  string `json:"end_checkpoint"`
 	NearCheckpoint string `json:"near_checkpoint,omitempty"`
 	Settle         Settle `json:"settle"`
+	// Variant is nil for a task that was demonstrated.
+	Variant *Variant `json:"variant,omitempty"`
 
 	// FailingOnSeed and FailingOnNear hold the ids of checks.
 	FailingOnSeed []string `json:"failing_on_seed"`
@@ -49,6 +51,21 @@ type TaskRecord struct {
 	// Audit is nil if the checks could not be audited; Warnings then says why.
 	Audit    *Audit   `json:"audit,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
+}
+
+// A Variant says how a task was made from another of the same bundle.
+type Variant struct {
+	Parent string `json:"parent"`
+	// Values holds the variant's value for each of the parent's parameters, by the parameter's name.
+	Values map[string]string `json:"values"`
+}
+
+// Family is the name of the demonstrated task that this one is, or is a variant of.
+func (t *Task) Family() string {
+	if t.Variant != nil {
+		return t.Variant.Parent
+	}
+	return t.Name
 }
 
 // Audit counts the states that export tried on a task's checks.
@@ -67,6 +84,8 @@ type Settle struct {
 	HoldMS int64 `json:"hold_ms"`
 	// LimitMS is when the last full read is graded, settled or not.
 	LimitMS int64 `json:"limit_ms"`
+	// LagMS is how long after an input the application may still save. It is 0 if that was never timed.
+	LagMS int64 `json:"lag_ms,omitempty"`
 }
 
 // SettlePoll is the time between two reads of the owned files.
@@ -74,6 +93,14 @@ const SettlePoll = 500 * time.Millisecond
 
 // Hold is HoldMS as a duration.
 func (s Settle) Hold() time.Duration { return time.Duration(s.HoldMS) * time.Millisecond }
+
+// Lag is LagMS as a duration, or the hold if the save was never timed.
+func (s Settle) Lag() time.Duration {
+	if s.LagMS <= 0 {
+		return s.Hold()
+	}
+	return min(time.Duration(s.LagMS)*time.Millisecond, s.Hold())
+}
 
 // Limit is LimitMS as a duration.
 func (s Settle) Limit() time.Duration { return time.Duration(s.LimitMS) * time.Millisecond }
