@@ -5,13 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
 	"io/fs"
 	"os"
 	"sync"
 
 	"rea/computer/internal/home"
-	"rea/evidence"
 	"rea/export/bundle"
 	"rea/export/runs"
 	"rea/internal/desktop/sandbox"
@@ -96,6 +94,7 @@ func (c *Computer) boot(ctx context.Context, b *bundle.Bundle, options Options) 
 	if c.driver, err = screen.Open(c.box.Display()); err != nil {
 		return err
 	}
+	c.driver.Follow(c.box.Busy)
 	if err := c.home.Reset(); err != nil {
 		return err
 	}
@@ -163,27 +162,6 @@ func (c *Computer) Files(context.Context) (fs.FS, error) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	return c.home.Read()
-}
-
-// Image returns the screen.
-func (c *Computer) Image(ctx context.Context) (image.Image, error) {
-	c.firstScreen.wait(ctx)
-	return c.driver.Image(ctx)
-}
-
-// Pointer returns where the pointer is, which a video shows and Image does not.
-func (c *Computer) Pointer() (image.Point, error) { return c.driver.Pointer() }
-
-// Display is the computer's X display, for a program on this machine to drive.
-func (c *Computer) Display() string { return c.box.Display() }
-
-// Busy reports whether the application is at work, as against waiting for input.
-func (c *Computer) Busy() bool { return c.firstScreen.underWay() || c.box.Busy() }
-
-// Replay carries out actions, each when its window is there and the screen is quiet.
-func (c *Computer) Replay(ctx context.Context, actions []evidence.Action, onStep func(int, evidence.Action)) error {
-	c.firstScreen.wait(ctx)
-	return screen.Replay(ctx, c.driver, actions, screen.ReplayOptions{Busy: c.box.Busy, OnStep: onStep})
 }
 
 // ErrBrokenDown means that a part of the computer itself has failed, which says nothing of the work done in it.

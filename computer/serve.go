@@ -3,6 +3,7 @@ package computer
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"io"
 	"log"
@@ -10,6 +11,8 @@ import (
 	"net/http"
 	"os"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"rea/computer/internal/tools"
 	"rea/computer/internal/wire"
@@ -24,8 +27,12 @@ const identityExtension = "urn:rea:computer/v1"
 type ServeOptions struct {
 	// Hosts are names that clients may use for the server, besides localhost and its own address.
 	Hosts []string
-	// ScreenOnly leaves out the data methods, with which an agent could write the answer.
+	// ScreenOnly leaves out all but an agent's screen tools. With the data methods, it could write the answer.
 	ScreenOnly bool
+	// Agent, unless nil, is a further listener, which serves as ScreenOnly does.
+	Agent net.Listener
+	// Token is what the data methods need as a bearer token. The default is the one in AGENTENV_CONTROL_TOKEN, if any.
+	Token string
 	// Acted, unless nil, is told of each action that a client has had carried out, as a line of a script.
 	Acted func(action string)
 }
@@ -35,7 +42,7 @@ type Addresses struct {
 	URL  string `json:"url"`
 	MCP  string `json:"mcp_url"`
 	Data string `json:"data_url"`
-	// Token reports whether the data methods need the token in AGENTENV_CONTROL_TOKEN.
+	// Token reports whether the data methods need a token.
 	Token bool `json:"token_required"`
 }
 
@@ -49,24 +56,50 @@ func (c *Computer) Addresses(listener net.Listener) Addresses {
 	return Addresses{base, base + wire.MCPPath, base + wire.AppPath(c.manifest.Name), os.Getenv(wire.TokenVariable) != ""}
 }
 
-// Serve speaks agentenv's wire on a listener, until ctx ends (which is no error) or the computer does.
-func (c *Computer) Serve(ctx context.Context, listener net.Listener, options ServeOptions) error {
+// ControlToken returns the token that guards a computer's files on a listener: the one in AGENTENV_CONTROL_TOKEN,
+// or else a new one if other machines can reach the listener, or else none.
+func ControlToken(listener net.Listener) (token string, made bool) {
+	bound, isTCP := listener.Addr().(*net.TCPAddr)
+	if token = os.Getenv(wire.TokenVariable); token != "" || !isTCP || bound.IP.IsLoopback() {
+		return token, false
+	}
+	return rand.Text(), true
+}
+
+// ServeHTTP serves a handler on a listener until ctx ends, which is no error.
+func ServeHTTP(ctx context.Context, listener net.Listener, handler http.Handler) error {
 	server := &http.Server{
-		Handler:           c.wire(options).Handler(),
+		Handler:           handler,
 		ReadHeaderTimeout: time.Minute,
 		ErrorLog:          log.New(io.Discard, "", 0),
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 	}
-	ended := make(chan error, 1)
-	go func() { ended <- server.Serve(listener) }()
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
+	if err := server.Serve(listener); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+// Serve speaks agentenv's wire on a listener, until ctx ends (which is no error) or the computer does.
+func (c *Computer) Serve(ctx context.Context, listener net.Listener, options ServeOptions) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	servers, ctx := errgroup.WithContext(ctx)
+	control, agent := c.handlers(options)
+	if options.ScreenOnly {
+		control = agent
+	}
+	servers.Go(func() error { return ServeHTTP(ctx, listener, control) })
+	if options.Agent != nil {
+		servers.Go(func() error { return ServeHTTP(ctx, options.Agent, agent) })
+	}
 	for {
 		select {
-		case err := <-ended:
-			return err
 		case <-ctx.Done():
-			return errors.Join(c.Err(), server.Close())
+			return errors.Join(c.Err(), servers.Wait())
 		case <-c.box.Done():
-			return errors.Join(c.Err(), server.Close())
+			stop()
 		case <-c.exits:
 			if exit := c.Exited(); exit != nil && !options.ScreenOnly && c.Err() == nil {
 				c.warn("the screen is empty until data/reset: " + exit.Error())
@@ -75,36 +108,38 @@ func (c *Computer) Serve(ctx context.Context, listener net.Listener, options Ser
 	}
 }
 
-func (c *Computer) wire(options ServeOptions) wire.Server {
-	hooks := tools.Hooks{Before: func(ctx context.Context) {
-		c.mu.RLock() // A call that comes during a reset is for the new screen.
-		defer c.mu.RUnlock()
-		c.firstScreen.wait(ctx)
-	}}
+// handlers returns the whole wire, and what an agent is given.
+func (c *Computer) handlers(options ServeOptions) (control, agent http.Handler) {
+	hooks := tools.Hooks{Await: c.awaitScreen}
 	if options.Acted != nil {
 		hooks.Acted = func(a action.Action) { options.Acted(a.String()) }
 	}
-	screen, self := tools.NewServer(c.driver, hooks), c.Describe()
+	forPrograms, forModels := tools.NewServer(c.driver, tools.ForPrograms, hooks), tools.NewServer(c.driver, tools.ForModels, hooks)
+	self := c.Describe()
 	server := wire.Server{
 		Name: c.manifest.Name,
-		MCP:  screen.Handler(), Tools: tools.Advertised(),
+		Data: served{c, []*tools.Server{forPrograms, forModels}},
+		MCP:  forPrograms.Handler(), Tools: tools.Advertised(),
 		Extensions: append(tools.Extensions(), wire.Extension{
 			URI:    identityExtension,
 			Params: map[string]any{"system": self.System, "package": self.Package, "version": self.Version},
 		}),
 		Ready: func() error { return cmp.Or(c.Err(), c.Exited()) },
-		Token: os.Getenv(wire.TokenVariable), Hosts: options.Hosts,
+		Token: cmp.Or(options.Token, os.Getenv(wire.TokenVariable)), Hosts: options.Hosts,
 	}
-	if !options.ScreenOnly {
-		server.Data = served{c, screen}
-	}
-	return server
+	return server.Handler(), wire.ScreenOnly(options.Hosts, forModels.Handler())
 }
 
 // served is a computer as the wire's data methods see it.
 type served struct {
 	computer *Computer
-	screen   *tools.Server
+	screens  []*tools.Server
+}
+
+func (s served) forgetScreenshots() {
+	for _, screen := range s.screens {
+		screen.Forget()
+	}
 }
 
 func (s served) Get(ctx context.Context) (map[string][]byte, any, error) {
@@ -117,11 +152,11 @@ func (s served) Get(ctx context.Context) (map[string][]byte, any, error) {
 }
 
 func (s served) Add(ctx context.Context, files map[string][]byte) error {
-	defer s.screen.Forget()
+	defer s.forgetScreenshots()
 	return s.computer.Add(ctx, memfs.Files(files))
 }
 
 func (s served) Reset(ctx context.Context) error {
-	defer s.screen.Forget()
+	defer s.forgetScreenshots()
 	return s.computer.Reset(ctx)
 }

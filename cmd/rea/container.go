@@ -50,7 +50,7 @@ func containerStart(c *cli.Context, desktop container.Desktop) error {
 }
 
 func containerMCP(c *cli.Context, desktop container.Desktop) error {
-	return computer.ServeScreen(c.Context, desktop.Display)
+	return computer.ServeDesktop(c.Context, desktop.Display, desktop.Busy)
 }
 
 func containerReplay(c *cli.Context, desktop container.Desktop) error {

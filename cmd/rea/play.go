@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"rea/internal/desktop/action"
+	"rea/internal/desktop/sandbox"
 	"rea/internal/desktop/screen"
 )
 
@@ -37,6 +38,7 @@ func runPlay(c *cli.Context) error {
 		return err
 	}
 	defer driver.Close()
+	driver.Follow(sandbox.BusyBehind(os.Getenv("DISPLAY")))
 	if err := screen.Replay(c.Context, driver, actions, screen.ReplayOptions{}); err != nil {
 		return err
 	}

@@ -13,43 +13,65 @@ import (
 	"rea/internal/desktop/screen"
 )
 
+// An Audience is who reads a server's answers.
+type Audience int
+
+const (
+	// ForPrograms answers with structured content too, as agentenv's conformance probe wants.
+	ForPrograms Audience = iota
+	// ForModels answers with text and pictures alone. Some clients show their model no picture that has
+	// structured content beside it, and others hold even a refusal to the tool's output schema.
+	ForModels
+)
+
 // A Server gives out one screen. As in agentenv, all its clients count as one caller, so it keeps
 // no sessions, and a trainer may connect anew for every episode at no cost.
 type Server struct {
 	// MCP can be run on any transport.
 	MCP *mcp.Server
 
-	driver *screen.Driver
-	caller atomic.Pointer[screen.Caller]
-	hooks  Hooks
+	driver   *screen.Driver
+	caller   atomic.Pointer[screen.Caller]
+	audience Audience
+	hooks    Hooks
 }
 
 // Hooks let a server's owner follow its calls. Each may be nil.
 type Hooks struct {
-	// Before may hold a call back until the screen is fit to use.
-	Before func(context.Context)
+	// Await may hold a call back until the screen is fit to use.
+	Await func(context.Context)
+	// Before is called as an action is about to be carried out. An error refuses the action.
+	Before func(context.Context, action.Action) error
 	// Acted is told of each action that was carried out.
 	Acted func(action.Action)
 }
 
 // NewServer serves a driver's tools.
-func NewServer(driver *screen.Driver, hooks Hooks) *Server {
-	s := &Server{driver: driver, hooks: hooks}
+func NewServer(driver *screen.Driver, audience Audience, hooks Hooks) *Server {
+	s := &Server{driver: driver, audience: audience, hooks: hooks}
 	s.Forget()
 	s.MCP = mcp.NewServer(&mcp.Implementation{Name: "computer", Version: "1"}, &mcp.ServerOptions{
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
 	for _, tool := range screen.Tools() {
-		s.MCP.AddTool(&mcp.Tool{
-			Name: tool.Name, Description: tool.Description, InputSchema: tool.Schema, OutputSchema: tool.OutputSchema,
+		offered := &mcp.Tool{
+			Name: tool.Name, Description: tool.Description, InputSchema: tool.Schema,
 			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: tool.ReadOnly, DestructiveHint: new(false), OpenWorldHint: new(false)},
-		}, s.call)
+		}
+		if audience == ForPrograms {
+			offered.OutputSchema = tool.OutputSchema
+		}
+		s.MCP.AddTool(offered, s.call)
 	}
 	return s
 }
 
 // Forget drops the screenshots taken so far, so that no point refers to an earlier episode's.
-func (s *Server) Forget() { s.caller.Store(s.driver.NewCaller()) }
+func (s *Server) Forget() {
+	caller := s.driver.NewCaller()
+	caller.Before = s.hooks.Before
+	s.caller.Store(caller)
+}
 
 // Handler serves the tools over streamable HTTP. It guards nothing: that is the wire's job.
 func (s *Server) Handler() http.Handler {
@@ -58,12 +80,13 @@ func (s *Server) Handler() http.Handler {
 }
 
 func (s *Server) call(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	if s.hooks.Before != nil {
-		s.hooks.Before(ctx)
+	if s.hooks.Await != nil {
+		s.hooks.Await(ctx)
 	}
 	result, err := s.caller.Load().Call(ctx, req.Params.Name, req.Params.Arguments)
 	if err != nil {
-		return refusal(err), nil
+		text, structured := screen.Failure(err)
+		return s.answer(&mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: text}}}, structured), nil
 	}
 	if result.Action != nil && s.hooks.Acted != nil {
 		s.hooks.Acted(*result.Action)
@@ -72,10 +95,12 @@ func (s *Server) call(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallT
 	if result.Image != nil {
 		content = append(content, &mcp.ImageContent{Data: result.Image, MIMEType: result.MIME})
 	}
-	return &mcp.CallToolResult{Content: content, StructuredContent: result.Structured}, nil
+	return s.answer(&mcp.CallToolResult{Content: content}, result.Structured), nil
 }
 
-func refusal(err error) *mcp.CallToolResult {
-	text, structured := screen.Failure(err)
-	return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: text}}, StructuredContent: structured}
+func (s *Server) answer(result *mcp.CallToolResult, structured map[string]any) *mcp.CallToolResult {
+	if s.audience == ForPrograms {
+		result.StructuredContent = structured
+	}
+	return result
 }

@@ -10,8 +10,8 @@ import (
 	"strings"
 )
 
-// needToken lets through only requests that bear the token. With no token, all pass.
-func needToken(token string, next http.Handler) http.Handler {
+// NeedToken lets through only requests that bear the token. With no token, all pass.
+func NeedToken(token string, next http.Handler) http.Handler {
 	if token == "" {
 		return next
 	}
@@ -26,9 +26,9 @@ func needToken(token string, next http.Handler) http.Handler {
 	})
 }
 
-// refuseForeign keeps out web pages. Any page can make its visitor's browser post to loopback,
+// RefuseForeign keeps out web pages. Any page can make its visitor's browser post to loopback,
 // which Origin gives away, or point its own name at loopback, which Host does.
-func refuseForeign(hosts []string, next http.Handler) http.Handler {
+func RefuseForeign(hosts []string, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		target := url.URL{Host: r.Host}
 		if !ours(target.Hostname(), hosts, r) {

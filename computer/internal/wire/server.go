@@ -12,7 +12,6 @@ import (
 type Server struct {
 	// Name is the application's environment.
 	Name string
-	// Data is nil for a server that gives out the screen alone.
 	Data Data
 
 	// MCP serves the screen tools, which Tools and Extensions describe.
@@ -37,31 +36,37 @@ func (s Server) Handler() http.Handler {
 	control.Handle("POST "+rpcPath, methods{methodGet: func(context.Context, json.RawMessage) (any, *rpcError) {
 		return payload{[]part{}}, nil
 	}})
-	if s.Data != nil {
-		d := dataMethods{s.Data, cmp.Or(s.Fetcher, http.DefaultClient)}
-		control.Handle("POST "+AppPath(s.Name), methods{methodGet: d.get, methodAdd: d.add, methodReset: d.reset})
-	}
+	d := dataMethods{s.Data, cmp.Or(s.Fetcher, http.DefaultClient)}
+	control.Handle("POST "+AppPath(s.Name), methods{methodGet: d.get, methodAdd: d.add, methodReset: d.reset})
 
 	card := s.card()
 	ready := Extension{URI: "urn:agentenv:computer-ready/v1", Methods: []Method{{"status", http.MethodGet, s.ready}}}
 	for _, extension := range append(slices.Clip(s.Extensions), ready) {
 		card.Capabilities.Extensions = append(card.Capabilities.Extensions, extension.mount(control))
 	}
-	mux := http.NewServeMux()
+	mux := screenAtItsPath(s.MCP)
 	mux.HandleFunc("GET "+CardPath, func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, http.StatusOK, card) })
-	mux.Handle(MCPPath, s.MCP)
-	mux.Handle(MCPPath+"/{$}", s.MCP)
-	mux.Handle("/", needToken(s.Token, control))
-	return refuseForeign(s.Hosts, mux)
+	mux.Handle("/", NeedToken(s.Token, control))
+	return RefuseForeign(s.Hosts, mux)
+}
+
+// ScreenOnly serves the screen tools at their usual path, guarded, and nothing else.
+func ScreenOnly(hosts []string, mcp http.Handler) http.Handler {
+	return RefuseForeign(hosts, screenAtItsPath(mcp))
+}
+
+func screenAtItsPath(mcp http.Handler) *http.ServeMux {
+	mux := http.NewServeMux()
+	mux.Handle(MCPPath, mcp)
+	mux.Handle(MCPPath+"/{$}", mcp)
+	return mux
 }
 
 func (s Server) card() Card {
 	card := newCard(s.Name+"-driver", rpcPath, methodGet)
 	card.Interfaces = []Interface{{URL: MCPPath, Transport: "mcp"}}
 	card.Capabilities.Tools = append(card.Capabilities.Tools, s.Tools...)
-	if s.Data != nil {
-		card.Children = []Card{newCard(s.Name, AppPath(s.Name), methodReset, methodAdd, methodGet)}
-	}
+	card.Children = []Card{newCard(s.Name, AppPath(s.Name), methodReset, methodAdd, methodGet)}
 	return card
 }
 

@@ -5,6 +5,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"rea/internal/desktop/x11"
 )
 
 // procfs is the path of a /proc file system, or of one process's task folder.
@@ -76,6 +80,32 @@ func (p procfs) innerPid(pid, depth int) int {
 // TreeBusy is [Sandbox.Busy] for the descendants of a process, such as a container's desktop.
 func TreeBusy(pid int) bool {
 	return slices.ContainsFunc(ownProcfs.descendants(pid), ownProcfs.running)
+}
+
+// BusyBehind returns [Sandbox.Busy] for the sandbox that has this display, be it another process's.
+// It returns nil for any other display.
+func BusyBehind(display string) func() bool {
+	_, number, _, err := x11.ParseDisplay(display)
+	if err != nil {
+		return nil
+	}
+	socket, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return nil
+	}
+	defer unix.Close(socket)
+	if unix.Connect(socket, &unix.SockaddrUnix{Name: x11.SocketPath(number)}) != nil {
+		return nil
+	}
+	server, err := unix.GetsockoptUcred(socket, unix.SOL_SOCKET, unix.SO_PEERCRED)
+	if err != nil {
+		return nil
+	}
+	root := ownProcfs.path(int(server.Pid), "root")
+	if _, err := os.Lstat(root + selfPath); err != nil {
+		return nil
+	}
+	return func() bool { return anyRunning(procfs(root + string(ownProcfs))) }
 }
 
 // anyRunning reports whether any thread is runnable or in disk wait.

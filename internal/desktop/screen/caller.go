@@ -19,6 +19,9 @@ import (
 
 // Caller is one client's use of the tools. Its points refer to its own latest screenshot.
 type Caller struct {
+	// Before, unless nil, is called as an action is about to be performed. An error refuses the action.
+	Before func(context.Context, action.Action) error
+
 	driver *Driver
 
 	mu     sync.Mutex
@@ -52,7 +55,7 @@ func (c *Caller) Call(ctx context.Context, name string, input json.RawMessage) (
 	}
 	switch kind := strings.TrimPrefix(name, toolPrefix); kind {
 	case "screenshot":
-		result, err = c.screenshot(args)
+		result, err = c.screenshot(ctx, args)
 	case "pointer_position":
 		result, err = c.pointerPosition(args)
 	case "pointer_list":
@@ -86,6 +89,14 @@ func (c *Caller) act(ctx context.Context, kind action.Kind, args arguments) (Res
 	if err != nil {
 		return Result{}, err
 	}
+	if err := a.Validate(); err != nil {
+		return Result{}, &ToolError{invalidArgument, err}
+	}
+	if c.Before != nil {
+		if err := c.Before(ctx, a); err != nil {
+			return Result{}, &ToolError{unsupported, err}
+		}
+	}
 	if err := c.driver.Do(ctx, a); err != nil {
 		return Result{}, err
 	}
@@ -96,14 +107,10 @@ func (c *Caller) act(ctx context.Context, kind action.Kind, args arguments) (Res
 	if !args.Screenshot {
 		return result, nil
 	}
-	// Long enough to show what an ordinary click did, and short enough not to slow a run down.
-	if err := c.driver.WaitQuiet(ctx, Quiet{For: 20 * time.Millisecond, Limit: 250 * time.Millisecond}); err != nil {
+	if f, _, err = c.capture(ctx); err != nil {
 		return Result{}, err
 	}
-	if f, _, err = c.capture(); err != nil {
-		return Result{}, err
-	}
-	result.Summary += ", then captured " + f.id
+	result.Summary += ", then captured " + f.String()
 	result.Structured["frame"], result.Image, result.MIME = c.describe(f), f.png, "image/png"
 	return result, nil
 }
@@ -124,7 +131,10 @@ func (c *Caller) countOthers() int {
 	return max(0, c.driver.frames.countInputs(1)-c.latest.inputs-c.own)
 }
 
-func (c *Caller) capture() (*frame, *image.RGBA, error) {
+func (c *Caller) capture(ctx context.Context) (*frame, *image.RGBA, error) {
+	if err := c.driver.WaitIdle(ctx); err != nil {
+		return nil, nil, err
+	}
 	inputs := c.driver.frames.countInputs(0)
 	picture, err := c.driver.picture()
 	if err != nil {
@@ -138,10 +148,10 @@ func (c *Caller) capture() (*frame, *image.RGBA, error) {
 	return f, picture, nil
 }
 
-func (c *Caller) crop(args arguments) (*frame, *image.RGBA, error) {
+func (c *Caller) crop(ctx context.Context, args arguments) (*frame, *image.RGBA, error) {
 	parent, err := c.frame(args.FrameID)
 	if err == nil && parent.png == nil {
-		parent, _, err = c.capture()
+		parent, _, err = c.capture(ctx)
 	}
 	if err != nil {
 		return nil, nil, err
@@ -167,7 +177,7 @@ func (c *Caller) crop(args arguments) (*frame, *image.RGBA, error) {
 	return f, part, nil
 }
 
-func (c *Caller) screenshot(args arguments) (Result, error) {
+func (c *Caller) screenshot(ctx context.Context, args arguments) (Result, error) {
 	quality, err := args.jpegQuality()
 	if err != nil {
 		return Result{}, err
@@ -176,17 +186,17 @@ func (c *Caller) screenshot(args arguments) (Result, error) {
 	var picture *image.RGBA
 	switch {
 	case args.Region != nil:
-		f, picture, err = c.crop(args)
+		f, picture, err = c.crop(ctx, args)
 	case args.FrameID != "":
 		err = refuse(invalidArgument, "frame_id names the frame that a region is cut from; give a region too")
 	default:
-		f, picture, err = c.capture()
+		f, picture, err = c.capture(ctx)
 	}
 	if err != nil {
 		return Result{}, err
 	}
 	result := Result{Structured: c.describe(f), Image: f.png, MIME: "image/png"}
-	result.Summary = fmt.Sprintf("Captured %s: %d×%d", f.id, f.area.Dx(), f.area.Dy())
+	result.Summary = "Captured " + f.String()
 	if quality != 0 {
 		var file bytes.Buffer
 		err = jpeg.Encode(&file, picture, &jpeg.Options{Quality: quality})
@@ -214,8 +224,10 @@ func (c *Caller) pointerPosition(args arguments) (Result, error) {
 		return Result{}, err
 	}
 	fields := map[string]any{"screen": map[string]any{"x": at.X, "y": at.Y}}
+	text := fmt.Sprintf("The pointer is at (%d, %d) on the screen", at.X, at.Y)
 	if in := at.Sub(f.area.Min); f.id != "" {
+		text += fmt.Sprintf(", which is (%d, %d) in %s", in.X, in.Y, f.id)
 		maps.Copy(fields, map[string]any{"frame_id": f.id, "x": in.X, "y": in.Y, "inside_frame": at.In(f.area)})
 	}
-	return Result{Summary: fmt.Sprintf("The pointer is at (%d, %d) on the screen", at.X, at.Y), Structured: fields}, nil
+	return Result{Summary: text, Structured: fields}, nil
 }

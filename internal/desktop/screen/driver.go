@@ -23,10 +23,16 @@ type Driver struct {
 	conn   *x11.Conn
 	camera *x11.Camera
 	frames frameStore
+	busy   func() bool // may be nil
 
 	turn     sync.Mutex // held for the whole of an action
 	keyboard keyboard
 	buttons  map[byte]bool // those that pointer_down has left pressed
+
+	lastInput time.Time
+	pending   bool // the application has not been seen to rest since then
+	restless  bool // it was still at work when the last wait gave up
+	watcher   watcher
 }
 
 // Open connects a driver to a display.
@@ -36,7 +42,7 @@ func Open(display string) (*Driver, error) {
 		return nil, err
 	}
 	d := &Driver{conn: conn, buttons: map[byte]bool{}}
-	d.keyboard.driver = d
+	d.keyboard.driver, d.watcher.target = d, d
 	if _, err = conn.Extension("XTEST"); err == nil {
 		d.camera, err = conn.NewCamera()
 	}
@@ -54,7 +60,8 @@ func (d *Driver) Close() error {
 	return nil
 }
 
-// Reset releases every key and button, turns Caps Lock off and centres the pointer, as on a new display.
+// Reset releases every key and button, turns Caps Lock off, centres the pointer and forgets every frame,
+// as on a new display.
 func (d *Driver) Reset() error {
 	d.turn.Lock()
 	defer d.turn.Unlock()
@@ -62,15 +69,23 @@ func (d *Driver) Reset() error {
 		d.setButton(button, false)
 	}
 	d.move(d.conn.Bounds().Max.Div(2))
+	d.frames.clear()
+	d.lastInput, d.pending, d.restless = time.Time{}, false, false
 	return d.keyboard.reset()
 }
 
-// Do performs an action at once, whatever window it names, and returns when the X server has taken it.
+// Do performs an action, whatever window it names, once the application has dealt with the one before.
+// It returns when the X server has taken it.
 func (d *Driver) Do(ctx context.Context, a action.Action) error {
 	// A long text goes to an editor, not to a field that reacts to each key, and pauses would add up to minutes.
 	const longText = 200
+	if a.Kind != action.Move && a.Kind != action.Wait {
+		if err := d.WaitIdle(ctx); err != nil {
+			return err
+		}
+	}
 	if a.Kind == action.Key || a.Kind == action.Type && len(a.Text) <= longText {
-		return d.do(ctx, a, pace{pause: keyPause})
+		return d.do(ctx, a, pace{keyPause, d.busyUnlessRestless()})
 	}
 	return d.do(ctx, a, pace{})
 }
@@ -92,6 +107,7 @@ func (d *Driver) do(ctx context.Context, a action.Action, pace pace) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
+	defer func() { d.lastInput, d.pending = time.Now(), true }()
 	return errors.Join(d.perform(ctx, a, pace), d.conn.Sync())
 }
 

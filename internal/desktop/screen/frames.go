@@ -2,6 +2,7 @@ package screen
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/png"
 	"math"
@@ -19,6 +20,8 @@ type frame struct {
 	taken      time.Time
 	inputs     int // how many actions had been performed by then
 }
+
+func (f *frame) String() string { return fmt.Sprintf("%s: %d×%d", f.id, f.area.Dx(), f.area.Dy()) }
 
 // frameStore keeps the latest frames of all callers, and counts their actions.
 type frameStore struct {
@@ -45,6 +48,13 @@ func (s *frameStore) get(id string) (*frame, error) {
 		return s.frames[i], nil
 	}
 	return nil, refuse(staleFrame, "frame %q is unknown or no longer kept; take a new screenshot", id)
+}
+
+// clear drops the frames, which show what the next user of the screen must not see.
+func (s *frameStore) clear() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.frames = nil
 }
 
 // countInputs adds to the number of actions performed, and returns it.

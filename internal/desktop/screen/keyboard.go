@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"slices"
@@ -152,14 +153,22 @@ func (k *keyboard) typeText(ctx context.Context, text string) error {
 		_ = k.tap(ctx, "CapsLock") // It is on, so the layout has it.
 		defer func() { _ = k.tap(ctx, "CapsLock") }()
 	}
-	for i, r := range []rune(text) {
+	runes := []rune(text)
+	for i, r := range runes {
+		var err error
+		switch {
+		case i == len(runes)-1:
+			return k.tap(ctx, string(r))
 		// The first key may open a field, which loses what is typed before it is drawn.
-		if i == 1 {
-			if err := k.driver.WaitQuiet(ctx, Quiet{For: 60 * time.Millisecond, Limit: time.Second}); err != nil {
-				return err
-			}
+		case i == 0:
+			err = cmp.Or(k.tap(ctx, string(r)), k.driver.awaitCalm(ctx, 60*time.Millisecond))
+		// Enter and Tab are commands, which may move to another field or open a dialog.
+		case (r == '\n' || r == '\t') && k.pace.busy != nil:
+			err = cmp.Or(k.tap(ctx, string(r)), k.driver.awaitCalm(ctx, leastCalm))
+		default:
+			err = k.stroke(ctx, string(r))
 		}
-		if err := k.stroke(ctx, string(r)); err != nil {
+		if err != nil {
 			return err
 		}
 	}

@@ -19,7 +19,7 @@ type Target interface {
 
 // ReplayOptions are all optional.
 type ReplayOptions struct {
-	// Busy reports whether the application is at work, as Quiet.Busy does.
+	// Busy reports whether the application is at work, as Quiet.Busy does. The default is what a Driver follows.
 	Busy func() bool
 	// OnStep is called as each action is about to be performed. index counts from 0.
 	OnStep func(index int, a action.Action)
@@ -44,7 +44,9 @@ const doubleClick = 600 * time.Millisecond
 // so it is as fast as the application allows and as slow as the machine requires. A failure is a *StepError.
 func Replay(ctx context.Context, target Target, actions []action.Action, options ReplayOptions) error {
 	r := &replay{target: target, options: options, watcher: watcher{target: target}}
-	r.driver, _ = target.(*Driver)
+	if r.driver, _ = target.(*Driver); r.driver != nil && options.Busy == nil {
+		r.options.Busy = r.driver.busy
+	}
 	for i, a := range actions {
 		err := r.step(ctx, i, a)
 		if err == nil && i == len(actions)-1 {

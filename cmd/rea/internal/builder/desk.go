@@ -23,6 +23,7 @@ type desk struct {
 }
 
 func newDesk(driver *screen.Driver, busy func() bool, closer func() error) *desk {
+	driver.Follow(busy)
 	return &desk{driver, driver.NewCaller(), busy, closer}
 }
 
