@@ -3,6 +3,7 @@
 package witness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,7 +48,7 @@ func Run(ctx context.Context, b *bundle.Bundle, task *bundle.Task, options Optio
 	if err != nil {
 		return nil, err
 	}
-	if err := sandbox.Require(video.FFmpeg); err != nil {
+	if err := cmp.Or(sandbox.Require(video.FFmpeg), runs.Of(b, task).Writable()); err != nil {
 		return nil, err
 	}
 	try := func() (*runs.Witness, error) {

@@ -15,6 +15,7 @@ import (
 	"rea/export/check"
 	"rea/internal/desktop/action"
 	"rea/internal/fault"
+	"rea/internal/files/atomicfs"
 	"rea/internal/files/memfs"
 )
 
@@ -26,6 +27,11 @@ func Open(dir string) (*Bundle, error) {
 		return nil, notABundle(dir, err)
 	}
 	defer root.Close()
+	release, err := atomicfs.Hold(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	from := &reader{root: root, budget: maxBundleBytes}
 	data, err := from.file(manifestFile)
 	if errors.Is(err, fs.ErrNotExist) {

@@ -1,11 +1,13 @@
 package bundle
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 
 	"rea/internal/files/atomicfs"
@@ -14,7 +16,7 @@ import (
 
 // Rewrite renders an opened bundle over its own folder. The tasks that it had
 // when it was opened are named in before. Runs of the tasks that remain, and
-// files that are not ours, are kept. However it ends, the folder holds the old
+// files that are not ours, are not touched. However it ends, [Open] finds the old
 // bundle or the new one, whole.
 func (b *Bundle) Rewrite(ctx context.Context, before []string) error {
 	files, err := b.Render(ctx)
@@ -30,42 +32,51 @@ func (b *Bundle) Rewrite(ctx context.Context, before []string) error {
 			replaced = append(replaced, path.Join(runsFolder, name))
 		}
 	}
-	return atomicfs.ReplaceDir(b.Dir, func(root *os.Root) error {
-		if err := b.fill(root, files); err != nil {
-			return err
-		}
-		if err := carryOver(b.Dir, root, replaced); err != nil {
-			return err
-		}
-		return ctx.Err()
-	})
+	rendered, err := memfs.Load(files)
+	if err != nil {
+		return err
+	}
+	changed, stale, err := difference(b.Dir, rendered, replaced)
+	if err != nil {
+		return err
+	}
+	return atomicfs.Update(b.Dir, stale, func(staged *os.Root) error { return cmp.Or(b.fill(staged, changed), ctx.Err()) })
 }
 
-// carryOver gives root all that the folder old holds, but what is replaced or is there already.
-func carryOver(old string, root *os.Root, replaced []string) error {
-	return fs.WalkDir(os.DirFS(old), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || slices.ContainsFunc(replaced, func(folder string) bool { return memfs.Under(name, folder) }) {
+// difference returns the rendered files that dir lacks, and what it has too many at or under the replaced paths.
+func difference(dir string, rendered memfs.Files, replaced []string) (changed memfs.Files, stale []string, err error) {
+	wanted := map[string]bool{".": true}
+	for _, name := range replaced {
+		wanted[path.Dir(name)] = true
+	}
+	for name := range rendered {
+		for ; !wanted[name]; name = path.Dir(name) {
+			wanted[name] = true
+		}
+	}
+	old, changed := os.DirFS(dir), maps.Clone(rendered)
+	err = fs.WalkDir(old, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || wanted[name] {
+			if data, ok := rendered[name]; ok && holds(old, name, entry, data) {
+				delete(changed, name)
+			}
 			return err
 		}
-		if _, err := root.Lstat(name); err == nil {
-			return nil
+		if slices.ContainsFunc(replaced, func(folder string) bool { return memfs.Under(name, folder) }) {
+			stale = append(stale, name)
 		}
-		info, err := entry.Info()
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir():
-			return root.Mkdir(name, info.Mode().Perm())
+		if entry.IsDir() {
+			return fs.SkipDir
 		}
-		// A second name for the file costs nothing, however long the videos are, and keeps a link a link.
-		err = os.Link(filepath.Join(old, name), filepath.Join(root.Name(), name))
-		if err == nil || !entry.Type().IsRegular() {
-			return err
-		}
-		data, err := os.ReadFile(filepath.Join(old, name))
-		if err != nil {
-			return err
-		}
-		return root.WriteFile(name, data, info.Mode().Perm())
+		return nil
 	})
+	return changed, stale, err
+}
+
+func holds(folder fs.FS, name string, entry fs.DirEntry, data []byte) bool {
+	if info, err := entry.Info(); err != nil || !info.Mode().IsRegular() || info.Size() != int64(len(data)) {
+		return false
+	}
+	old, err := fs.ReadFile(folder, name)
+	return err == nil && bytes.Equal(old, data)
 }

@@ -40,12 +40,13 @@ type Editor struct {
 	options Options
 	lock    *os.File
 	// before holds the hash of each task as it was opened.
-	before map[string]string
+	before  map[string]string
+	removed []*bundle.Task
 }
 
 // Open waits for any other editor of the bundle, then reads it. Close the editor when done.
 func Open(dir string, options Options) (*Editor, error) {
-	target, lock, err := lockAbove(dir)
+	target, lock, err := lockEdits(dir)
 	if err != nil {
 		_, notABundle := bundle.Open(dir)
 		return nil, cmp.Or(notABundle, err)
@@ -64,15 +65,15 @@ func Open(dir string, options Options) (*Editor, error) {
 	return e, nil
 }
 
-// lockAbove resolves dir and locks its parent, since saving replaces the folder itself.
-func lockAbove(dir string) (target string, lock *os.File, err error) {
+// lockEdits resolves dir and locks its envs folder, which every bundle has. Readers lock the bundle's own folder.
+func lockEdits(dir string) (target string, lock *os.File, err error) {
 	if target, err = filepath.EvalSymlinks(dir); err != nil {
 		return "", nil, err
 	}
 	if target, err = filepath.Abs(target); err != nil {
 		return "", nil, err
 	}
-	if lock, err = os.Open(filepath.Dir(target)); err == nil {
+	if lock, err = os.OpenFile(filepath.Join(target, "envs"), os.O_RDONLY|unix.O_DIRECTORY, 0); err == nil {
 		_ = unix.Flock(int(lock.Fd()), unix.LOCK_EX) // Some network file systems have no locks.
 	}
 	return target, lock, err
@@ -109,10 +110,22 @@ func (e *Editor) screen() error {
 func (e *Editor) Remove(task *bundle.Task) {
 	e.Bundle.Tasks = slices.DeleteFunc(e.Bundle.Tasks, func(other *bundle.Task) bool { return other == task })
 	e.Bundle.Manifest.Privacy.Forget(task.Name)
+	e.removed = append(e.removed, task)
 }
 
 // Save writes the bundle over its folder, then grades again the kept runs of each task that changed.
 func (e *Editor) Save(ctx context.Context) error {
+	for _, task := range e.removed {
+		if _, err := os.Stat(e.Bundle.RunsDir(task)); err != nil {
+			continue
+		}
+		// A measure that is under way would write into a folder that has gone.
+		ledger, err := runs.Of(e.Bundle, task).Ledger()
+		if err != nil {
+			return err
+		}
+		defer ledger.Close()
+	}
 	if err := e.Bundle.Rewrite(ctx, slices.Sorted(maps.Keys(e.before))); err != nil {
 		return err
 	}

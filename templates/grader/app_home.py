@@ -106,7 +106,10 @@ class StateViews:
 
     def of(self, files: Mapping[str, bytes]) -> dict[str, Any]:
         digests = {name: hashlib.sha256(data).digest() for name, data in files.items()}
-        keys = [(name, digest, digests.get(name + "-wal", b"")) for name, digest in digests.items()]
+        keys = [
+            (name, digest, digests.get(name + "-wal") or digests.get(name + "-journal", b""))
+            for name, digest in digests.items()
+        ]
         self.known = {key: self.known.get(key) or read_view(files, key[0], self.policy) for key in keys}
         data: dict[str, Any] = {"state": {key[0]: view for key, view in self.known.items()}}
         if str(Path.home()) != SEED_HOME:

@@ -26,7 +26,7 @@ from .dconf import read_dconf
 from .limits import DEFAULT_POLICY, Policy, room_for_trees, within_file_limit
 from .packed import gunzip, is_gzip
 from .sniff import Sniffed, sniff_file
-from .sqlitefile import read_tables
+from .sqlitefile import log_of, read_tables
 from .xmltree import Element
 
 _OOXML_READERS = {
@@ -48,7 +48,7 @@ def read_content(
     if sniffed.format == "zip":
         return _zip_content(Package(data, policy, formatting))
     if sniffed.format == "sqlite":
-        wal = within_file_limit(files.get(name + "-wal", b""), policy)
+        wal = within_file_limit(log_of(files, name), policy)
         return Node(children=list(table_nodes(*read_tables(data, wal, policy))))
     if sniffed.format == "dconf":
         return Node(children=dconf_nodes(read_dconf(data)))

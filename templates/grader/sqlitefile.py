@@ -3,6 +3,7 @@
 import math
 import sqlite3
 import tempfile
+from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import Any, TypedDict
@@ -17,6 +18,7 @@ _LIST_KEY = "SELECT name FROM pragma_table_xinfo(?) WHERE pk > 0 ORDER BY pk"
 # Only a table WITHOUT ROWID is also an index.
 _LIST_ORDER = "SELECT name FROM pragma_index_info(?) ORDER BY seqno"
 _CELL_BYTES = 16
+_JOURNAL_MAGIC = bytes.fromhex("d9d505f920a163d7")
 
 
 class SqliteTable(TypedDict):
@@ -33,14 +35,24 @@ def is_sqlite(data: bytes) -> bool:
     return data.startswith(b"SQLite format 3\0")
 
 
+def log_of(files: Mapping[str, bytes], name: str) -> bytes:
+    """Return the rollback journal of a database's unfinished transaction, or else its write-ahead log."""
+    journal = files.get(name + "-journal", b"")
+    return journal if journal.startswith(_JOURNAL_MAGIC) else files.get(name + "-wal", b"")
+
+
 def read_tables(
     database: bytes, wal: bytes = b"", policy: Policy = DEFAULT_POLICY
 ) -> tuple[dict[str, SqliteTable], bool]:
-    """Return the tables with the write-ahead log applied, and whether any is left out."""
+    """Return the tables as they were committed, and whether any is left out."""
     try:
         with tempfile.TemporaryDirectory(prefix="rea-sqlite-") as folder:
             Path(folder, "copy.db").write_bytes(database)
-            Path(folder, "copy.db-wal").write_bytes(wal)
+            if wal.startswith(_JOURNAL_MAGIC):
+                # A journal may end by naming a file, which SQLite would delete. Padding hides the name.
+                Path(folder, "copy.db-journal").write_bytes(wal + bytes(len(_JOURNAL_MAGIC)))
+            else:
+                Path(folder, "copy.db-wal").write_bytes(wal)
             with closing(sqlite3.connect(Path(folder, "copy.db"))) as connection:
                 return _SqliteReader(connection, policy).tables()
     except (sqlite3.Error, ValueError):

@@ -16,7 +16,7 @@ from .limits import (
 )
 from .packed import ZipEntry, gunzip, is_gzip, open_zip
 from .sniff import FormatPastLimit, Sniffed, estimate_parts, sniff_file
-from .sqlitefile import read_tables
+from .sqlitefile import log_of, read_tables
 from .textfile import split_lines
 from .xmltree import Element
 
@@ -33,7 +33,7 @@ def read_view(files: Mapping[str, bytes], name: str, policy: Policy = DEFAULT_PO
         if sniffed.format == "zip":
             view, truncated = _ZipViewer(policy).view(data)
         elif sniffed.format == "sqlite":
-            wal = within_file_limit(files.get(name + "-wal", b""), policy)
+            wal = within_file_limit(log_of(files, name), policy)
             view, truncated = _sqlite_view(data, wal, policy)
         else:
             view, truncated = _plain_view(sniffed, data, policy)

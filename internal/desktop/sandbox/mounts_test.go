@@ -37,8 +37,12 @@ func TestTheFixFitsTheBlock(t *testing.T) {
 		"nothing=1":                                      "container",
 	} {
 		name, value, _ := strings.Cut(setting, "=")
-		if got := namespaceFix(func(asked string) string { return map[string]string{name: value}[asked] }); !strings.Contains(got, want) {
+		read := func(asked string) string { return map[string]string{name: value}[asked] }
+		if got := namespaceFix(read, false); !strings.Contains(got, want) {
 			t.Errorf("%s: %s", setting, got)
+		}
+		if got := namespaceFix(read, true); !strings.HasPrefix(got, containerFix) || !strings.Contains(got, want) {
+			t.Errorf("%s, in a container: %s", setting, got)
 		}
 	}
 }

@@ -48,7 +48,7 @@ func bubblewrapError(output string) error {
 	for _, sign := range []string{"namespace", "uid map", "RTM_NEWADDR", "make / slave", "mount proc", "pivot_root"} {
 		if strings.Contains(output, sign) {
 			return fault.Unavailable("%w (%s)", ErrNoNamespaces, output).
-				WithHint("%s", namespaceFix(readSetting))
+				WithHint("%s", namespaceFix(readSetting, inContainer()))
 		}
 	}
 	return fault.Unavailable("the sandbox did not start: %s", output).
@@ -66,15 +66,31 @@ const appArmorFix = `AppArmor restricts them (the default from Ubuntu 24.04); al
   sudo apparmor_parser -r /etc/apparmor.d/bwrap
 or, for all programs until the next boot: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0`
 
-func namespaceFix(setting func(name string) string) string {
+const containerFix = "a container must be allowed to make them; for Docker, add --security-opt seccomp=unconfined " +
+	"--security-opt apparmor=unconfined --security-opt systempaths=unconfined"
+
+// inContainer goes by the marks that Docker, Podman and Kubernetes leave.
+func inContainer() bool {
+	_, docker := os.Stat("/.dockerenv")
+	_, podman := os.Stat("/run/.containerenv")
+	return docker == nil || podman == nil || os.Getenv("KUBERNETES_SERVICE_HOST") != ""
+}
+
+// namespaceFix advises on what blocks namespaces. A container sees its host's settings, and cannot change them.
+func namespaceFix(setting func(name string) string, contained bool) string {
+	var onHost string
 	switch {
 	case setting("kernel.apparmor_restrict_unprivileged_userns") == "1":
-		return appArmorFix
+		onHost = appArmorFix
 	case setting("kernel.unprivileged_userns_clone") == "0":
-		return "sudo sysctl -w kernel.unprivileged_userns_clone=1"
+		onHost = "sudo sysctl -w kernel.unprivileged_userns_clone=1"
 	case setting("user.max_user_namespaces") == "0":
-		return "sudo sysctl -w user.max_user_namespaces=15000"
+		onHost = "sudo sysctl -w user.max_user_namespaces=15000"
+	default:
+		return containerFix
 	}
-	return "a container must be allowed to make them; for Docker, add --security-opt seccomp=unconfined " +
-		"--security-opt apparmor=unconfined --security-opt systempaths=unconfined"
+	if contained {
+		return containerFix + "\nif they are still blocked, then on the container's host: " + onHost
+	}
+	return onHost
 }

@@ -34,20 +34,54 @@ func TestCreateDirTakesOnlyAVacantPath(t *testing.T) {
 	wantFiles(t, dir, "a/b")
 }
 
-func TestReplaceDirIsAllOrNothing(t *testing.T) {
-	parent := t.TempDir()
-	dir := filepath.Join(parent, "out")
-	for _, name := range []string{"first", "second"} {
-		if err := ReplaceDir(dir, holding(name)); err != nil {
-			t.Fatal(err)
-		}
+func TestAnUpdateIsAllOrNothing(t *testing.T) {
+	dir := t.TempDir()
+	if err := errors.Join(Update(dir, nil, holding("a/first")), Update(dir, nil, holding("b/kept")), Update(dir, []string{"a"}, holding("b/second"))); err != nil {
+		t.Fatal(err)
 	}
 	failure := errors.New("half way")
-	err := ReplaceDir(dir, func(root *os.Root) error { return errors.Join(holding("third")(root), failure) })
+	err := Update(dir, []string{"b"}, func(root *os.Root) error { return errors.Join(holding("third")(root), failure) })
 	if !errors.Is(err, failure) {
 		t.Errorf("err = %v", err)
 	}
-	wantFiles(t, parent, "out/second")
+	wantFiles(t, dir, "b/kept", "b/second")
+}
+
+func TestAnUpdateThatWasCutShortIsCompletedByTheNextReader(t *testing.T) {
+	for stage, left := range map[string]memfs.Files{
+		"decided":  {".rea-update/remove": []byte("a\x00"), ".rea-update/new/a/1": nil, ".rea-update/new/a/2": nil, "a/old": nil, "mine": nil},
+		"half way": {".rea-update/new/a/2": nil, "a/1": nil, "mine": nil},
+	} {
+		t.Run(stage, func(t *testing.T) {
+			dir := t.TempDir()
+			if err := os.CopyFS(dir, left); err != nil {
+				t.Fatal(err)
+			}
+			release, err := Hold(dir)
+			if err != nil {
+				t.Fatal(err)
+			}
+			release()
+			wantFiles(t, dir, "a/1", "a/2", "mine")
+		})
+	}
+}
+
+func TestAnEmptyFolderIsFilledWhereItStands(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := CreateDir(".", holding("a/b")); err != nil {
+		t.Fatal(err)
+	}
+	wantFiles(t, ".", "a/b")
+}
+
+func TestOfTwoWritersOfAnEmptyFolderOneIsRefused(t *testing.T) {
+	dir := t.TempDir()
+	err := CreateDir(dir, func(root *os.Root) error { return errors.Join(holding("slow")(root), CreateDir(dir, holding("quick"))) })
+	if err == nil {
+		t.Error("both wrote")
+	}
+	wantFiles(t, dir, "quick")
 }
 
 func TestWhatAKilledWriterLeftIsSwept(t *testing.T) {
@@ -65,14 +99,14 @@ func TestWhatAKilledWriterLeftIsSwept(t *testing.T) {
 }
 
 func TestALiveWriterIsNotSwept(t *testing.T) {
-	dir := filepath.Join(t.TempDir(), "out")
-	err := ReplaceDir(dir, func(root *os.Root) error {
-		return errors.Join(holding("slow")(root), ReplaceDir(dir, holding("quick")))
+	dir := t.TempDir()
+	err := Update(dir, nil, func(root *os.Root) error {
+		return errors.Join(holding("slow")(root), Update(dir, nil, holding("quick")))
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	wantFiles(t, dir, "slow")
+	wantFiles(t, dir, "quick", "slow")
 }
 
 func TestAFailedWriteNamesTheUsersFolder(t *testing.T) {

@@ -21,7 +21,16 @@ import (
 // Vacant refuses a path that is neither missing nor an empty folder.
 func Vacant(dir string) error {
 	sweep(filepath.Clean(dir)) // After a kill that came past the commit, this refusal is all that runs.
+	sweep(filepath.Join(dir, pendingUpdate))
+	return vacant(dir)
+}
+
+func vacant(dir string) error {
 	entries, err := os.ReadDir(dir)
+	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
+		// A new disk comes with lost+found.
+		return entry.Name() == "lost+found" || strings.HasPrefix(entry.Name(), partialPrefix(pendingUpdate))
+	})
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(entries) == 0 {
 		return nil
 	}
@@ -37,34 +46,23 @@ func CreateDir(dir string, fill func(*os.Root) error) error {
 	if err := Vacant(dir); err != nil {
 		return err
 	}
-	// Unlike os.Rename, the system call replaces an empty folder.
-	return stage(dir, fill, unix.Rename)
-}
-
-// ReplaceDir makes the folder dir with what fill writes, in place of any that is there.
-func ReplaceDir(dir string, fill func(*os.Root) error) error {
-	return stage(dir, fill, func(staged, dir string) error {
-		err := unix.Renameat2(unix.AT_FDCWD, staged, unix.AT_FDCWD, dir, unix.RENAME_EXCHANGE)
-		switch {
-		case errors.Is(err, unix.ENOENT):
-			return unix.Rename(staged, dir)
-		case errors.Is(err, unix.EINVAL), errors.Is(err, unix.ENOSYS):
-			return replaceInTwoSteps(staged, dir)
+	if _, err := os.Stat(dir); err == nil {
+		// It may be a mount point or someone's working directory, so it stays the folder that it is.
+		return update(dir, nil, fill, vacant)
+	}
+	dir, err := filepath.Abs(dir)
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(dir), 0o755)
+	}
+	if err != nil {
+		return err
+	}
+	return stage(dir, dir, fill, func(work string) error {
+		if err := unix.Rename(filepath.Join(work, stagedFiles), dir); err != nil {
+			return withName(err, dir)
 		}
-		return err
+		return Sync(filepath.Dir(dir))
 	})
-}
-
-// replaceInTwoSteps serves file systems, such as NFS, that cannot exchange two names.
-func replaceInTwoSteps(staged, dir string) error {
-	old := dir + ".old-" + filepath.Base(filepath.Dir(staged))
-	if err := os.Rename(dir, old); err != nil {
-		return err
-	}
-	if err := os.Rename(staged, dir); err != nil {
-		return errors.Join(err, os.Rename(old, dir))
-	}
-	return os.RemoveAll(old)
 }
 
 // WriteTree copies the regular files of tree into root, under the folder prefix.
@@ -107,20 +105,13 @@ func writeFolder(root *os.Root, folder string, tree fs.FS, names []string) error
 	return nil
 }
 
-// stage fills a hidden folder beside dir, then has commit move it into place.
-func stage(dir string, fill func(*os.Root) error, commit func(staged, dir string) error) (err error) {
-	if dir, err = filepath.Abs(dir); err != nil {
-		return err
-	}
-	if target, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = target
-	}
-	parent := filepath.Dir(dir)
-	if err := os.MkdirAll(parent, 0o755); err != nil {
-		return err
-	}
-	sweep(dir)
-	work, err := os.MkdirTemp(parent, partialPrefix(dir))
+// stagedFiles is the folder, in a hidden one, that is filled.
+const stagedFiles = "new"
+
+// stage has fill write what is meant for dir into a hidden folder beside name, and hands that folder to commit.
+func stage(name, dir string, fill func(*os.Root) error, commit func(work string) error) (err error) {
+	sweep(name)
+	work, err := os.MkdirTemp(filepath.Dir(name), partialPrefix(name))
 	if err != nil {
 		return withName(err, dir)
 	}
@@ -131,7 +122,7 @@ func stage(dir string, fill func(*os.Root) error, commit func(staged, dir string
 	claim(held)
 	defer func() { err = errors.Join(err, os.RemoveAll(work), held.Close()) }()
 
-	staged := filepath.Join(work, "new")
+	staged := filepath.Join(work, stagedFiles)
 	if err := fillDir(staged, fill); err != nil {
 		if failed, ok := errors.AsType[*fs.PathError](err); ok {
 			failed.Path = strings.Replace(failed.Path, staged, dir, 1)
@@ -141,10 +132,7 @@ func stage(dir string, fill func(*os.Root) error, commit func(staged, dir string
 	if err := syncTree(staged); err != nil {
 		return withName(err, dir)
 	}
-	if err := commit(staged, dir); err != nil {
-		return withName(err, dir)
-	}
-	return Sync(parent)
+	return commit(work)
 }
 
 func fillDir(dir string, fill func(*os.Root) error) error {

@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 
 	_ "modernc.org/sqlite" // registers the driver
 
@@ -29,14 +30,22 @@ type Copy struct {
 	folder *os.File
 }
 
-// Open copies a database and its write-ahead log, which may be empty.
-func Open(database, wal []byte) (*Copy, error) {
+// journalMagic starts the rollback journal of a transaction that is not committed.
+var journalMagic = []byte("\xd9\xd5\x05\xf9\x20\xa1\x63\xd7")
+
+// Open copies a database and its log, which may be empty. The copy shows what was committed.
+func Open(database, log []byte) (*Copy, error) {
+	suffix := "-wal"
+	if bytes.HasPrefix(log, journalMagic) {
+		// A journal may end with the name of another file, which SQLite would open and delete. Padding hides that name.
+		suffix, log = "-journal", slices.Concat(log, make([]byte, len(journalMagic)))
+	}
 	folder, err := lockedFolder()
 	if err != nil {
 		return nil, err
 	}
 	path := filepath.Join(folder.Name(), copyName)
-	if err := errors.Join(os.WriteFile(path, database, 0o600), os.WriteFile(path+"-wal", wal, 0o600)); err != nil {
+	if err := errors.Join(os.WriteFile(path, database, 0o600), os.WriteFile(path+suffix, log, 0o600)); err != nil {
 		return nil, errors.Join(err, remove(folder))
 	}
 	source := url.URL{
@@ -56,11 +65,15 @@ func (c *Copy) Close() error {
 	return errors.Join(c.DB.Close(), remove(c.folder))
 }
 
-// ReadWAL returns the write-ahead log of the named database, or nil if it has none.
+// ReadWAL returns the log of the named database, or nil if it has none. That is the rollback
+// journal of an unfinished transaction if there is one, and else the write-ahead log.
 func ReadWAL(fsys fs.FS, name string, policy limit.Policy) ([]byte, error) {
-	wal, err := limit.ReadFile(fsys, name+"-wal", policy)
+	log, err := limit.ReadFile(fsys, name+"-journal", policy)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && !bytes.HasPrefix(log, journalMagic) {
+		log, err = limit.ReadFile(fsys, name+"-wal", policy)
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	return wal, err
+	return log, err
 }
