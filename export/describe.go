@@ -8,8 +8,8 @@ import (
 	"rea/evidence/role"
 	"rea/export/check"
 	"rea/export/draft"
-	"rea/internal/content"
 	"rea/internal/fault"
+	"rea/internal/format"
 )
 
 // A Description is what a demonstration changed, and the task drafted from it.
@@ -68,7 +68,7 @@ func Describe(ctx context.Context, c *evidence.Capture, selection Selection, giv
 	if err != nil {
 		return nil, err
 	}
-	ctx = content.Remember(ctx, plan.Bundle.Seed)
+	ctx = format.Remember(ctx, plan.Bundle.Seed)
 	drafted, err := draft.Write(ctx, draftInput(plan.Bundle, task))
 	if drafted == nil {
 		return nil, err

@@ -12,10 +12,10 @@ import (
 	"rea/evidence"
 	"rea/export/bundle"
 	"rea/export/check"
-	"rea/internal/content"
 	"rea/internal/fault"
 	"rea/internal/files/atomicfs"
 	"rea/internal/files/memfs"
+	"rea/internal/format"
 	"rea/redact"
 )
 
@@ -33,7 +33,7 @@ func Run(ctx context.Context, c *evidence.Capture, dir string, options Options) 
 	if err != nil {
 		return nil, err
 	}
-	ctx = content.Remember(ctx, plan.Bundle.Seed)
+	ctx = format.Remember(ctx, plan.Bundle.Seed)
 	if err := plan.build(ctx, options); err != nil {
 		return nil, err
 	}
@@ -110,7 +110,7 @@ func (p *Plan) build(ctx context.Context, options Options) error {
 }
 
 func (p *Plan) finish(ctx context.Context, task *bundle.Task, options Options) error {
-	ctx = content.Remember(ctx, task.End)
+	ctx = format.Remember(ctx, task.End)
 	if len(task.Checks) == 0 {
 		options.Progress("Drafting the checks of " + task.Name)
 		if err := Draft(ctx, p.Bundle, task); err != nil {

@@ -11,8 +11,8 @@ import (
 	"rea/export/bundle"
 	"rea/export/check"
 	"rea/export/draft"
-	"rea/internal/content"
 	"rea/internal/fault"
+	"rea/internal/format"
 )
 
 // Prove refuses a task unless it passes at its end and on each accepted example,
@@ -28,7 +28,7 @@ func Prove(ctx context.Context, b *bundle.Bundle, task *bundle.Task, strict bool
 	}
 	options := b.Grading(task)
 	options.RunReaders = true
-	ctx, cancel := context.WithCancel(content.Remember(ctx, b.Seed, task.End))
+	ctx, cancel := context.WithCancel(format.Remember(ctx, b.Seed, task.End))
 	audited := startAudit(ctx, b, task, options)
 	defer func() {
 		cancel()

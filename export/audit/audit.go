@@ -10,9 +10,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"rea/export/check"
-	"rea/internal/content"
 	"rea/internal/fault"
 	"rea/internal/files/memfs"
+	"rea/internal/format"
 )
 
 // ErrNoWrongState means that the audit had nothing to attack, which is not a clean audit.
@@ -20,7 +20,7 @@ var ErrNoWrongState = errors.New("the audit could make no wrong state")
 
 // Run makes the states and grades them.
 func Run(ctx context.Context, in Input) (*Report, error) {
-	ctx = content.Remember(ctx, in.Seed, in.End)
+	ctx = format.Remember(ctx, in.Seed, in.End)
 	var grader *check.Grader
 	var p *plan
 	var group errgroup.Group

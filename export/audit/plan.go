@@ -11,8 +11,8 @@ import (
 	"rea/export/audit/internal/edit"
 	"rea/export/check"
 	"rea/export/internal/change"
-	"rea/internal/content"
 	"rea/internal/files/memfs"
+	"rea/internal/format"
 )
 
 // An attack is a state that is yet to be made.
@@ -124,7 +124,7 @@ func (p *plan) faithful(ctx context.Context, replay memfs.Files, subjects []*sub
 		if _, left := replay[file.From]; left && file.Kind == change.Renamed {
 			return false
 		}
-		if !content.SameBytes(p.End, replay, file.Name) && (at < 0 || !subjects[at].confirms(ctx, replayed, replay)) {
+		if !format.SameBytes(p.End, replay, file.Name) && (at < 0 || !subjects[at].confirms(ctx, replayed, replay)) {
 			return false
 		}
 	}

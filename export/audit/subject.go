@@ -11,6 +11,7 @@ import (
 	"rea/export/internal/change"
 	"rea/internal/content"
 	"rea/internal/files/memfs"
+	"rea/internal/format"
 )
 
 // A subject is a file under attack, and what may be said of each of its nodes.
@@ -119,9 +120,9 @@ func (s *subject) confirms(ctx context.Context, k *kind, home memfs.Files) bool 
 	_, has := home[s.Name]
 	if !s.readable() {
 		_, had := s.plan.End[s.Name]
-		return k.right == (had == has && content.SameBytes(s.plan.End, home, s.Name))
+		return k.right == (had == has && format.SameBytes(s.plan.End, home, s.Name))
 	}
-	read, err := content.Recall(ctx, home, s.Name, content.Options{Formatting: true})
+	read, err := format.Recall(ctx, home, s.Name, content.Options{Facets: content.Whole.Facets})
 	if err != nil || read.Format != s.Format {
 		// An edit that breaks the file is a slip of ours, and tells nothing of the checks.
 		gone := !has
@@ -133,7 +134,10 @@ func (s *subject) confirms(ctx context.Context, k *kind, home memfs.Files) bool 
 
 // pruned leaves out of a version of the file what says nothing of whether it is right.
 func (s *subject) pruned(k *kind, root *content.Node) *content.Node {
-	pruning := content.Pruning{KeepFormatting: s.Formatted() || k.right && k != replayed, Cuts: map[*content.Node]content.Cut{}}
+	pruning := content.Pruning{Cuts: map[*content.Node]content.Cut{}}
+	if s.Formatted() || k.right && k != replayed {
+		pruning.Facets = content.Whole.Facets
+	}
 	goals := s.goals()
 	for _, pattern := range s.ignored {
 		if !slices.ContainsFunc(goals, func(e change.Edit) bool { return e.Trail.IgnoredBy([]string{pattern}) }) {

@@ -7,6 +7,7 @@ import (
 
 	"rea/internal/content"
 	"rea/internal/files/memfs"
+	"rea/internal/format"
 	"rea/internal/parse/limit"
 )
 
@@ -28,7 +29,7 @@ func (g *grading) content(s *state, file string) contentReading {
 			return contentReading{absent: true}
 		}
 		formatting := once(g.seed, formattingKey{}, g.task.usesFormatting)
-		read, err := content.Recall(g.ctx, s.files, file, content.Options{Formatting: formatting, Policy: g.options.Policy})
+		read, err := format.Recall(g.ctx, s.files, file, content.Options{Facets: basicIf(formatting), Policy: g.options.Policy})
 		if err == nil {
 			return contentReading{root: read.Root}
 		}
@@ -101,4 +102,11 @@ func (c Check) contentSource() string {
 		return c.File + "/" + c.Named
 	}
 	return c.File
+}
+
+func basicIf(formatting bool) content.Facets {
+	if formatting {
+		return content.Basic
+	}
+	return 0
 }

@@ -13,7 +13,7 @@ type cuts = map[*content.Node]content.Cut
 // excepts or ignores, and all but what the task's goals name.
 func (g *grading) rest(c Check, pair keptFile, root *content.Node) *content.Node {
 	s := g.search(root)
-	pruning := content.Pruning{Cuts: cuts{}, KeepFormatting: c.Formatting, AnyOrder: c.AnyOrder}
+	pruning := content.Pruning{Cuts: cuts{}, Facets: basicIf(c.Formatting), AnyOrder: c.AnyOrder}
 	for _, glob := range c.Ignore {
 		pruning.Ignore = append(pruning.Ignore, content.ParseGlob(glob))
 	}

@@ -9,6 +9,7 @@ import (
 	"rea/internal/content"
 	"rea/internal/content/contenttest"
 	"rea/internal/files/memfs"
+	"rea/internal/format"
 	"rea/internal/testkit/testenv"
 )
 
@@ -146,7 +147,7 @@ func TestGoAndPythonAgreeOnGeneratedContentChecks(t *testing.T) {
 	for seed := range uint64(390) {
 		g, name := generator{rand.New(rand.NewPCG(seed, 1)), t}, contenttest.Names[int(seed)%len(contenttest.Names)]
 		start, end := memfs.Files{name: contenttest.Random(name, seed, 0)}, memfs.Files{name: contenttest.Random(name, seed, 1)}
-		root := testenv.Must(content.Read(pick(g, start, end), name, content.Options{Formatting: seed%2 == 0})).Root
+		root := testenv.Must(format.Read(pick(g, start, end), name, content.Options{Facets: basicIf(seed%2 == 0)})).Root
 		task := Task{Name: "a", Prompt: "p", Checks: []Check{{Kind: "unchanged", File: name}}}
 		for range 1 + g.IntN(8) {
 			task.Checks = append(task.Checks, g.contentCheck(name, root))

@@ -13,8 +13,8 @@ import (
 
 	"rea/export/check"
 	"rea/export/internal/change"
-	"rea/internal/content"
 	"rea/internal/fault"
+	"rea/internal/format"
 )
 
 // Input is a demonstration, as homes. Only Seed and End are required.
@@ -48,7 +48,7 @@ type Note struct {
 // Write drafts a task. Where the demonstration gives nothing to check, the
 // error says why, and the draft still lists what changed.
 func Write(ctx context.Context, in Input) (*Draft, error) {
-	ctx = content.Remember(ctx, slices.Concat([]fs.FS{in.Seed}, in.Right, []fs.FS{in.End})...)
+	ctx = format.Remember(ctx, slices.Concat([]fs.FS{in.Seed}, in.Right, []fs.FS{in.End})...)
 	d, err := write(ctx, in, nil)
 	if err != nil {
 		return d, err

@@ -13,6 +13,7 @@ import (
 	"rea/export/internal/change"
 	"rea/internal/content"
 	"rea/internal/files/memfs"
+	"rea/internal/format"
 )
 
 // notes lists the choices that the prompt did not settle: one note of each kind for a file.
@@ -79,7 +80,7 @@ func Unexplained(ctx context.Context, task check.Task, seed fs.FS) []Note {
 }
 
 func learn(ctx context.Context, known change.Vocabulary, seed fs.FS, name string) {
-	if file, err := content.Recall(ctx, seed, name, content.Options{}); err == nil {
+	if file, err := format.Recall(ctx, seed, name, content.Options{}); err == nil {
 		file.Root.Walk(func(node *content.Node) bool {
 			for _, word := range change.Words(node.Text) {
 				known[word] = true

@@ -8,6 +8,7 @@ import (
 	"rea/internal/content"
 	"rea/internal/escape"
 	"rea/internal/files/memfs"
+	"rea/internal/format"
 )
 
 // Bounds on what is shown of the seed.
@@ -65,7 +66,7 @@ func (b *bundleView) preview(file *seedFile, seed memfs.Files, name string) {
 		file.Picture = b.page.embed(data, file.Name)
 	}
 	file.Note = "No text to show."
-	read, err := content.Read(seed, name, content.Options{Policy: b.Manifest.ViewPolicy})
+	read, err := format.Read(seed, name, content.Options{Policy: b.Manifest.ViewPolicy})
 	if err != nil {
 		file.Note = "Cannot be read: " + b.mask(err.Error())
 		return

@@ -7,7 +7,7 @@ import (
 
 	"rea/export/bundle"
 	"rea/export/runs"
-	"rea/internal/content"
+	"rea/internal/format"
 )
 
 type taskView struct {
@@ -38,7 +38,7 @@ func (b *bundleView) task(ctx context.Context, task *bundle.Task) (*taskView, er
 		Before: b.page.embed(task.Before, "Before"), After: b.page.embed(task.After, "After"),
 		task: task, folder: runs.Of(b.Bundle, task),
 	}
-	ctx = content.Remember(ctx, b.Seed, task.End)
+	ctx = format.Remember(ctx, b.Seed, task.End)
 	t.Diff = t.diff(ctx, task.End)
 	if err := t.grade(ctx); err != nil {
 		return nil, err

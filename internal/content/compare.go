@@ -13,7 +13,7 @@ type Digest [sha256.Size]byte
 func (n *Node) Digest() Digest {
 	var buffer [128]byte
 	data := append(append(buffer[:0], n.Name...), 0xff)
-	data = append(append(data, n.Text...), 0xff)
+	data = append(append(data, n.Text...), 0xff, byte(n.Type))
 	var unordered []Digest
 	for _, c := range n.Children {
 		if digest := c.Digest(); c.Is(Ordered) {
@@ -29,10 +29,26 @@ func (n *Node) Digest() Digest {
 	return sha256.Sum256(data)
 }
 
+// Identity is equal for the same thing under another name, in another place or with another look.
+func (n *Node) Identity() Digest { return n.essence().Digest() }
+
+func (n *Node) essence() *Node {
+	essence := &Node{Name: n.Name, Text: n.Text, Traits: n.Traits}
+	if n.Is(Computed) {
+		essence.Text = ""
+	}
+	for _, c := range n.Children {
+		if c.Is(Telling) || !c.Is(Formatting|Naming|ID|Derived) {
+			essence.Add(c.essence())
+		}
+	}
+	return essence
+}
+
 // Identical reports whether two nodes have the same content in the same storage order.
 // It is the quick way to pass over most of a file.
 func Identical(a, b *Node) bool {
-	return a == b || a.Name == b.Name && a.Text == b.Text && a.Is(Ordered) == b.Is(Ordered) &&
+	return a == b || a.Name == b.Name && SameValue(a, b) && a.Is(Ordered) == b.Is(Ordered) &&
 		slices.EqualFunc(a.Children, b.Children, Identical)
 }
 
@@ -92,7 +108,7 @@ func Differences(old, current *Node) []Difference { return differences(nil, old,
 
 func differences(within []*Node, old, current *Node) []Difference {
 	var found []Difference
-	if old.Text != current.Text {
+	if !SameValue(old, current) {
 		found = append(found, Difference{within, old, current})
 	}
 	within = append(slices.Clip(within), old)

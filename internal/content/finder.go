@@ -11,6 +11,9 @@ type Finder struct {
 	byName map[*Node]map[string][]*Node
 }
 
+// TypeStep is the step that reads a node's [Type], as in B2/#type.
+const TypeStep = "#type"
+
 const (
 	wideNode          = 64
 	visitsBeforeIndex = 16
@@ -53,6 +56,9 @@ func (f *Finder) Texts(from *Node, path string) []string {
 
 // children appends those that a step picks.
 func (f *Finder) children(found []*Node, parent *Node, step Step) []*Node {
+	if step.Name[0] == TypeStep && parent.Child(TypeStep) == nil {
+		return append(found, &Node{Name: TypeStep, Text: parent.Type.String()})
+	}
 	for _, c := range f.candidates(parent, step.Name) {
 		if step.Name.Matches(c.Name) && (step.Key == nil || step.Key.Matches(c.Key)) {
 			found = append(found, c)

@@ -1,14 +1,11 @@
-// Package content reads a file as a person would: a document as paragraphs, a
-// sheet as cells, a table as rows, settings as keys. How the file spells them
-// (runs, style names, repeats, the order of a zip) is left behind.
+// Package content is the tree that a file is read into: its nodes, their paths and their comparison.
+// The tree holds what a person sees, and leaves behind how the file spells it.
 //
-// Reading holds no judgement of what matters to a task. Each step here has a
-// twin in templates/grader/content_*.py; docs/content.md describes the trees.
+// It knows no format, and holds no judgement of what matters to a task. Package format fills it.
 package content
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"rea/internal/parse/xmltree"
 )
@@ -23,27 +20,54 @@ type Node struct {
 	Text     string
 	Children []*Node
 	Traits   Traits
+	Type     Type
+	// Facet holds the facets that show the node. It is zero for the text, which is always read.
+	Facet Facets
 
 	// Element is the XML that the node was read from, in an editable file. For
 	// an attribute it is the element that carries it.
 	Element *xmltree.Node
 }
 
-// Traits say how a node takes part in a comparison.
-type Traits uint8
+// Traits say what a node is, so that no code that compares or judges need know its format.
+type Traits uint16
 
 const (
 	// Ordered nodes have a position among their ordered siblings.
 	Ordered Traits = 1 << iota
-	// Formatting nodes say how something looks, not what it says.
+	// Formatting nodes say how something looks, not what it says. Every node in a facet is one.
 	Formatting
 	// Computed text follows from a formula, which is compared in its place.
 	Computed
-	// Opaque text is the digest of bytes that we cannot read.
+	// Opaque text stands for bytes that we cannot read.
 	Opaque
+	// A Cell's name is its address in a grid.
+	Cell
+	// A Record is one of a list, even while it is alone: a row.
+	Record
+	// A Group only holds fields together, so the fields come and go, and not the group.
+	Group
+	// An Attribute is stored in its parent's tag or heading.
+	Attribute
+	// An ID is a serial that the application gave its parent.
+	ID
+	// Refers marks a text that is the label of another thing.
+	Refers
+	// A Naming node holds its parent's name.
+	Naming
+	// InRuns marks a text that the file may store in several runs.
+	InRuns
+	// Chosen marks what the application picks for a new thing unless it is told: a name, a place, a size.
+	Chosen
+	// A Position is a distance from the left or the top, which a drag changes.
+	Position
+	// Derived nodes follow from others, which are compared in their place.
+	Derived
+	// A Telling node says which thing its parent is, as the pixels do of a picture.
+	Telling
 )
 
-// Is reports whether the node has a trait.
+// Is reports whether the node has any of some traits.
 func (n *Node) Is(trait Traits) bool { return n.Traits&trait != 0 }
 
 // Empty reports whether the node holds nothing.
@@ -94,38 +118,33 @@ func (n *Node) Walk(visit func(*Node) bool) {
 	}
 }
 
-// clone shares no node with the original, since a comparison may cut one and not the other.
-func (n *Node) clone() *Node {
+// Clone shares no node with the original, since a comparison may cut one and not the other.
+func (n *Node) Clone() *Node {
 	twin := *n
 	twin.Children = nil
 	for _, child := range n.Children {
-		twin.add(child.clone())
+		twin.Add(child.Clone())
 	}
 	return &twin
 }
 
-// weight is what one more copy of the node counts for against maxExpansion.
-func (n *Node) weight() int {
-	weight := nodeWeight + utf8.RuneCountInString(n.Text)
-	for _, child := range n.Children {
-		weight += child.weight()
-	}
-	return weight
-}
+// Add is for readers, and appends children.
+func (n *Node) Add(children ...*Node) { n.Children = append(n.Children, children...) }
 
-func (n *Node) add(children ...*Node) { n.Children = append(n.Children, children...) }
+// AddText adds a field, unless it is empty.
+func (n *Node) AddText(name, text string) { n.AddField(name, text, 0) }
 
-// addText adds a field, unless it is empty.
-func (n *Node) addText(name, text string) {
+// AddField is AddText for a field with traits.
+func (n *Node) AddField(name, text string, traits Traits) {
 	if text != "" {
-		n.add(&Node{Name: name, Text: text})
+		n.Add(&Node{Name: name, Text: text, Traits: traits})
 	}
 }
 
-// within returns the last child if it has a name, and else adds one that has.
-func (n *Node) within(name string) *Node {
+// Within returns the last child if it has a name, and else adds a group that has.
+func (n *Node) Within(name string) *Node {
 	if last := len(n.Children) - 1; last < 0 || n.Children[last].Name != name {
-		n.add(&Node{Name: name})
+		n.Add(&Node{Name: name, Traits: Group})
 	}
 	return n.Children[len(n.Children)-1]
 }

@@ -105,3 +105,13 @@ func Spell(name, key string) string {
 	}
 	return name + "[" + keyEscaper.Replace(key) + "]"
 }
+
+// Clip keeps the first characters of a text.
+func Clip(text string, characters int) string {
+	for i := range text {
+		if characters--; characters < 0 {
+			return text[:i]
+		}
+	}
+	return text
+}

@@ -17,8 +17,8 @@ type Pruning struct {
 	Cuts map[*Node]Cut
 	// Ignore cuts each node whose name or key matches.
 	Ignore []Glob
-	// KeepFormatting keeps the nodes that say how things look.
-	KeepFormatting bool
+	// Facets are kept beside the text.
+	Facets Facets
 	// AnyOrder takes every node's position away.
 	AnyOrder bool
 
@@ -32,7 +32,7 @@ func (p *Pruning) Prune(node *Node) *Node {
 	left := *node
 	cut := p.Cuts[node]
 	if cut&CutText != 0 || node.Is(Computed) {
-		left.Text = ""
+		left.Text, left.Type = "", Plain
 	}
 	if cut&CutPosition != 0 || p.AnyOrder {
 		left.Traits &^= Ordered
@@ -47,14 +47,14 @@ func (p *Pruning) Prune(node *Node) *Node {
 			left.Children = append(left.Children, kept)
 		}
 	}
-	if shared && left.Text == node.Text && left.Traits == node.Traits {
+	if shared && left.Text == node.Text && left.Type == node.Type && left.Traits == node.Traits {
 		return node
 	}
 	return new(left)
 }
 
 func (p *Pruning) keep(node *Node) *Node {
-	if p.Cuts[node]&CutWhole != 0 || node.Is(Formatting) && !p.KeepFormatting || p.ignores(node.Name) || p.ignores(node.Key) {
+	if p.Cuts[node]&CutWhole != 0 || node.Is(Derived) || !p.Facets.Shows(node) || p.ignores(node.Name) || p.ignores(node.Key) {
 		return nil
 	}
 	if left := p.Prune(node); !left.Empty() || left.Is(Ordered) {

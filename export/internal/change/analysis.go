@@ -14,6 +14,7 @@ import (
 
 	"rea/internal/content"
 	"rea/internal/files/memfs"
+	"rea/internal/format"
 )
 
 // Input is a demonstration. All but Seed and End may be left out.
@@ -99,7 +100,7 @@ func Analyze(ctx context.Context, in Input) (*Analysis, error) {
 		if _, ok := home[name]; !ok {
 			return nil, nil
 		}
-		return content.Recall(ctx, home, name, content.Whole)
+		return format.Recall(ctx, home, name, content.Whole)
 	}
 	for home, source := range map[*memfs.Files]fs.FS{&a.Seed: in.Seed, &a.End: in.End, &r.idle: in.Idle, &r.replay: in.Replay} {
 		if source == nil {
@@ -216,7 +217,7 @@ func (r *reading) judge(file *File, a *Analysis) *judge {
 
 // against lists how another home's copy of a file differs from the one that was read from home.
 func (a *Analysis) against(file *File, read *content.File, home, other memfs.Files) []Edit {
-	if content.SameBytes(home, other, file.Name) {
+	if format.SameBytes(home, other, file.Name) {
 		return nil
 	}
 	copied, _ := a.recall(other, file.Name)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rea/internal/content"
+	"rea/internal/format"
 )
 
 // Ignored lists patterns for the names under which a file holds only stamps,
@@ -126,7 +127,7 @@ func (a *Analysis) keeps(file *File) bool {
 	case a.reading.insists(file.Name):
 		return true
 	case file.Class == Document:
-		return file.Readable() || content.SameBytes(a.Seed, a.End, file.Name)
+		return file.Readable() || format.SameBytes(a.Seed, a.End, file.Name)
 	case file.Class != Records || !file.Readable() || !a.mayKeep(file.Name):
 		return false
 	}

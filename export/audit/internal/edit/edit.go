@@ -1,18 +1,18 @@
-// Package edit changes a real file at a node of its content, and leaves the
-// rest of it as the application wrote it.
+// Package edit changes a real file of a home at a node of its content, through the editor of its format.
 package edit
 
 import (
 	"errors"
-	"slices"
 
 	"rea/internal/content"
 	"rea/internal/files/memfs"
-	"rea/internal/parse/sniff"
+	"rea/internal/format/markup"
+	"rea/internal/format/reading"
+	"rea/internal/parse/packed"
 )
 
 // ErrUnsupported means that a file's format gives no safe way to make a change.
-var ErrUnsupported = errors.New("the format gives no way to do it")
+var ErrUnsupported = content.ErrUnsupported
 
 // A File is a file of a home, and its content.
 type File struct {
@@ -21,140 +21,95 @@ type File struct {
 	*content.File
 }
 
-// A Path leads from the root of a file's content to a node.
-type Path []*content.Node
-
-// Last is the node that the path leads to.
-func (p Path) Last() *content.Node { return p[len(p)-1] }
-
-// Parent leads to the node that holds the last one.
-func (p Path) Parent() Path { return p[:len(p)-1] }
-
-// To extends the path by a step.
-func (p Path) To(node *content.Node) Path { return append(slices.Clip(p), node) }
-
-// index is the last node's place among its namesakes.
-func (p Path) index() int {
-	count := 0
-	for _, sibling := range p.Parent().Last().Children {
-		if sibling == p.Last() {
-			break
-		}
-		if sibling.Name == p.Last().Name {
-			count++
-		}
-	}
-	return count
-}
-
-type verb int
-
-const (
-	set verb = iota
-	remove
-	duplicate
-	swap
-	restore
-	restyle
-	split
+type (
+	// A Path leads from the root of a file's content to a node.
+	Path = content.Trail
+	// An Op is one change. Those that are applied together must not overlap.
+	Op = content.Op
 )
 
-// An Op is one change. Those that are applied together must not overlap.
-type Op struct {
-	verb verb
-	at   Path
-	text string
-	// other leads to a second node, in the file from.
-	other Path
-	from  *File
-}
-
 // Set gives a node another text. A sheet's cell need not exist yet.
-func Set(at Path, text string) Op { return Op{verb: set, at: at, text: text} }
+func Set(at Path, text string) Op { return Op{Verb: content.Set, At: at, Text: text} }
 
 // Delete takes a node out.
-func Delete(at Path) Op { return Op{verb: remove, at: at} }
+func Delete(at Path) Op { return Op{Verb: content.Remove, At: at} }
 
 // Copy puts a copy of a node after it, with ids of its own.
-func Copy(at Path) Op { return Op{verb: duplicate, at: at} }
+func Copy(at Path) Op { return Op{Verb: content.Duplicate, At: at} }
 
 // Swap makes two siblings change places.
-func Swap(a, b Path) Op { return Op{verb: swap, at: a, other: b} }
+func Swap(a, b Path) Op { return Op{Verb: content.Swap, At: a, Other: b} }
 
 // Restore puts a node of another version of the file under a parent, beside its old neighbours.
 func Restore(parent Path, from *File, source Path) Op {
-	return Op{verb: restore, at: parent, from: from, other: source}
+	return Op{Verb: content.Restore, At: parent, From: from.File, Other: source}
 }
 
 // Restyle makes a text look like one of this file, or of another version of it.
 func Restyle(at Path, from *File, like Path) Op {
-	return Op{verb: restyle, at: at, from: from, other: like}
+	return Op{Verb: content.Restyle, At: at, From: from.File, Other: like}
 }
 
 // Split cuts a paragraph's longest run in two, which changes nothing that a person sees.
-func Split(at Path) Op { return Op{verb: split, at: at} }
+func Split(at Path) Op { return Op{Verb: content.Split, At: at} }
+
+// Shared returns how many bytes two texts have in common at their start, and then at their end.
+func Shared(a, b string) (head, tail int) { return markup.Shared(a, b) }
 
 // Apply returns the home with the changes made to the file.
 func (f *File) Apply(ops ...Op) (memfs.Files, error) {
-	switch f.Format {
-	case content.Binary:
+	if f.Editor.Apply == nil {
 		return nil, ErrUnsupported
-	case content.SQLite:
-		return f.applySQL(ops)
-	case content.Zip:
-		return f.applyInEntries(ops)
-	case content.XML, content.Document, content.Sheets, content.Slides:
-		parts, err := f.applyXML(ops)
-		if err != nil {
-			return nil, err
-		}
-		return f.pack(parts)
 	}
-	data, err := f.unpacked("")
-	if err != nil {
-		return nil, err
-	}
-	if data, err = applyFlat(f.Format, data, ops); err != nil {
-		return nil, err
-	}
-	return f.pack(map[string][]byte{"": data})
+	return f.with(f.Editor.Apply(f.File, ops))
 }
 
-// applyInEntries edits a zip of no known kind, whose content is its entries'.
-func (f *File) applyInEntries(ops []Op) (memfs.Files, error) {
-	var inXML []Op
-	flat := map[string][]Op{}
-	for _, op := range ops {
-		if len(op.at) < 2 || len(op.at) == 2 && op.verb != restore || op.at.Last().Name == "@path" {
-			return nil, ErrUnsupported
-		}
-		entry := op.at[1].Key
-		if op.at = op.at[1:]; op.other != nil {
-			op.other = op.other[1:]
-		}
-		if _, ok := f.Parts[entry]; ok {
-			inXML = append(inXML, op)
-		} else {
-			flat[entry] = append(flat[entry], op)
-		}
+// Respell returns the home with the file's syntax written in another way.
+func (f *File) Respell() (memfs.Files, error) {
+	if f.Editor.Respell == nil {
+		return nil, ErrUnsupported
 	}
-	parts, err := f.applyXML(inXML)
+	return f.with(f.Editor.Respell(f.File))
+}
+
+// Rename returns the home with the file's style names or ids changed, and what refers to them following.
+// Bare numbers are exchanged only if asked for, since another file may refer to them.
+func (f *File) Rename(numbers bool) (memfs.Files, error) {
+	if f.Editor.Rename == nil {
+		return nil, ErrUnsupported
+	}
+	return f.with(f.Editor.Rename(f.File, numbers))
+}
+
+// Repack returns the home with the same bytes packed in another way: a zip
+// reordered and dated anew, a gzip file at another level, a database in fresh pages.
+func (f *File) Repack() (memfs.Files, error) {
+	data, err := []byte(nil), ErrUnsupported
+	if f.Editor.Repack != nil {
+		data, err = f.Editor.Repack(f.File)
+	}
+	if errors.Is(err, ErrUnsupported) && packed.IsGzip(f.Home[f.Name]) {
+		data, err = f.Data, nil
+	}
+	return f.with(data, err)
+}
+
+// Substitute returns the home with some of a zip's entries rewritten.
+func (f *File) Substitute(picks func(entry string) bool, rewrite func([]byte) []byte) (memfs.Files, error) {
+	return f.with(reading.Substitute(f.Data, picks, rewrite))
+}
+
+// with returns the home with new bytes in the file, under its gzip layer if it had one.
+func (f *File) with(data []byte, err error) (memfs.Files, error) {
 	if err != nil {
 		return nil, err
 	}
-	for entry, ops := range flat {
-		data, err := f.unpacked(entry)
-		if err != nil {
-			return nil, err
-		}
-		sniffed, _ := sniff.Parse(entry, data, policy)
-		format := content.Format(sniffed.Format)
-		if format == content.Text && ops[0].at[0].Child("row") != nil {
-			format = content.CSV
-		}
-		if parts[entry], err = applyFlat(format, data, ops); err != nil {
-			return nil, err
-		}
+	if packed.IsGzip(f.Home[f.Name]) {
+		data = packed.Gzip(data)
 	}
-	return f.pack(parts)
+	var absorbed []string
+	for _, ending := range f.Editor.Absorbs {
+		absorbed = append(absorbed, f.Name+ending)
+	}
+	return f.Home.With(memfs.Files{f.Name: data}, absorbed...), nil
 }

@@ -10,12 +10,13 @@ import (
 	"rea/export/audit/internal/edit"
 	"rea/internal/content"
 	"rea/internal/files/memfs"
+	"rea/internal/format"
 	"rea/internal/testkit/testenv"
 )
 
 func open(t *testing.T, home memfs.Files, name string) *edit.File {
 	t.Helper()
-	read, err := content.Read(home, name, content.Whole)
+	read, err := format.Read(home, name, content.Whole)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -181,7 +182,7 @@ func TestDisguisesChangeTheBytesAndNotTheContent(t *testing.T) {
 		for i, at := range someTexts(f.Root) {
 			disguises[fmt.Sprint("split ", i)] = func() (memfs.Files, error) { return f.Apply(edit.Split(at)) }
 		}
-		same := content.Pruning{KeepFormatting: true, Ignore: []content.Glob{{"@id"}, {"@xid"}}}
+		same := content.Pruning{Facets: content.Whole.Facets, Ignore: []content.Glob{{"@", "id"}}}
 		for name, disguise := range disguises {
 			home, err := disguise()
 			if errors.Is(err, edit.ErrUnsupported) {

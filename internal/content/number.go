@@ -1,0 +1,48 @@
+package content
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Count reads up to nine digits, or gives the fallback.
+func Count(digits string, fallback int) int {
+	if digits == "" || len(digits) > 9 {
+		return fallback
+	}
+	n := 0
+	for _, digit := range []byte(digits) {
+		if digit < '0' || digit > '9' {
+			return fallback
+		}
+		n = 10*n + int(digit-'0')
+	}
+	return n
+}
+
+// SpellNumber spells a stored number to 15 digits, as a spreadsheet shows it. Other text is kept.
+func SpellNumber(stored string) string {
+	if spelledPlainly(stored) || strings.Trim(stored, "0123456789+-.eE") != "" {
+		return stored
+	}
+	value, err := strconv.ParseFloat(stored, 64)
+	if err != nil {
+		return stored
+	}
+	return SpellFloat(value)
+}
+
+// spelledPlainly reports whether a number has a few digits, perhaps a point, and no zero to drop at either end.
+func spelledPlainly(number string) bool {
+	before, after, pointed := strings.Cut(number, ".")
+	return len(number) <= 15 && Count(before, 0) > 0 && before[0] != '0' && (!pointed || Count(after, 0)%10 > 0)
+}
+
+// SpellFloat is C's %.15g, with no negative zero.
+func SpellFloat(value float64) string {
+	if value == math.Trunc(value) && math.Abs(value) < 1e15 {
+		return strconv.FormatInt(int64(value), 10)
+	}
+	return strconv.FormatFloat(value, 'g', 15, 64)
+}

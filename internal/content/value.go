@@ -1,0 +1,130 @@
+package content
+
+import (
+	"encoding/base64"
+	"fmt"
+	"image"
+	"image/draw"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// A Type says what a node's text spells. Each value has one spelling, whatever the file's.
+type Type uint8
+
+// The types.
+const (
+	Plain   Type = iota
+	Number       // 1250.5
+	Length       // 2.54cm, or words with such lengths in them
+	Colour       // ff8000
+	Date         // 2025-11-24, 2025-11-24T08:30:00 or 08:30:00
+	Boolean      // TRUE in a sheet, true in JSON
+	Picture      // see [PictureValue]
+)
+
+var typeNames = []string{"text", "number", "length", "colour", "date", "boolean", "picture"}
+
+func (t Type) String() string { return typeNames[t] }
+
+// Tolerance is the [Distance] within which a person would call two values the same.
+func (t Type) Tolerance() float64 {
+	switch t {
+	case Length:
+		return 0.025 // A dialog that counts in inches rounds to this.
+	case Picture:
+		return 8
+	}
+	return 0
+}
+
+// SameValue reports whether two nodes have the same text and type, as far as a person can tell.
+func SameValue(a, b *Node) bool {
+	return a.Type == b.Type && (a.Text == b.Text || a.Type.Tolerance() > 0 && Distance(a.Type, a.Text, b.Text) <= a.Type.Tolerance())
+}
+
+// Distance says how far apart two values are: in centimetres, in units, or in a picture's levels of 255.
+// It is infinite for values that cannot be set side by side.
+func Distance(t Type, a, b string) float64 {
+	switch {
+	case a == b:
+		return 0
+	case t == Length:
+		return lengthDistance(a, b)
+	case t == Picture:
+		return pictureDistance(a, b)
+	case t == Number:
+		x, errA := strconv.ParseFloat(a, 64)
+		y, errB := strconv.ParseFloat(b, 64)
+		if errA == nil && errB == nil {
+			return math.Abs(x - y)
+		}
+	}
+	return math.Inf(1)
+}
+
+// LengthValue spells centimetres.
+func LengthValue(cm float64) string { return SpellFloat(math.Round(cm*100)/100) + "cm" }
+
+var length = regexp.MustCompile(`-?\d+(?:\.\d+)?cm`)
+
+// Centimetres reads a value that is one length.
+func Centimetres(value string) (float64, bool) {
+	figure, ok := strings.CutSuffix(value, "cm")
+	cm, err := strconv.ParseFloat(figure, 64)
+	return cm, ok && err == nil
+}
+
+func lengthDistance(a, b string) (distance float64) {
+	inA, inB := length.FindAllString(a, -1), length.FindAllString(b, -1)
+	if len(inA) != len(inB) || length.ReplaceAllString(a, "cm") != length.ReplaceAllString(b, "cm") {
+		return math.Inf(1)
+	}
+	for i := range inA {
+		x, _ := Centimetres(inA[i])
+		y, _ := Centimetres(inB[i])
+		distance = max(distance, math.Abs(x-y))
+	}
+	return distance
+}
+
+// PictureValue makes a picture small: "pixels:640x480:" and, in base64, the mean red, green
+// and blue of each square of a grid with so many squares a side. What is transparent counts as white.
+func PictureValue(picture image.Image, side int) string {
+	bounds := picture.Bounds()
+	width, height := bounds.Dx(), bounds.Dy()
+	sums, counts := make([]int, 3*side*side), make([]int, side*side)
+	line := image.NewRGBA(image.Rect(0, 0, width, 1))
+	for y := range height {
+		draw.Draw(line, line.Rect, picture, bounds.Min.Add(image.Pt(0, y)), draw.Src)
+		for x := range width {
+			square, pixel := y*side/height*side+x*side/width, line.Pix[4*x:]
+			counts[square]++
+			for channel := range 3 {
+				sums[3*square+channel] += int(pixel[channel]) + 255 - int(pixel[3])
+			}
+		}
+	}
+	means := make([]byte, len(sums))
+	for i, sum := range sums {
+		means[i] = byte(sum / max(1, counts[i/3]))
+	}
+	return fmt.Sprintf("pixels:%dx%d:%s", width, height, base64.StdEncoding.EncodeToString(means))
+}
+
+func pictureDistance(a, b string) float64 {
+	sizeA, a, _ := strings.Cut(strings.TrimPrefix(a, "pixels:"), ":")
+	sizeB, b, _ := strings.Cut(strings.TrimPrefix(b, "pixels:"), ":")
+	gridA, errA := base64.StdEncoding.DecodeString(a)
+	gridB, errB := base64.StdEncoding.DecodeString(b)
+	if errA != nil || errB != nil || sizeA != sizeB || len(gridA) != len(gridB) {
+		return math.Inf(1)
+	}
+	var distance byte
+	for i := range gridA {
+		distance = max(distance, max(gridA[i], gridB[i])-min(gridA[i], gridB[i]))
+	}
+	return float64(distance)
+}

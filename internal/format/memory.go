@@ -1,0 +1,82 @@
+package format
+
+import (
+	"bytes"
+	"context"
+	"io/fs"
+	"slices"
+	"sync"
+
+	"rea/internal/content"
+	"rea/internal/files/memfs"
+)
+
+// A memory holds what has been read from one home.
+type memory struct {
+	home memfs.Files
+	// readings maps a request to the func() (*content.File, error) that meets it once.
+	readings sync.Map
+}
+
+type request struct {
+	name    string
+	options content.Options
+}
+
+type memoriesKey struct{}
+
+func memories(ctx context.Context) []*memory {
+	all, _ := ctx.Value(memoriesKey{}).([]*memory)
+	return all
+}
+
+// Remember returns a context under which [Recall] reads each file of some homes only once, and
+// keeps it for as long as the context is held. It passes over a home that is not in memory.
+func Remember(ctx context.Context, homes ...fs.FS) context.Context {
+	all := slices.Clip(memories(ctx))
+	for _, home := range homes {
+		if files, ok := home.(memfs.Files); ok {
+			all = append(all, &memory{home: files})
+		}
+	}
+	return context.WithValue(ctx, memoriesKey{}, all)
+}
+
+// Recall gives what [Read] does, with less work where ctx remembers a file of that name. The same
+// bytes are not read again, and of other bytes only the XML that differs is parsed.
+func Recall(ctx context.Context, home fs.FS, name string, options content.Options) (*content.File, error) {
+	files, _ := home.(memfs.Files)
+	options.Policy = options.Policy.Filled()
+	for _, m := range memories(ctx) {
+		if m.holds(name) && SameBytes(m.home, files, name) {
+			get, _ := m.readings.LoadOrStore(request{name, options}, sync.OnceValues(func() (*content.File, error) {
+				return read(home, name, options, m.model(ctx, name, options))
+			}))
+			return get.(func() (*content.File, error))()
+		}
+	}
+	for _, m := range slices.Backward(memories(ctx)) {
+		if m.holds(name) {
+			return read(home, name, options, m.model(ctx, name, options))
+		}
+	}
+	return Read(home, name, options)
+}
+
+// SameBytes reports whether two homes hold a file alike, with its write-ahead log.
+func SameBytes(a, b memfs.Files, name string) bool {
+	return bytes.Equal(a[name], b[name]) && bytes.Equal(a[name+"-wal"], b[name+"-wal"])
+}
+
+func (m *memory) holds(name string) bool { return len(m.home[name]) > 0 }
+
+// model returns the version of the file that a reading may share with.
+func (m *memory) model(ctx context.Context, name string, options content.Options) *content.File {
+	if options.Editable {
+		return nil
+	}
+	if file, err := Recall(ctx, m.home, name, content.Whole); err == nil {
+		return file
+	}
+	return nil
+}

@@ -1,0 +1,79 @@
+// Package format reads a file as content. Each folder here holds one format: how it is
+// detected, its reader and its editor. docs/content.md describes the trees.
+package format
+
+import (
+	"io/fs"
+
+	"rea/internal/content"
+	"rea/internal/format/archive"
+	"rea/internal/format/csv"
+	"rea/internal/format/json"
+	"rea/internal/format/odf"
+	"rea/internal/format/ooxml"
+	"rea/internal/format/reading"
+	"rea/internal/format/settings"
+	"rea/internal/format/sqlite"
+	"rea/internal/format/text"
+	"rea/internal/format/vobject"
+	"rea/internal/format/xml"
+	"rea/internal/parse/limit"
+	"rea/internal/parse/packed"
+)
+
+// registry lists the formats in the order in which they are tried.
+var registry = []reading.Format{
+	ooxml.Format,
+	odf.Format,
+	archive.Zip,
+	sqlite.Format,
+	settings.Dconf,
+	xml.Format,
+	json.Format,
+	settings.Keyfile,
+	csv.Format,
+	vobject.Format,
+	text.Format,
+	binary,
+}
+
+// binary takes what no other format does.
+var binary = reading.Format{
+	Name:   content.Binary,
+	Nature: content.Unread,
+	Detect: func(*reading.Source) bool { return true },
+	Read: func(s *reading.Source, root *content.Node) {
+		root.AddField("bytes", content.BytesDigest(s.Data), content.Opaque)
+	},
+}
+
+// Read returns the content of a file. Its error is the file system's, or one of package limit's.
+func Read(home fs.FS, name string, options content.Options) (*content.File, error) {
+	return read(home, name, options, nil)
+}
+
+// read shares what it can with another version of the file, which may be nil.
+func read(home fs.FS, name string, options content.Options, like *content.File) (*content.File, error) {
+	data, err := limit.ReadFile(home, name, options.Policy)
+	if err == nil && packed.IsGzip(data) {
+		data, err = packed.Gunzip(data, options.Policy)
+	}
+	if err != nil {
+		return nil, err
+	}
+	file, err := reading.Read(&reading.Source{Options: options, Home: home, Name: name, Data: data, Like: like}, registry)
+	if err != nil {
+		return nil, err
+	}
+	if options.Editable {
+		return file, nil
+	}
+	// The XML takes several times the memory that the content does.
+	if len(file.Parts) > 0 {
+		file.Root.Walk(func(node *content.Node) bool {
+			node.Element = nil
+			return true
+		})
+	}
+	return &content.File{Format: file.Format, Nature: file.Nature, Root: file.Root}, nil
+}
