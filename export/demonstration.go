@@ -19,7 +19,7 @@ import (
 // checkpoint end, which may be empty for the default. The task need have no
 // checks yet. It is respelled, and not added to the bundle.
 func (p *Plan) Demonstration(given check.Task, end string) (*bundle.Task, error) {
-	c, seed := p.capture, p.selection.SeedCheckpoint
+	c := p.capture
 	if own := "end-" + given.Name; c.Has(own) {
 		end = cmp.Or(end, p.selection.EndCheckpoint, own)
 	}
@@ -38,14 +38,7 @@ func (p *Plan) Demonstration(given check.Task, end string) (*bundle.Task, error)
 	if err := p.readStates(task); err != nil {
 		return nil, err
 	}
-	if p.selection.NoScreenshots {
-		return task, nil
-	}
-	if task.Before, err = c.Screenshot(seed); err != nil {
-		return nil, err
-	}
-	task.After, err = c.Screenshot(end)
-	return task, err
+	return task, p.addScreenshots(task)
 }
 
 // input returns the actions from the seed to end, with a gap for those of a sign-in.

@@ -16,7 +16,6 @@ import (
 	"rea/internal/files/atomicfs"
 	"rea/internal/files/memfs"
 	"rea/internal/format"
-	"rea/redact"
 )
 
 // Run exports a capture to dir, which must be missing or empty. A refusal leaves no bundle.
@@ -98,7 +97,7 @@ func (p *Plan) build(ctx context.Context, options Options) error {
 	}
 	// This comes first because a refused task's message quotes the files.
 	options.Progress("Searching for secrets")
-	if err := Screen(b, redact.NewScanner(identity(p.capture), options.BuildSecrets...), options.AllowSecrets); err != nil {
+	if err := p.screen(options, nil); err != nil {
 		return err
 	}
 	for _, task := range b.Tasks {

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io/fs"
@@ -11,7 +12,6 @@ import (
 	"rea/export/bundle"
 	"rea/internal/fault"
 	"rea/internal/files/memfs"
-	"rea/redact"
 )
 
 // Join adds to a bundle in memory the proven task that a capture from the same
@@ -26,6 +26,7 @@ func Join(ctx context.Context, b *bundle.Bundle, c *evidence.Capture, options Op
 		return nil, fault.Invalid("the bundle already has a task %q", given.Name).At("--task-name").
 			WithHint("choose another --task-name, or `rea task remove` that one first")
 	}
+	earlier := b.Manifest.Privacy.Listed()
 	plan, err := planOn(b, c, options.Selection)
 	if err != nil {
 		return nil, err
@@ -35,7 +36,7 @@ func Join(ctx context.Context, b *bundle.Bundle, c *evidence.Capture, options Op
 		return nil, err
 	}
 	b.Tasks = append(b.Tasks, task)
-	if err := Screen(b, redact.NewScanner(identity(c), options.BuildSecrets...), options.AllowSecrets); err != nil {
+	if err := plan.screen(options, earlier); err != nil {
 		return nil, err
 	}
 	return task, plan.finish(ctx, task, options)
@@ -59,6 +60,7 @@ func planOn(b *bundle.Bundle, c *evidence.Capture, selection Selection) (*Plan, 
 	if plan.seed, err = plan.readState(c, plan.selection.SeedCheckpoint, ""); err != nil {
 		return nil, err
 	}
+	plan.keepThumbnails(b.Seed)
 	if err := sameStart(b, own, plan.seed); err != nil {
 		return nil, fault.Invalid("the capture starts from another seed than the bundle's: %w", err).
 			WithHint("capture the task with `rea capture --from %s`", b.Dir)
@@ -72,6 +74,19 @@ func planOn(b *bundle.Bundle, c *evidence.Capture, selection Selection) (*Plan, 
 		return nil, err
 	}
 	return plan, nil
+}
+
+// keepThumbnails takes back the bundle's version of each seed file in which --redact only blanked a thumbnail.
+func (p *Plan) keepThumbnails(seed fs.FS) {
+	for name, data := range p.seed {
+		held, err := fs.ReadFile(seed, name)
+		if err != nil || bytes.Equal(held, data) {
+			continue
+		}
+		if blanked, report, err := p.respeller.Bytes(name, held); err == nil && len(report.Respelled) == 0 && bytes.Equal(blanked, data) {
+			p.seed[name] = held
+		}
+	}
 }
 
 func (p *Plan) changedUnder(folder string) bool {

@@ -10,6 +10,13 @@ import (
 	"rea/export/bundle"
 	"rea/internal/desktop/guest"
 	"rea/internal/desktop/recovery"
+	"rea/internal/escape"
+)
+
+// Two of the reasons for which a bundle lacks a file.
+const (
+	omittedByFlag      = "left out by --omit-path"
+	notTheApplications = "not seen to be the application's"
 )
 
 // droppedByAgentenv are the names that agentenv leaves out when it copies an environment.
@@ -29,7 +36,7 @@ func (p *Plan) whyOmitted(name string) string {
 func (p *Plan) judgeName(name string) string {
 	switch {
 	case covers(p.omitted, name):
-		return "left out by --omit-path"
+		return omittedByFlag
 	case role.Transient(name) != "":
 		return "a " + role.Transient(name)
 	case recovery.IsFile(name):
@@ -52,13 +59,38 @@ func (p *Plan) listUnowned() {
 		case f.Changed && f.Role == role.SharedDesktop:
 			m.Seed.Unowned = append(m.Seed.Unowned, p.omission(f.Name, "shared with the desktop"))
 		case f.Changed:
-			m.Seed.Unowned = append(m.Seed.Unowned, p.omission(f.Name, "not seen to be the application's"))
+			m.Seed.Unowned = append(m.Seed.Unowned, p.omission(f.Name, notTheApplications))
 		case p.capture.Host.Private && f.Role == role.Unrelated:
 			starting++
 		}
 	}
 	if starting > 0 {
 		p.limit("The seed lacks %d of the starting files, which the application did not use; --state-path owns them.", starting)
+	}
+}
+
+// concealNames takes out of the manifest the names that may be as private as
+// their files: those inside a folder that the user left out, and those that
+// other programs wrote on a live desktop. Only the export's result has them.
+func (p *Plan) concealNames() {
+	seed := &p.manifest().Seed
+	conceal := func(list []bundle.Omission, reason string) []bundle.Omission {
+		return slices.DeleteFunc(list, func(o bundle.Omission) bool {
+			if o.Reason == reason {
+				p.undisclosed = append(p.undisclosed, o)
+			}
+			return o.Reason == reason
+		})
+	}
+	if !p.capture.Host.Private {
+		if seed.Unowned = conceal(seed.Unowned, notTheApplications); len(p.undisclosed) > 0 {
+			p.limit("%s also changed, but not by the application as far as was seen; `rea inspect` lists the capture's files, and --state-path owns one.",
+				escape.Count(len(p.undisclosed), "other file"))
+		}
+	}
+	seed.Unseeded = conceal(seed.Unseeded, omittedByFlag)
+	for _, name := range p.omitted {
+		seed.Unseeded = append(seed.Unseeded, p.omission(name, omittedByFlag))
 	}
 }
 

@@ -32,6 +32,9 @@ type Selection struct {
 	SeedWithheld bool
 	Consents     []bundle.Consent
 
+	// Exporter is respelled beside the captured identity. A private capture records the
+	// sandbox's, but its starting files came from somebody's home.
+	Exporter redact.Identity
 	// Redact are further values to respell in the seed, the tasks and their witnesses.
 	Redact        []redact.Pair
 	NoScreenshots bool
@@ -60,6 +63,8 @@ type Options struct {
 
 	// AllowSecrets are the ids of findings that do not stop the export.
 	AllowSecrets []string
+	// AllowUnread are paths that are exported although they keep a private spelling, or cannot be opened.
+	AllowUnread []string
 	// BuildSecrets stop the export wherever they are found.
 	BuildSecrets []redact.Secret
 	// WithheldCopy, if set, is a new folder that gets the withheld files.

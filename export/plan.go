@@ -39,6 +39,10 @@ type Plan struct {
 
 	seed      memfs.Files
 	respelled map[string]*respelled
+	// respelledAny is set once a private spelling was found in some state.
+	respelledAny bool
+	// undisclosed are the files that were left out, and that the bundle does not even name.
+	undisclosed []bundle.Omission
 }
 
 // NewPlan decides what the bundle owns, and reads its seed.
@@ -47,7 +51,7 @@ func NewPlan(c *evidence.Capture, selection Selection) (*Plan, error) {
 	p := &Plan{
 		capture:   c,
 		selection: selection,
-		respeller: redact.New(identity(c), selection.Redact...),
+		respeller: redact.New(identity(c), selection.Redact...).And(selection.Exporter),
 		files:     role.Of(c),
 		withheld:  map[string]bool{},
 		unseeded:  map[string]string{},
@@ -73,6 +77,7 @@ func NewPlan(c *evidence.Capture, selection Selection) (*Plan, error) {
 		}
 	}
 	p.listUnowned()
+	p.concealNames()
 	return p, nil
 }
 

@@ -38,7 +38,7 @@ func TestAKeyInAZipStopsTheExportUntilItIsDealtWith(t *testing.T) {
 	allowing.AllowSecrets = regexp.MustCompile(`\b[0-9a-f]{8}\b`).FindAllString(message, 1)
 	b, result := exported(t, s, allowing)
 	equal(t, "allowed", len(result.Secrets) == 1 && result.Secrets[0].Allowed, true)
-	if err := export.Screen(b, redact.NewScanner(redact.Identity{}), nil); err != nil {
+	if err := export.Screen(b, redact.NewScanner(redact.Identity{}), export.Allowance{}); err != nil {
 		t.Errorf("the bundle forgot what was allowed: %v", err)
 	}
 	refused(t, editing("Documents/backup.zip", zipped("keys/id", key), "Documents/second", privateKey()), allowing, "Documents/second")
@@ -161,4 +161,60 @@ func TestSeedingASignInNeedsConsent(t *testing.T) {
 			t.Errorf("a consent with %q for %q was accepted", broken, old)
 		}
 	}
+}
+
+func TestWhatCannotBeMadeSafeStopsTheExport(t *testing.T) {
+	for file, text := range map[string]string{"Documents/old.7z": "7z\xbc\xaf\x27\x1c", ".config/pad/blob": "\x00\x01/home/ada/x\x00"} {
+		// The file is only in the end state, so a check of the seed alone would miss it.
+		s := editing()
+		s.Steps[2].Home = s.Steps[2].Home.With(files(file, text))
+		refused(t, s, moving(), "\n  "+file+": ", "--allow-unread PATH", "--omit-path", "--withhold-path")
+
+		allowing, omitting := moving(), moving()
+		allowing.AllowUnread, omitting.OmitPaths = []string{"~/" + file}, []string{file}
+		exported(t, s, omitting)
+		b, result := exported(t, s, allowing)
+		equal(t, "the unscrubbed files", result.UnscrubbedFiles, []string{"witness/move/end/" + file})
+		if err := export.Screen(b, redact.NewScanner(redact.Identity{}), export.Allowance{}); err != nil {
+			t.Errorf("the bundle forgot what was allowed: %v", err)
+		}
+		allowing.AllowUnread = []string{"Documents/typo"}
+		refused(t, s, allowing, "not in the capture")
+	}
+}
+
+func TestScreenshotsThatMayShowARespelledValueAreLeftOut(t *testing.T) {
+	redacting := moving()
+	redacting.Redact = []redact.Pair{{Old: "Grace Hopper", New: "Jo Doe"}}
+	titled := editing()
+	titled.Steps[2].Input = []action.Action{{Kind: action.Type, Text: "Monday", Window: &action.Window{Title: "ada@lovelace: ~"}}}
+	for name, c := range map[string]struct {
+		session session
+		options export.Options
+	}{
+		"--redact":         {editing(), redacting},
+		"the home":         {editing("Documents/list", "/home/ada/x"), moving()},
+		"a window's title": {titled, moving()},
+	} {
+		c.session.Steps[2].Screenshot = []byte("png")
+		b, result := exported(t, c.session, c.options)
+		equal(t, name, b.Tasks[0].After == nil, true)
+		contains(t, strings.Join(result.Limitations, "\n"), "screenshots are left out")
+	}
+}
+
+func TestTheExportersOwnHomeIsRespelledToo(t *testing.T) {
+	options := moving()
+	options.Exporter = redact.Identity{User: "grace", Host: "navy-mark1", Home: "/home/grace"}
+	b, _ := exported(t, editing("Documents/list", "/home/grace/x on navy-mark1"), options)
+	nowhere(t, b, "grace", "navy")
+}
+
+func TestTheNamesOfPrivateFilesStayOutOfTheBundle(t *testing.T) {
+	s, options := editing("Documents/own/divorce.txt", "x"), moving()
+	s.Steps[2].Home = s.Steps[2].Home.With(files("Downloads/diagnosis.pdf", "x"))
+	options.OmitPaths = []string{"Documents/own"}
+	b, result := exported(t, s, options)
+	nowhere(t, b, "divorce", "diagnosis")
+	contains(t, strings.Join(result.UnseededFiles, " "), "Documents/own/divorce.txt", "Downloads/diagnosis.pdf")
 }

@@ -73,7 +73,7 @@ func (p *Plan) result(dir string, files []string) *Result {
 		Paths:       m.Paths, DconfGroups: listed(m.DconfGroups), Files: files, Limitations: listed(m.Limitations),
 
 		SeedFiles:         listed(p.seed.Names()),
-		UnseededFiles:     fileNames(slices.Concat(m.Seed.Unseeded, m.Seed.Unowned), omitted),
+		UnseededFiles:     fileNames(slices.Concat(m.Seed.Unseeded, m.Seed.Unowned, p.undisclosed), omitted),
 		ScrubbedFiles:     fileNames(privacy.Respelled, respelled),
 		RecompressedFiles: fileNames(repacked, respelled),
 		UnscrubbedFiles:   fileNames(privacy.Unscrubbed, omitted),
@@ -119,9 +119,6 @@ func (p *Plan) warnings() []string {
 	}
 	for _, leftover := range privacy.Unscrubbed {
 		add("%s was not respelled: %s", leftover.File, leftover.Reason)
-	}
-	if len(p.selection.Redact) > 0 && slices.ContainsFunc(p.Bundle.Tasks, func(t *bundle.Task) bool { return t.Before != nil || t.After != nil }) {
-		add("--redact does not reach the screenshots under witness/; --no-screenshots leaves them out")
 	}
 	for _, task := range p.Bundle.Tasks {
 		for _, warning := range task.Warnings {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rea/evidence/role"
 	"rea/export/bundle"
 	"rea/internal/fault"
 	"rea/internal/files/memfs"
@@ -16,22 +17,23 @@ import (
 const maxShown = 10
 
 // Screen searches all that the bundle holds for secrets and personal data, and
-// records the findings in its manifest. A secret stops it, unless its id is in
-// allowed, it was allowed before, or its file is seeded by consent.
-func Screen(b *bundle.Bundle, scanner *redact.Scanner, allowed []string) error {
+// records the findings in its manifest. A secret stops it, and so does a file
+// that keeps a private spelling or cannot be opened, unless that is allowed now,
+// was allowed before, or is seeded by consent.
+func Screen(b *bundle.Bundle, scanner *redact.Scanner, allow Allowance) error {
 	findings, screenshots, err := scan(b, scanner)
 	if err != nil {
 		return err
 	}
 	privacy := &b.Manifest.Privacy
-	for _, id := range allowed {
+	for _, id := range allow.Secrets {
 		if !slices.ContainsFunc(findings, func(f redact.Finding) bool { return f.ID == id }) {
 			// The text is not quoted back, in case it is the secret and not its id.
 			return fault.Invalid("--allow-secret names no finding").At("--allow-secret").
 				WithHint("export without it to see each finding's id")
 		}
 	}
-	allowed = slices.Concat(allowed, privacy.Allowed())
+	allowed := slices.Concat(allow.Secrets, privacy.Allowed())
 	for _, f := range findings {
 		if slices.Contains(privacy.Consented, f.File) && f.ID != "" {
 			allowed = append(allowed, f.ID)
@@ -40,9 +42,40 @@ func Screen(b *bundle.Bundle, scanner *redact.Scanner, allowed []string) error {
 	if stopping := slices.DeleteFunc(slices.Clone(findings), func(f redact.Finding) bool { return !f.Stops(allowed...) }); len(stopping) > 0 {
 		return refuseSecrets(stopping)
 	}
+	if unread := Unread(b, findings, allow); len(unread) > 0 {
+		return RefuseUnread("bundle", unread).WithHint("keep the file out with --omit-path PATH or --withhold-path PATH; " +
+			"or look at it yourself, and share it as it is with --allow-unread PATH")
+	}
+	privacy.AllowedUnread = slices.Compact(slices.Sorted(slices.Values(slices.Concat(privacy.AllowedUnread, homePaths(allow.Unread)))))
 	record(privacy, findings, allowed)
 	privacy.Unscanned = append(privacy.Unscanned, screenshots...)
 	return nil
+}
+
+// screen is Screen for a bundle that is being made from the plan's capture.
+func (p *Plan) screen(options Options, earlier []string) error {
+	unread, err := p.homeNames("--allow-unread", options.AllowUnread)
+	// A refusal prints a file's respelled name, which the capture does not know.
+	if err != nil && !slices.ContainsFunc(homePaths(options.AllowUnread), p.lacks) {
+		unread, err = options.AllowUnread, nil
+	}
+	if err != nil {
+		return err
+	}
+	allow := Allowance{Secrets: options.AllowSecrets, Earlier: earlier}
+	for _, name := range unread {
+		allow.Unread = append(allow.Unread, p.respeller.Path(name))
+	}
+	user := identity(p.capture)
+	if p.capture.Host.Private {
+		user = p.selection.Exporter
+	}
+	return Screen(p.Bundle, redact.NewScanner(user, options.BuildSecrets...), allow)
+}
+
+// lacks reports whether no captured file is at or under a respelled name.
+func (p *Plan) lacks(name string) bool {
+	return !slices.ContainsFunc(p.files, func(f role.File) bool { return memfs.Under(p.respeller.Path(f.Name), name) })
 }
 
 func scan(b *bundle.Bundle, scanner *redact.Scanner) (findings []redact.Finding, screenshots []string, err error) {
@@ -86,37 +119,45 @@ func scan(b *bundle.Bundle, scanner *redact.Scanner) (findings []redact.Finding,
 
 func refuseSecrets(findings []redact.Finding) error {
 	var lines []string
-	for _, f := range findings[:min(len(findings), maxShown)] {
-		lines = append(lines, "\n  "+f.String())
+	for _, f := range findings {
+		lines = append(lines, f.String())
 	}
-	if len(findings) > maxShown {
-		lines = append(lines, "\n  and more")
-	}
-	refusal := fault.Invalid("the bundle would hold a secret:%s", strings.Join(lines, ""))
+	refusal := fault.Invalid("the bundle would hold a secret:%s", indented(lines))
 	if slices.ContainsFunc(findings, func(f redact.Finding) bool { return f.Class == redact.ClassBuildSecret }) {
 		return refusal.WithHint("keep the file out with --withhold-path or --omit-path; a build secret cannot be allowed")
 	}
 	return refusal.WithHint("keep the file out with --withhold-path or --omit-path, or pass --allow-secret ID for a finding that is no secret")
 }
 
-// record lists a piece of personal data once, where it was first seen: every state repeats the seed's.
+// indented puts the first few lines of a refusal below it.
+func indented(lines []string) string {
+	if len(lines) > maxShown {
+		lines = append(lines[:maxShown:maxShown], "and more")
+	}
+	return "\n  " + strings.Join(lines, "\n  ")
+}
+
+// record lists a finding once where every state repeats the seed's.
 func record(privacy *bundle.Privacy, findings []redact.Finding, allowed []string) {
 	privacy.Secrets, privacy.Personal, privacy.Unscanned = nil, nil, nil
 	seen := map[[2]string]bool{}
 	for _, f := range findings {
 		entry := bundle.Finding{ID: f.ID, File: f.File, Where: f.Place, Kind: f.Kind, Value: f.Value}
-		key := [2]string{f.Kind, f.Value}
+		key := [2]string{f.Kind, f.ID + f.Value}
+		repeated := seen[key] && strings.HasPrefix(f.File, "witness/")
+		seen[key] = true
 		switch f.Class {
-		case redact.ClassUnscanned:
+		case redact.ClassUnscanned, redact.ClassUnread:
 			privacy.Unscanned = append(privacy.Unscanned, f.File)
 		case redact.ClassPersonal:
-			if !seen[key] || !strings.HasPrefix(f.File, "witness/") {
+			if !repeated {
 				privacy.Personal = append(privacy.Personal, entry)
 			}
-			seen[key] = true
 		default:
-			entry.Allowed = slices.Contains(allowed, f.ID)
-			privacy.Secrets = append(privacy.Secrets, entry)
+			// An allowed finding stays with each task, so that removing another task does not forget it.
+			if entry.Allowed = slices.Contains(allowed, f.ID); entry.Allowed || !repeated {
+				privacy.Secrets = append(privacy.Secrets, entry)
+			}
 		}
 	}
 	privacy.Unscanned = slices.Compact(privacy.Unscanned)

@@ -80,11 +80,13 @@ func TestUncapturedFilesAreNeitherNamedNorTakenForChanges(t *testing.T) {
 }
 
 func TestHostAndHomeAreRespelledOrListed(t *testing.T) {
+	options := moving()
+	options.AllowUnread = []string{".config/pad/blob"}
 	b, result := exported(t, editing(
 		".config/pad/recent", "ada@lovelace /home/ada/x /home/adam/x\n",
 		"Documents/pack.zip", zipped("a.txt", "/home/ada/x"),
 		".config/pad/blob", "\x00\x01/home/ada/x\x00",
-	), moving())
+	), options)
 
 	equal(t, "the text", string(seedOf(b)[".config/pad/recent"]), "user@localhost /home/user/x /home/adam/x\n")
 	pack := seedOf(b)["Documents/pack.zip"]

@@ -42,8 +42,9 @@ func (p *Plan) readState(c *evidence.Capture, checkpoint, folder string) (memfs.
 	home := memfs.Files{}
 	for _, part := range parts {
 		for _, report := range part.reports {
+			p.respelledAny = p.respelledAny || len(report.Respelled) > 0
 			if folder == "" || !sameFile(p.seed, part.files, report.File) {
-				p.report(path.Join(folder, report.File), report)
+				NoteRespelling(&p.manifest().Privacy, path.Join(folder, report.File), report)
 			}
 		}
 		for name, data := range part.files {
@@ -151,15 +152,4 @@ func (p *Plan) ownedKeys(state fs.FS) (dconf.Keys, error) {
 func sameFile(a, b memfs.Files, name string) bool {
 	data, ok := a[name]
 	return ok && string(data) == string(b[name])
-}
-
-func (p *Plan) report(file string, report redact.Report) {
-	privacy := &p.manifest().Privacy
-	for _, kind := range slices.Sorted(maps.Keys(report.Respelled)) {
-		privacy.Respelled = append(privacy.Respelled,
-			bundle.Respelling{File: file, Kind: string(kind), Count: report.Respelled[kind], Repacked: report.Repacked})
-	}
-	for _, leftover := range report.Leftovers {
-		privacy.Unscrubbed = append(privacy.Unscrubbed, bundle.Omission{File: file, Reason: leftover.String()})
-	}
 }

@@ -5,11 +5,17 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"rea/redact/internal/nested"
 )
 
 // standsAlone reports whether the rule's text, between before and after, is
 // the value itself and not a part of a longer one.
 func (r rule) standsAlone(before, after string) bool {
+	return r.hasEdges(before, after) && (len(r.old) >= distinctive || r.kind == KindHome || !nested.AmidBase64(before, after))
+}
+
+func (r rule) hasEdges(before, after string) bool {
 	switch r.kind {
 	case KindHome:
 		return startsPath(before) && endsName(after)

@@ -14,7 +14,7 @@ type Report struct {
 	File string `json:"file"`
 	// Respelled counts the values that were rewritten.
 	Respelled map[Kind]int `json:"respelled,omitempty"`
-	// Repacked is set where a zip, gzip or SQLite file was written anew.
+	// Repacked is set where an archive, a database or a PDF was written anew.
 	Repacked bool `json:"repacked,omitempty"`
 	// Leftovers are the places that may still hold a private value.
 	Leftovers []Leftover `json:"leftovers,omitempty"`
@@ -96,5 +96,11 @@ func (e *editor) Label(_ nested.Place, label string) string {
 	e.count(edits)
 	return apply(label, edits)
 }
+
+func (e *editor) Redacts() bool {
+	return slices.ContainsFunc(e.rules, func(r rule) bool { return r.kind == KindValue })
+}
+
+func (*editor) Unseen(nested.Place, string) {}
 
 func (e *editor) Unread(at nested.Place, reason string) { e.leave(at, "", reason) }

@@ -75,7 +75,7 @@ func TestODFKeepsItsLayout(t *testing.T) {
 		t.Error("mimetype is not first and stored")
 	}
 	same := func(a, b *zip.File) bool {
-		return a.Name == b.Name && a.Modified.Equal(b.Modified) && (a.CRC32 == b.CRC32 || a.Name == "content.xml")
+		return a.Name == b.Name && a.Modified.Equal(b.Modified) && (a.CRC32 == b.CRC32 || a.Name == "content.xml" || a.Name == "Thumbnails/thumbnail.png")
 	}
 	if !slices.EqualFunc(openZip(in).File, openZip(got).File, same) {
 		t.Error("other entries changed")
@@ -104,12 +104,13 @@ func TestLeftovers(t *testing.T) {
 		{[]byte("\x00\x01x/home/adax"), "holds the home in binary data"},
 		{[]byte("\x89PNG\x00\x00/\x00h\x00o\x00m\x00e\x00/\x00a\x00d\x00a\x01"), "holds the home in binary data"},
 		{[]byte("%PDF-1.4\n(/home/ada/x)"), "holds the home in binary data"},
-		{zipped("a.bin", "\x00ubuntu\x00"), "a.bin: holds the host in binary data"},
+		{zipped("a.bin", "\x00ada@ubuntu\x00"), "a.bin: holds the user@host in binary data"},
 		{database(t, "CREATE TABLE t(b); INSERT INTO t VALUES (?)", []byte("\x12\x09/home/ada")), "t.b: holds the home in binary data"},
 		{database(t, "CREATE TABLE t(a DEFAULT '/home/ada')"), "holds the home in a schema"},
 		{[]byte("/mnt/home/ada/x"), "holds the home inside a longer path"},
 		{damaged[:len(damaged)-9], "not read: damaged"},
-		{[]byte("SQLite format 3\x00 and then nothing of the kind"), "not read: the database"},
+		{[]byte("SQLite format 3\x00 and then /home/ada/x"), "holds the home in binary data"},
+		{[]byte("Rar!\x1a\x07"), "not read: an archive"},
 	} {
 		got, report := respell(t, New(ada), c.in)
 		if !bytes.Equal(got, c.in) || !strings.Contains(leftovers(report), c.want) {
@@ -118,11 +119,24 @@ func TestLeftovers(t *testing.T) {
 	}
 }
 
-func TestAShortHostIsNotSeenInNoise(t *testing.T) {
-	r, noise := New(Identity{User: "ada", Host: "vm"}), strings.Repeat("\x01", 5000)
-	for in, want := range map[string]bool{"\x00vm\x00": true, noise + "\x00vm\x00": false, noise + "\x00ada@vm\x00": true} {
-		if _, report := respell(t, r, []byte(in)); (report.Leftovers != nil) != want {
-			t.Errorf("%d bytes: leftovers %q", len(in), leftovers(report))
+func TestOnlyWhatTellsIsALeftover(t *testing.T) {
+	noise := strings.Repeat("\x01", 5000)
+	for _, c := range []struct {
+		host, in string
+		want     bool
+	}{
+		{"vm", "\x00vm\x00", false},
+		{"vm", noise + "\x00ada@vm\x00", true},
+		{"desktop", `{"desktop": 1}`, false},
+		{"engine", `{"engine": 1}`, true},
+		{"engine", noise + "\x00engine\x00", true},
+		{"vm", noise + "\x00Bob\x00", false},
+		{"vm", noise + "\x00Written by Bob\x00", true},
+		{"vm", noise + "\x00Zo\xeb Lindqvist\x00", true},
+	} {
+		r := New(Identity{User: "ada", Host: c.host}, Pair{"Bob", "Al"}, zoe)
+		if _, report := respell(t, r, []byte(c.in)); (report.Leftovers != nil) != c.want {
+			t.Errorf("%q: leftovers %q", strings.TrimPrefix(c.in, noise), leftovers(report))
 		}
 	}
 }
@@ -185,8 +199,8 @@ func TestTreeFoldsTheLogOfAnOpenDatabase(t *testing.T) {
 }
 
 func TestTreeRespellsNames(t *testing.T) {
-	r := New(ada, Pair{"Ada", "Jane"})
-	home := fstest.MapFS{"Ada.txt": {Data: []byte("x")}, "clean.txt": {}, "ubuntu/a": {}, "tidal-wal": {}}
+	r := New(Identity{Host: "engine"}, Pair{"Ada", "Jane"})
+	home := fstest.MapFS{"Ada.txt": {Data: []byte("x")}, "clean.txt": {}, "engine/a": {}, "tidal-wal": {}}
 	files, reports, err := r.Tree(home)
 	if err != nil || string(files["Jane.txt"]) != "x" || len(files) != 4 || len(reports) != 2 || leftovers(reports[1]) != "holds the host in its name" {
 		t.Errorf("files %q, reports %+v, error %v", files, reports, err)

@@ -16,11 +16,13 @@ const (
 	ClassBuildSecret Class = "build secret"
 	// ClassSecret has the shape of a known issuer's credential.
 	ClassSecret Class = "secret"
+	// ClassUnread is an archive, or a locked file, that could not be opened.
+	ClassUnread Class = "unread"
 	// ClassPossibleSecret only has a telling name or looks random.
 	ClassPossibleSecret Class = "possible secret"
 	// ClassPersonal is an e-mail address, a login, a full name or an author.
 	ClassPersonal Class = "personal data"
-	// ClassUnscanned is a part that could not be searched.
+	// ClassUnscanned is a part that holds no text to search, such as a picture.
 	ClassUnscanned Class = "unscanned"
 )
 

@@ -97,6 +97,7 @@ func (s *Scanner) Input(name string, actions []evidence.Action) []Finding {
 	}
 	at := nested.Place{Inside: []string{"typing"}}
 	search.findAll(at, each.String(), false)
+	search.findSecrets(inBase64(at), nested.Base64Texts(each.String()), false)
 	together, _ := typedBy(actions)
 	search.findBuildSecrets(at, together)
 	search.findSecrets(at, together, false)

@@ -2,11 +2,14 @@ package redact
 
 import (
 	"bytes"
+	"maps"
 	"math"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
+
+	"golang.org/x/text/encoding/charmap"
 
 	"rea/redact/internal/nested"
 )
@@ -17,12 +20,12 @@ const distinctive = 8
 
 // checkText reports the values that remain in respelled text.
 func (e *editor) checkText(at nested.Place, text string) {
-	present := e.rules.in(text)
+	present := e.telling.in(text)
 	for _, left := range present.find(text) {
 		e.leave(at, left.kind, "in a key or markup, which a rewrite could break")
 	}
 	var squeezed string
-	for _, r := range e.rules.private() {
+	for _, r := range e.telling.private() {
 		switch {
 		case r.kind == KindHome && present.has(r.old) && endsLongerPath(text, r.old):
 			e.leave(at, r.kind, "inside a longer path")
@@ -59,13 +62,28 @@ func squeeze(text string) string {
 	}, text)
 }
 
+// Fixed reports the values in a text that can only be read.
+func (e *editor) Fixed(at nested.Place, text string) {
+	trial := editor{Respeller: &Respeller{rules: e.telling, telling: e.telling}}
+	if len(trial.rules) == 0 {
+		return
+	}
+	trial.Text(at, text)
+	for _, left := range trial.report.Leftovers {
+		e.leave(at, left.Kind, left.Reason)
+	}
+	for _, kind := range slices.Sorted(maps.Keys(trial.report.Respelled)) {
+		e.leave(at, kind, "in text that cannot be rewritten")
+	}
+}
+
 // Binary reports the values in bytes whose layout is unknown. Rewriting one
 // would change a length that the file may record.
 func (e *editor) Binary(at nested.Place, data []byte) {
 	const reason = "in binary data that cannot be rewritten"
 	for _, text := range nested.Readings(data) {
-		for _, left := range e.rules.find(text) {
-			if left.kind != KindHost || !occursByChance(left.end-left.start, len(data)) {
+		for _, left := range e.telling.find(text) {
+			if !occursByChance(left.end-left.start, len(data)) || amidText(text, left) {
 				e.leave(at, left.kind, reason)
 			}
 		}
@@ -75,19 +93,37 @@ func (e *editor) Binary(at nested.Place, data []byte) {
 			}
 		}
 	}
-	for _, r := range e.rules.private() {
-		if !isASCII(r.old) && bytes.Contains(data, wide(r.old)) {
-			e.leave(at, r.kind, reason)
+	for _, r := range e.telling.where(func(r rule) bool { return !isASCII(r.old) && !strings.Contains(r.new, r.old) }) {
+		narrow, _ := charmap.ISO8859_1.NewEncoder().Bytes([]byte(r.old)) // It is empty where Latin-1 cannot hold the value.
+		for _, stored := range [][]byte{wide(r.old), narrow} {
+			if !occursByChance(len(stored), len(data)) && bytes.Contains(data, stored) {
+				e.leave(at, r.kind, reason)
+			}
 		}
 	}
 }
 
-// occursByChance reports whether one in a hundred compressed files of a size would hold a given name of this length.
-func occursByChance(length, size int) bool { return math.Pow(256, float64(length)) < 100*float64(size) }
+// occursByChance reports whether one in ten thousand compressed files of a size would hold a given name of this length.
+func occursByChance(length, size int) bool {
+	return math.Pow(256, float64(length)) <= 1e4*float64(max(size, 1))
+}
+
+// amidText reports whether a value in binary data has too much text beside it to be chance.
+func amidText(data string, value edit) bool {
+	const enough = 10
+	start, end := value.start, value.end
+	for start > max(value.start-enough, 0) && isPrintable(data[start-1]) {
+		start--
+	}
+	for end < min(value.end+enough, len(data)) && isPrintable(data[end]) {
+		end++
+	}
+	return value.start-start+end-value.end >= enough
+}
 
 // Residue reports the values in a database once its cells are clean.
 func (e *editor) Residue(at nested.Place, pages []byte) {
-	for _, left := range e.rules.find(string(pages)) {
+	for _, left := range e.telling.find(string(pages)) {
 		if !e.hasLeft(left.kind) {
 			e.leave(at, left.kind, "in a schema, index or key that cannot be rewritten")
 		}
@@ -101,7 +137,7 @@ func (e *editor) hasLeft(kind Kind) bool {
 // Mentions counts what looks like a private value in data, wherever it stands.
 func (e *editor) Mentions(data []byte) int {
 	n := 0
-	for _, r := range e.rules {
+	for _, r := range e.telling {
 		if !r.spares() {
 			n += bytes.Count(data, []byte(r.old)) + bytes.Count(data, wide(r.old))
 		}

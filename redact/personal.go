@@ -38,33 +38,42 @@ func personalNames(id Identity) []personalName {
 }
 
 func (s *search) addPersonal(at nested.Place, kind, value string) {
-	if !s.first(kind, value) {
-		return
-	}
-	if s.personal[kind]++; s.personal[kind] <= mostPersonal {
-		s.findings = append(s.findings, Finding{Class: ClassPersonal, Kind: kind, Place: at.String(), Value: strings.Clone(value)})
+	if s.first(kind, value) {
+		s.personal = append(s.personal, Finding{Class: ClassPersonal, Kind: kind, Place: at.String(), Value: strings.Clone(value)})
 	}
 }
 
-func (s *search) personalOverflow() []Finding {
-	var more []Finding
-	for _, kind := range slices.Sorted(maps.Keys(s.personal)) {
-		if n := s.personal[kind] - mostPersonal; n > 0 {
-			more = append(more, Finding{Class: ClassPersonal, Kind: fmt.Sprintf("%s (%d more)", kind, n)})
+func (s *search) listPersonal() (listed []Finding) {
+	counts := map[string]int{}
+	for _, f := range s.withoutStock(s.personal) {
+		if counts[f.Kind]++; counts[f.Kind] <= mostPersonal {
+			listed = append(listed, f)
 		}
 	}
-	return more
+	for _, kind := range slices.Sorted(maps.Keys(counts)) {
+		if n := counts[kind] - mostPersonal; n > 0 {
+			listed = append(listed, Finding{Class: ClassPersonal, Kind: fmt.Sprintf("%s (%d more)", kind, n)})
+		}
+	}
+	return listed
 }
 
 // textAuthor is an author's name in PDF, in RTF, and in TeX and its kin.
 var textAuthor = regexp.MustCompile(`^(?:/Author ?\(([^)\\\n]+)\)|\\author(?: -?\d+ "([^"\n]+)"|[ {]([^{}\\\n]+)\}))`)
 
-func (s *search) findPersonal(at nested.Place, text string) {
+// xmpAuthor is the first author in the metadata of a picture or a PDF.
+var xmpAuthor = regexp.MustCompile(`<dc:creator>\s*<rdf:\w+>\s*<rdf:li[^>]*>([^<]+)`)
+
+func (s *search) findNames(at nested.Place, text string) {
 	for _, name := range s.names {
 		if len(rules{name.rule}.find(text)) > 0 {
 			s.addPersonal(at, name.kind, name.rule.old)
 		}
 	}
+}
+
+func (s *search) findPersonal(at nested.Place, text string) {
+	s.findNames(at, text)
 	for i := range occurrences(text, "@") {
 		if address := emailAt(text, i); address != "" {
 			s.addPersonal(at, kindEmail, address)

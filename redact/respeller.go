@@ -61,12 +61,31 @@ const (
 // A Respeller rewrites one identity and a list of pairs. The same input always
 // gives the same bytes. It is safe for concurrent use.
 type Respeller struct {
-	rules rules
+	// telling are those of the rules whose text must not be left behind.
+	rules, telling rules
 }
 
 // New returns a Respeller for id and the extra pairs.
 func New(id Identity, extra ...Pair) *Respeller {
-	var rs rules
+	rs := id.rules()
+	for _, p := range extra {
+		rs = rs.add(KindValue, p.Old, p.New)
+	}
+	return newRespeller(rs)
+}
+
+func newRespeller(rs rules) *Respeller {
+	rs = rs.sparingResults()
+	return &Respeller{rules: rs, telling: rs.telling()}
+}
+
+// And returns a Respeller that also rewrites a second identity, but for a host name that tells nothing.
+func (r *Respeller) And(id Identity) *Respeller {
+	more := id.rules().telling().where(func(each rule) bool { return !r.rules.has(each.old) })
+	return newRespeller(slices.Concat(r.rules, more))
+}
+
+func (id Identity) rules() (rs rules) {
 	if home := path.Clean(id.Home); path.IsAbs(home) && home != "/" {
 		rs = rs.add(KindHome, home, guest.Home)
 	}
@@ -76,10 +95,7 @@ func New(id Identity, extra ...Pair) *Respeller {
 		}
 		rs = rs.add(KindHost, host, guest.Host)
 	}
-	for _, p := range extra {
-		rs = rs.add(KindValue, p.Old, p.New)
-	}
-	return &Respeller{rules: rs.sparingResults()}
+	return rs
 }
 
 // hostNames gives a qualified host name with its short form, which is what

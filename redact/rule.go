@@ -3,8 +3,6 @@ package redact
 import (
 	"cmp"
 	"iter"
-	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -28,22 +26,6 @@ type edit struct {
 	kind       Kind // empty on the later parts of a value that was cut up
 }
 
-var percentEscape = regexp.MustCompile(`%[0-9A-F]{2}`)
-
-// spellings are the ways in which programs write a value down.
-var spellings = []func(string) string{
-	func(s string) string { return s },
-	escapePath,
-	escapeComponent,
-	url.QueryEscape,
-	func(s string) string { return percentEscape.ReplaceAllStringFunc(escapePath(s), strings.ToLower) },
-	func(s string) string { return percentEscape.ReplaceAllStringFunc(escapeComponent(s), strings.ToLower) },
-	func(s string) string { return strings.ReplaceAll(s, "/", `\/`) },
-}
-
-func escapePath(s string) string      { return strings.ReplaceAll(escapeComponent(s), "%2F", "/") }
-func escapeComponent(s string) string { return strings.ReplaceAll(url.QueryEscape(s), "+", "%20") }
-
 func (rs rules) has(old string) bool {
 	return slices.ContainsFunc(rs, func(r rule) bool { return r.old == old })
 }
@@ -53,10 +35,16 @@ func (rs rules) add(kind Kind, old, replacement string) rules {
 	if old == "" || old == replacement {
 		return rs
 	}
-	for _, spell := range spellings {
-		if !rs.has(spell(old)) {
-			rs = append(rs, rule{kind, spell(old), spell(replacement)})
+	spelled := func(old, replacement string) {
+		if !rs.has(old) {
+			rs = append(rs, rule{kind, old, replacement})
 		}
+	}
+	for _, spell := range spellings {
+		spelled(spell(old), spell(replacement))
+	}
+	for _, page := range codePages {
+		spelled(misread(old, page), misread(replacement, page))
 	}
 	return rs
 }
@@ -84,6 +72,18 @@ func (rs rules) where(keep func(rule) bool) rules {
 
 func (rs rules) withoutHost() rules {
 	return rs.where(func(r rule) bool { return r.kind != KindHost })
+}
+
+// commonHosts are names that countless computers have, and that files hold for other reasons.
+var commonHosts = strings.Fields("ubuntu debian fedora arch archlinux kali mint linux raspberrypi desktop laptop server workstation computer home")
+
+// telling returns the rules whose text would give something away. A host called
+// "pc" or "ubuntu" is respelled where it can be, but is no reason to stop.
+func (rs rules) telling() rules {
+	const shortestHost = 4
+	return rs.where(func(r rule) bool {
+		return r.kind != KindHost || len(r.old) >= shortestHost && !slices.Contains(commonHosts, strings.ToLower(r.old))
+	})
 }
 
 // in returns the rules whose text occurs in s at all.

@@ -52,16 +52,18 @@ func (s *Scanner) Tree(fsys fs.FS) ([]Finding, error) {
 // A search is the scan of one file.
 type search struct {
 	*Scanner
-	file     string
-	findings []Finding
-	seen     map[string]bool // by class and value
-	values   []string        // of the secrets found
-	personal map[string]int  // by kind
-	keyed    map[string]bool // whether a field's name is some rule's keyword
+	file string
+	// application names the application in whose own folder the file lies, if it does.
+	application string
+	findings    []Finding
+	seen        map[string]bool // by class and value
+	values      []string        // of the secrets found
+	personal    []Finding
+	keyed       map[string]bool // whether a field's name is some rule's keyword
 }
 
 func (s *Scanner) search(file string) *search {
-	return &search{Scanner: s, file: file, seen: map[string]bool{}, personal: map[string]int{}, keyed: map[string]bool{}}
+	return &search{Scanner: s, file: file, application: applicationOf(file), seen: map[string]bool{}, keyed: map[string]bool{}}
 }
 
 // first reports whether this is the first time that key is seen.
@@ -105,7 +107,7 @@ func (s *search) results() []Finding {
 	var results []Finding
 	masker := Masker(s.findings)
 	mask := func(text string) string { return s.Mask(masker.Replace(text)) }
-	for _, f := range append(s.findings, s.personalOverflow()...) {
+	for _, f := range append(s.findings, s.listPersonal()...) {
 		if mask(f.Value) != f.Value {
 			continue
 		}

@@ -74,7 +74,7 @@ func TestSecretsAreFoundWhereverTheyAre(t *testing.T) {
 		"paragraphs":  {zipped("content.xml", paragraphs), "private-key|content.xml"},
 		"runs":        {[]byte("<p>" + pat[:9] + "<span>" + pat[9:] + "</span></p>"), "github-pat|"},
 		"JSON":        {testenv.Must(json.Marshal(map[string]string{"private_key": key})), "private-key|"},
-		"base64":      {[]byte("data: " + base64.StdEncoding.EncodeToString([]byte(key))), "private-key|base64"},
+		"base64":      {[]byte("data: " + base64.StdEncoding.EncodeToString([]byte(key))), "private-key|base64 > line 1"},
 		"cell":        {database(t, "CREATE TABLE t(a, b); INSERT INTO t VALUES (?, 'next')", pat), "github-pat|t.a"},
 		"blob":        {database(t, "CREATE TABLE t(a); INSERT INTO t VALUES (?)", gzipped([]byte(pat))), "github-pat|t.a"},
 		"deleted row": {database(t, "PRAGMA secure_delete = 0; CREATE TABLE t(a); INSERT INTO t VALUES (1), ('was ' || ?), (2); DELETE FROM t WHERE rowid = 2", pat), "github-pat|unused space or schema"},
@@ -171,12 +171,12 @@ func TestWhatIsNotSearchedIsSaid(t *testing.T) {
 		deep = gzipped(deep)
 	}
 	for want, data := range map[string][]byte{
-		"a picture|p.png":      zipped("p.png", "\x89PNG\r\n\x1a\n\x00"),
-		"rea does not open":    []byte("\xfd7zXZ\x00"),
-		"nested too deep":      deep,
-		"cut short or corrupt": gzipped([]byte("text"))[:20],
+		"unscanned|a picture|p.png":           zipped("p.png", "\x89PNG\r\n\x1a\n\x00"),
+		"unread|an archive of a kind":         []byte("7z\xbc\xaf\x27\x1c"),
+		"unread|archives are nested too deep": deep,
+		"unread|damaged: the gzip stream":     gzipped([]byte("text"))[:20],
 	} {
-		if got := described(scan(NewScanner(ada), data)); !strings.HasPrefix(got, "unscanned|") || !strings.Contains(got, want) {
+		if got := described(scan(NewScanner(ada), data)); !strings.HasPrefix(got, want) {
 			t.Errorf("found %q, want %q", got, want)
 		}
 	}

@@ -2,8 +2,8 @@ package redact
 
 import (
 	"bytes"
-	"encoding/base64"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,16 +26,48 @@ func (s *search) Text(at nested.Place, text string) string {
 	case read != nil:
 		s.findBuildSecrets(at, text)
 		s.findAll(at, s.flatten(at, text, read), false)
+		if m := xmpAuthor.FindStringSubmatch(text); m != nil {
+			s.findAuthor(at, "author", m[1])
+		}
 		if leaks.HasFileRules(s.nameAt(at)) {
 			s.findSecrets(at, text, true)
 		}
 	case at.Field != "":
+		s.findSignIn(at, text)
 		s.findAuthor(at, at.Field, text)
 		s.findAll(at, s.label(at.Field)+text, false)
 	default:
 		s.findAll(at, text, true)
+		for _, read := range passage.Unescapers(text) {
+			read(text, func(p *passage.Passage) { s.findAll(at, p.String(), false) })
+		}
 	}
 	return text
+}
+
+// Fixed searches a text like any other.
+func (s *search) Fixed(at nested.Place, text string) { s.Text(at, text) }
+
+// Redacts is false: a scan changes nothing.
+func (*search) Redacts() bool { return false }
+
+// The columns in which browsers keep saved passwords and cookies. Their values have no shape to look for.
+var (
+	passwordColumn = regexp.MustCompile(`^logins\.password_value$`)
+	cookieColumn   = regexp.MustCompile(`cookies\.(encrypted_)?value$`)
+)
+
+// findSignIn reports the first value in such a column.
+func (s *search) findSignIn(at nested.Place, value string) {
+	if value == "" || !strings.HasSuffix(at.Field, "value") {
+		return
+	}
+	switch column := s.nameAt(at); {
+	case passwordColumn.MatchString(column):
+		s.addSecret(at.String(), ClassSecret, "saved-password", value)
+	case cookieColumn.MatchString(column) && s.first("cookies"):
+		s.addSecret(at.String(), ClassPossibleSecret, "cookies", value)
+	}
 }
 
 // flatten returns XML or JSON as it reads, a passage a line.
@@ -64,11 +96,12 @@ func (s *search) flatten(at nested.Place, source string, read passage.Reader) st
 	return out.String()
 }
 
-// label returns "field=" where a rule goes by that name.
+// label returns "field=" where a rule goes by that name. A field that is only
+// called "key" is one half of a key and its value.
 func (s *search) label(field string) string {
 	keyed, known := s.keyed[field]
 	if !known {
-		keyed = leaks.HasKeyword(field)
+		keyed = field != "key" && leaks.HasKeyword(field)
 		s.keyed[field] = keyed
 	}
 	if keyed {
@@ -85,21 +118,29 @@ func (s *search) Label(at nested.Place, label string) string {
 
 // opaque are the openings of files whose meaning is not in their bytes as text.
 var opaque = map[string]string{
-	"\x89PNG": "a picture", "\xff\xd8\xff": "a picture", "GIF8": "a picture", "II*\x00": "a picture", "MM\x00*": "a picture",
-	"RIFF": "a picture or a recording", "OggS": "a recording", "\x00\x00\x00\x20ftyp": "a recording", "%PDF-": "a PDF's pages",
+	"GIF8": "a picture", "RIFF": "a picture or a recording", "OggS": "a recording", "\x00\x00\x00\x20ftyp": "a recording",
 }
 
 // Binary searches the strings in bytes of no known format.
 func (s *search) Binary(at nested.Place, data []byte) {
 	s.named(at, data)
+	if at.Field != "" {
+		s.findSignIn(at, string(data))
+	}
 	for opening, what := range opaque {
 		if bytes.HasPrefix(data, []byte(opening)) {
-			s.Unread(at, what)
+			s.Unseen(at, what)
 		}
 	}
 	for _, reading := range nested.Readings(data) {
 		s.findBuildSecrets(at, reading)
-		s.findAll(at, printable(reading), false)
+		text := printable(reading)
+		s.findSecrets(at, text, false)
+		s.findSecrets(inBase64(at), nested.Base64Texts(text), false)
+		// The addresses in an application's own binary files are those of its certificates and its makers.
+		if s.findNames(at, text); s.application == "" {
+			s.findPersonal(at, text)
+		}
 	}
 }
 
@@ -112,7 +153,7 @@ func (s *search) Residue(at nested.Place, pages []byte) {
 	text := printable(string(pages))
 	for _, m := range leaks.FindSpecific(s.nameAt(at), text) {
 		// Cells lie end to end, so a value seen before may come with a part of the next.
-		if !s.overlapsSecret(m.Secret) {
+		if !m.Generic && !s.overlapsSecret(m.Secret) {
 			s.addSecret(at.String(), ClassSecret, m.Rule, m.Secret)
 		}
 	}
@@ -121,10 +162,15 @@ func (s *search) Residue(at nested.Place, pages []byte) {
 // Mentions is zero, so that a scan never compacts a database.
 func (*search) Mentions([]byte) int { return 0 }
 
-// Unread reports a part that was not searched.
-func (s *search) Unread(at nested.Place, reason string) {
-	if s.first("unread", at.String()) {
-		s.findings = append(s.findings, Finding{Class: ClassUnscanned, Kind: reason, Place: at.String()})
+// Unseen reports a part that holds no text to search.
+func (s *search) Unseen(at nested.Place, what string) { s.passOver(at, ClassUnscanned, what) }
+
+// Unread reports a part that could not be opened.
+func (s *search) Unread(at nested.Place, reason string) { s.passOver(at, ClassUnread, reason) }
+
+func (s *search) passOver(at nested.Place, class Class, why string) {
+	if s.first(string(class), at.String()) {
+		s.findings = append(s.findings, Finding{Class: class, Kind: why, Place: at.String()})
 	}
 }
 
@@ -132,15 +178,18 @@ func (s *search) findAll(at nested.Place, text string, numberLines bool) {
 	s.findBuildSecrets(at, text)
 	s.findSecrets(at, text, numberLines)
 	s.findPersonal(at, text)
-	if decoded := decodeBase64(text); decoded != "" {
-		at.Inside = append(slices.Clip(at.Inside), "base64")
-		s.findSecrets(at, decoded, false)
-	}
+}
+
+func inBase64(at nested.Place) nested.Place {
+	return nested.Place{Inside: append(slices.Clip(at.Inside), "base64")}
 }
 
 func (s *search) findSecrets(at nested.Place, text string, numberLines bool) {
 	for _, m := range leaks.Find(s.nameAt(at), text) {
 		class, place := ClassSecret, at
+		if !strings.ContainsAny(m.Secret, "-_.") && nested.AmidBase64(text[:m.Start], text[m.Start+len(m.Secret):]) {
+			continue
+		}
 		if m.Generic {
 			if s.overlapsSecret(m.Secret) {
 				continue
@@ -165,38 +214,17 @@ func (s *search) overlapsSecret(value string) bool {
 
 // printable returns the runs of ASCII text in data, each on a line.
 func printable(data string) string {
-	return runs(data, shortestString, isPrintable, func(run string) string { return run })
-}
-
-func isPrintable(c byte) bool { return ' ' <= c && c <= '~' || c == '\n' || c == '\r' || c == '\t' }
-
-// decodeBase64 returns the text that the long base64 words in text stand for.
-func decodeBase64(text string) string {
-	const shortest = 32
-	isBase64 := func(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || '/' <= c && c <= '9' || c == '+' }
-	return runs(text, shortest, isBase64, func(word string) string {
-		plain, err := base64.RawStdEncoding.DecodeString(word)
-		if err != nil || slices.ContainsFunc(plain, func(c byte) bool { return !isPrintable(c) }) {
-			return ""
-		}
-		return string(plain)
-	})
-}
-
-// runs converts each run of at least shortest bytes of one kind, and puts it on a line.
-func runs(text string, shortest int, belongs func(byte) bool, convert func(string) string) string {
 	var out strings.Builder
-	for start, end := 0, 0; start+shortest <= len(text); start = end + 1 {
-		for end = start; end < len(text) && belongs(text[end]); {
+	for start, end := 0, 0; start+shortestString <= len(data); start = end + 1 {
+		for end = start; end < len(data) && isPrintable(data[end]); {
 			end++
 		}
-		if end-start < shortest {
-			continue
-		}
-		if line := convert(text[start:end]); line != "" {
-			out.WriteString(line)
+		if end-start >= shortestString {
+			out.WriteString(data[start:end])
 			out.WriteByte('\n')
 		}
 	}
 	return out.String()
 }
+
+func isPrintable(c byte) bool { return ' ' <= c && c <= '~' || c == '\n' || c == '\r' || c == '\t' }

@@ -13,7 +13,10 @@ func (e *editor) Text(at nested.Place, text string) string {
 	if read := passage.ReaderFor(text); read != nil {
 		edits = e.rules.findInPassages(text, read)
 	} else {
-		edits = e.rules.find(text)
+		for _, read := range passage.Unescapers(text) {
+			edits = besides(edits, e.rules.findInPassages(text, read))
+		}
+		edits = besides(edits, e.rules.find(text))
 	}
 	e.count(edits)
 	text = apply(text, edits)
@@ -21,7 +24,28 @@ func (e *editor) Text(at nested.Place, text string) string {
 	return text
 }
 
-// findInPassages finds values as XML or JSON text reads, whatever escapes and
+// besides adds to taken the values in more that touch none of them. Both are in order, and so is the result.
+func besides(taken, more []edit) []edit {
+	all := slices.Clone(taken)
+	for len(more) > 0 {
+		// A value that was cut up has several edits, of which only the first has a kind.
+		parts := 1
+		for parts < len(more) && more[parts].kind == "" {
+			parts++
+		}
+		for len(taken) > 0 && taken[0].end <= more[0].start {
+			taken = taken[1:]
+		}
+		if len(taken) == 0 || taken[0].start >= more[parts-1].end {
+			all = append(all, more[:parts]...)
+		}
+		more = more[parts:]
+	}
+	slices.SortStableFunc(all, func(a, b edit) int { return a.start - b.start })
+	return all
+}
+
+// findInPassages finds values as a text reads, whatever escapes and
 // runs it is stored in. The markup stays, and so does a key that only happens
 // to be the host's name.
 func (rs rules) findInPassages(source string, read passage.Reader) []edit {

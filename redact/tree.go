@@ -24,7 +24,7 @@ func (r *Respeller) Tree(fsys fs.FS) (map[string][]byte, []Report, error) {
 		files[report.File] = data
 		named := editor{Respeller: r, report: report}
 		named.Label(nested.Place{}, name)
-		if len(r.rules.find(report.File)) > 0 {
+		if len(r.telling.find(report.File)) > 0 {
 			named.leave(nested.Place{}, KindHost, "in its name")
 		}
 		if report = named.report; len(report.Respelled)+len(report.Leftovers) > 0 || report.Repacked {

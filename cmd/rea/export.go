@@ -41,6 +41,7 @@ Example:
 			&cli.BoolFlag{Name: "synthetic-seed", Usage: "label the seed as made up", DisableDefaultText: true},
 		}, installFlags(), selectionFlags(), []cli.Flag{
 			&cli.StringSliceFlag{Name: "allow-secret", Usage: "export despite the finding with this `ID`"},
+			allowUnreadFlag(),
 			&cli.StringFlag{Name: "withheld-copy", Usage: "write the withheld files to this new, private `DIR`"},
 			&cli.BoolFlag{Name: "seed-withheld", Usage: "seed the withheld files after all; needs --consent", DisableDefaultText: true},
 			&cli.StringFlag{Name: "consent", Usage: "record the consents in this `FILE`"},
@@ -87,6 +88,7 @@ func taskOptions(c *cli.Context) (options export.Options, err error) {
 		return options, err
 	}
 	options.Strict, options.NoScreenshots, options.AllowSecrets = c.Bool("strict"), c.Bool("no-screenshots"), c.StringSlice("allow-secret")
+	options.AllowUnread = c.StringSlice("allow-unread")
 	if options.Tasks, err = exportTasks(c); err != nil {
 		return options, err
 	}

@@ -8,6 +8,7 @@ import (
 	"text/tabwriter"
 
 	"rea/export"
+	"rea/export/bundle"
 	"rea/internal/escape"
 )
 
@@ -18,11 +19,8 @@ func printExport(w io.Writer, dir string, r *export.Result) {
 	fmt.Fprintf(w, "Wrote the environment %s to %s\n", r.Environment, dir)
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	row := func(label string, items ...string) {
-		if len(items) > mostListed {
-			items = append(items[:mostListed:mostListed], fmt.Sprintf("and %d more", len(items)-mostListed))
-		}
 		if len(items) > 0 {
-			fmt.Fprintf(table, "  %s\t%s\n", label, escape.Terminal(strings.Join(items, ", ")))
+			fmt.Fprintf(table, "  %s\t%s\n", label, escape.Terminal(strings.Join(shortened(items), ", ")))
 		}
 	}
 	row("owns", slices.Concat(r.Paths, r.DconfGroups)...)
@@ -33,8 +31,8 @@ func printExport(w io.Writer, dir string, r *export.Result) {
 		row("withheld", file+" arrives in "+r.WithheldVariables[file])
 	}
 	row("by consent", r.ConsentedFiles...)
-	for _, f := range r.PersonalData {
-		row("personal", strings.Join(strings.Fields(fmt.Sprintf("%s %s in %s", f.Kind, f.Value, f.File)), " "))
+	for _, line := range personalLines(r.PersonalData) {
+		row("personal", line)
 	}
 	row("unscanned parts", r.UnscannedFiles...)
 	for _, limitation := range r.Limitations {
@@ -52,6 +50,34 @@ func printExport(w io.Writer, dir string, r *export.Result) {
 		return
 	}
 	fmt.Fprintln(w, "Next:", nextStep(dir, r))
+}
+
+// personalLines gives a line to each value where there are few, and else to each file.
+func personalLines(findings []bundle.Finding) (lines []string) {
+	byFile, files := map[string][]string{}, []string{}
+	for _, f := range findings {
+		if byFile[f.File] == nil {
+			files = append(files, f.File)
+		}
+		byFile[f.File] = append(byFile[f.File], strings.TrimSpace(f.Kind+" "+f.Value))
+	}
+	for _, file := range files {
+		values := byFile[file]
+		if len(findings) > mostListed {
+			values = []string{strings.Join(shortened(values), ", ")}
+		}
+		for _, value := range values {
+			lines = append(lines, value+" in "+file)
+		}
+	}
+	return shortened(lines)
+}
+
+func shortened(items []string) []string {
+	if len(items) <= mostListed {
+		return items
+	}
+	return append(items[:mostListed:mostListed], fmt.Sprintf("and %d more", len(items)-mostListed))
 }
 
 // nextStep is the command that tries what an export wrote.

@@ -26,6 +26,7 @@ Example:
 			&cli.StringFlag{Name: "license", Aliases: []string{"licence"}, Usage: "the `ID` of the licence on the seed, tasks and recordings", DefaultText: "unknown"},
 			&cli.StringFlag{Name: "title", Usage: "the card's heading, as `TEXT`"},
 			&cli.StringSliceFlag{Name: "allow-secret", Usage: "publish despite the finding with this `ID`"},
+			allowUnreadFlag(),
 		},
 		Action: runPublish,
 	}
@@ -49,7 +50,7 @@ func runPublish(c *cli.Context) error {
 	progress.step("scanning and writing the dataset")
 	result, err := dataset.Write(c.Context, args[len(args)-1], bundles, dataset.Options{
 		Repo: c.String("repo"), Title: c.String("title"), License: c.String("license"),
-		Identity: redact.Local(), Secrets: secrets, Allow: c.StringSlice("allow-secret"),
+		Identity: redact.Local(), Secrets: secrets, Allow: c.StringSlice("allow-secret"), AllowUnread: c.StringSlice("allow-unread"),
 	})
 	if err != nil {
 		return err

@@ -24,9 +24,14 @@ func selectionFlags() []cli.Flag {
 	}
 }
 
+func allowUnreadFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "allow-unread", Usage: "share this `PATH` although it cannot be opened, or keeps a private spelling"}
+}
+
 // selection reads selectionFlags.
 func selection(c *cli.Context) (export.Selection, error) {
 	s := export.Selection{
+		Exporter:       redact.Local(),
 		SeedCheckpoint: c.String("seed-checkpoint"),
 		EndCheckpoint:  c.String("end-checkpoint"),
 		StatePaths:     c.StringSlice("state-path"),

@@ -23,7 +23,7 @@ func editFlags(more ...cli.Flag) []cli.Flag {
 	return append(more,
 		&cli.BoolFlag{Name: "strict", Usage: "refuse hand-written checks that the audit can fool", DisableDefaultText: true},
 		&cli.StringSliceFlag{Name: "allow-secret", Usage: "go on despite the finding with this `ID`"},
-		runReadersFlag())
+		allowUnreadFlag(), runReadersFlag())
 }
 
 // An edit changes a bundle in memory, given the verb's arguments. It returns
@@ -37,6 +37,7 @@ func editTasks(c *cli.Context, change edit) error {
 		return err
 	}
 	options := suite.Options{RunReaders: c.Bool("run-readers"), Strict: c.Bool("strict"), AllowSecrets: c.StringSlice("allow-secret")}
+	options.AllowUnread = c.StringSlice("allow-unread")
 	if options.BuildSecrets, err = redact.LoadSecrets(); err != nil {
 		return err
 	}

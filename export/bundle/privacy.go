@@ -15,6 +15,8 @@ type Privacy struct {
 	Respelled []Respelling `json:"respelled,omitempty"`
 	// Unscrubbed files still hold a private spelling, in bytes that cannot be rewritten.
 	Unscrubbed []Omission `json:"unscrubbed,omitempty"`
+	// AllowedUnread are the paths in the home that the user shares although they are unscrubbed, or cannot be opened.
+	AllowedUnread []string `json:"allowed_unread,omitempty"`
 	// Secrets are the findings that only warn, and those that the user allowed.
 	Secrets  []Finding `json:"secrets,omitempty"`
 	Personal []Finding `json:"personal,omitempty"`
@@ -37,13 +39,22 @@ func (p Privacy) Allowed() []string {
 	return ids
 }
 
+// Listed returns the files that are recorded as unscrubbed or unscanned.
+func (p Privacy) Listed() []string {
+	files := slices.Clone(p.Unscanned)
+	for _, o := range p.Unscrubbed {
+		files = append(files, o.File)
+	}
+	return files
+}
+
 // Respelling says how often one kind of spelling was replaced in one file.
 type Respelling struct {
 	File string `json:"file"`
 	// Kind is what was replaced: the home, the host, user@host or a --redact value.
 	Kind  string `json:"kind"`
 	Count int    `json:"count"`
-	// Repacked is set where a zip, gzip or SQLite file was written anew.
+	// Repacked is set where an archive, a database or a PDF was written anew.
 	Repacked bool `json:"repacked,omitempty"`
 }
 

@@ -40,6 +40,8 @@ type Options struct {
 	Secrets []redact.Secret
 	// Allow holds the ids of findings to allow, besides those that export allowed.
 	Allow []string
+	// AllowUnread holds paths in the home that may keep a private spelling or stay unopened, besides those that export allowed.
+	AllowUnread []string
 }
 
 // Result says what was written.
@@ -87,12 +89,21 @@ func Write(ctx context.Context, dir string, bundles []*bundle.Bundle, options Op
 		return nil, err
 	}
 	result := &Result{
-		Directory: dir, Files: d.files.Names(), Tasks: len(d.Tasks), Warnings: d.warnings,
+		Directory: dir, Tasks: len(d.Tasks), Warnings: d.warnings,
 		Upload: fmt.Sprintf("hf upload %s %s . --repo-type dataset", d.Repo, escape.Shell(asOperand(dir))),
 	}
 	if err := d.screen(result); err != nil {
 		return nil, err
 	}
+	for _, m := range d.Bundles {
+		if !m.Packed {
+			continue
+		}
+		if err := d.pack(m); err != nil {
+			return nil, err
+		}
+	}
+	result.Files = d.files.Names()
 	err := atomicfs.CreateDir(dir, func(root *os.Root) error {
 		return cmp.Or(atomicfs.WriteTree(root, ".", d.files), ctx.Err())
 	})

@@ -194,3 +194,29 @@ func TestBadInput(t *testing.T) {
 		holds(t, []byte(message), want)
 	}
 }
+
+// withSeed writes the sample bundle with more files in its seed.
+func withSeed(t *testing.T, more memfs.Files) *bundle.Bundle {
+	b := sample.Written(t, sample.Bundle())
+	testenv.Must(0, os.CopyFS(filepath.Join(b.Dir, "envs/pad/seed"), more))
+	return testenv.Must(bundle.Open(b.Dir))
+}
+
+func TestAnArchiveThatCannotBeOpenedStopsIt(t *testing.T) {
+	b := withSeed(t, memfs.Files{"Documents/old.7z": []byte("7z\xbc\xaf\x27\x1c")})
+	holds(t, []byte(refused(t, Options{}, b)), "\n  Documents/old.7z: not read")
+	publish(t, Options{AllowUnread: []string{"Documents"}}, b)
+}
+
+func TestASeedWithAGitFolderSurvivesTheUpload(t *testing.T) {
+	const head = "Documents/site/.git/HEAD"
+	result, files := publish(t, Options{}, withSeed(t, memfs.Files{head: []byte("ref: refs/heads/main\n")}))
+	holds(t, []byte(strings.Join(files.Names(), "\n")), "bundle.tar", "!.git", "!rea.json")
+	holds(t, []byte(strings.Join(result.Warnings, "\n")), "Documents/site/.git")
+	holds(t, files["README.md"], "\ntar -xf dataset/bundle.tar -C dataset\n")
+
+	testenv.Must(exec.Command("tar", "-xf", filepath.Join(result.Directory, "bundle.tar"), "-C", result.Directory).Output())
+	if seed := testenv.Must(memfs.Load(testenv.Must(bundle.Open(filepath.Join(result.Directory, "bundle"))).Seed)); seed[head] == nil {
+		t.Errorf("the seed has %q", seed.Names())
+	}
+}

@@ -26,6 +26,8 @@ type member struct {
 	Name   string
 	Title  string
 	Folder string
+	// Packed is set where the dataset holds Folder as a tar file.
+	Packed bool
 }
 
 func (d *dataset) add(b *bundle.Bundle, several bool) error {
@@ -41,6 +43,7 @@ func (d *dataset) add(b *bundle.Bundle, several bool) error {
 	if err := d.copyBundle(m); err != nil {
 		return fmt.Errorf("in %s: %w", b.Dir, err)
 	}
+	d.markPacked(m)
 	for _, task := range b.Tasks {
 		e, err := d.entry(m, task, prefix+task.Name+"_")
 		if err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rea/export"
 	"rea/export/runs"
 	"rea/internal/desktop/action"
 	"rea/internal/fault"
@@ -38,7 +39,7 @@ func (d *dataset) screen(result *Result) error {
 	for _, f := range findings {
 		// Every state, and the verifier, may repeat what the seed holds.
 		switch key := [2]string{f.Kind, f.ID + f.Value}; {
-		case f.Class == redact.ClassUnscanned:
+		case f.Class == redact.ClassUnscanned || f.Class == redact.ClassUnread:
 			result.Unscanned = append(result.Unscanned, f.File)
 		case f.Stops(allowed...):
 			stopping = append(stopping, f.String())
@@ -49,13 +50,31 @@ func (d *dataset) screen(result *Result) error {
 	}
 	result.Unscanned = slices.Compact(result.Unscanned)
 	if len(stopping) == 0 {
-		return nil
+		return d.refuseUnread(findings)
 	}
 	if len(stopping) > maxShown {
 		stopping = append(stopping[:maxShown], "and more")
 	}
 	return fault.Invalid("the dataset would hold a secret:\n  %s", strings.Join(stopping, "\n  ")).
 		WithHint("take it out of the bundle (if a run typed it, `rea measure --fresh`), or pass --allow-secret ID for a finding that is no secret")
+}
+
+// refuseUnread stops at a file that keeps a private spelling or cannot be opened, unless somebody has allowed it.
+func (d *dataset) refuseUnread(findings []redact.Finding) error {
+	for _, m := range d.Bundles {
+		var own []redact.Finding
+		for _, f := range findings {
+			if file, inside := strings.CutPrefix(f.File, m.Folder+"/"); inside {
+				f.File = strings.TrimPrefix(file, path.Join("envs", m.Manifest.Name, "seed")+"/")
+				own = append(own, f)
+			}
+		}
+		if unread := export.Unread(m.Bundle, own, export.Allowance{Unread: d.AllowUnread}); len(unread) > 0 {
+			return export.RefuseUnread("dataset", unread).
+				WithHint("export %s again with --omit-path PATH; or look at the file yourself, and publish it as it is with --allow-unread PATH", m.Dir)
+		}
+	}
+	return nil
 }
 
 // scanTyping reads each recording's steps as input, so that a secret that was

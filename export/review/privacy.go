@@ -117,7 +117,7 @@ func (b *bundleView) list(found []redact.Finding) {
 	listed := map[[2]string]bool{}
 	for _, f := range found {
 		key := [2]string{f.Kind, cmp.Or(f.ID, f.Value, f.File)}
-		if f.Class == redact.ClassUnscanned {
+		if f.Class == redact.ClassUnscanned || f.Class == redact.ClassUnread {
 			b.Unscanned = append(b.Unscanned, finding{Finding: f})
 		} else if !listed[key] {
 			listed[key] = true

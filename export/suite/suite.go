@@ -31,6 +31,8 @@ type Options struct {
 	// AllowSecrets are the ids of findings that do not stop the edit, and BuildSecrets stop it wherever they are found.
 	AllowSecrets []string
 	BuildSecrets []redact.Secret
+	// AllowUnread are paths in the home that may keep a private spelling, or stay unopened.
+	AllowUnread []string
 }
 
 // An Editor holds a bundle in memory. Nothing reaches the disk until Save.
@@ -42,6 +44,8 @@ type Editor struct {
 	// before holds the hash of each task as it was opened.
 	before  map[string]string
 	removed []*bundle.Task
+	// listed are the files that the bundle recorded as unscrubbed or unscanned when it was opened.
+	listed []string
 }
 
 // Open waits for any other editor of the bundle, then reads it. Close the editor when done.
@@ -55,6 +59,7 @@ func Open(dir string, options Options) (*Editor, error) {
 	if e.Bundle, err = bundle.Open(target); err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
+	e.listed = e.Bundle.Manifest.Privacy.Listed()
 	for _, task := range e.Bundle.Tasks {
 		e.before[task.Name] = task.Hash()
 		if task.Readers != nil && !options.RunReaders {
@@ -103,7 +108,8 @@ func (e *Editor) Update(ctx context.Context, edited check.Task) (*bundle.Task, e
 
 // screen comes before any proof, because a refused task's message quotes the files.
 func (e *Editor) screen() error {
-	return export.Screen(e.Bundle, redact.NewScanner(redact.Local(), e.options.BuildSecrets...), e.options.AllowSecrets)
+	allow := export.Allowance{Secrets: e.options.AllowSecrets, Unread: e.options.AllowUnread, Earlier: e.listed}
+	return export.Screen(e.Bundle, redact.NewScanner(redact.Local(), e.options.BuildSecrets...), allow)
 }
 
 // Remove drops a task, with its witness and its runs.

@@ -1,10 +1,12 @@
 package suite
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io/fs"
 	"maps"
+	"path"
 	"strconv"
 
 	"rea/evidence/role"
@@ -27,7 +29,7 @@ type Example struct {
 // Teach stores an example with a task, and returns its name. Drafted checks are
 // drafted again to obey all examples. Hand-written ones must obey them as they are.
 func (e *Editor) Teach(ctx context.Context, task *bundle.Task, example Example) (string, error) {
-	state, err := e.owned(example.Home)
+	state, reports, err := e.owned(example.Home)
 	if err != nil {
 		return "", err
 	}
@@ -39,9 +41,9 @@ func (e *Editor) Teach(ctx context.Context, task *bundle.Task, example Example) 
 	for _, examples := range []map[string]fs.FS{task.Right, task.Wrong} {
 		maps.DeleteFunc(examples, func(_ string, other fs.FS) bool { return same(state, other) })
 	}
-	examples := &task.Wrong
+	examples, folder := &task.Wrong, "wrong"
 	if example.Right {
-		examples = &task.Right
+		examples, folder = &task.Right, "right"
 	}
 	name := example.Name
 	for n := 1; name == "" || example.Name == "" && (task.Right[name] != nil || task.Wrong[name] != nil); n++ {
@@ -54,6 +56,12 @@ func (e *Editor) Teach(ctx context.Context, task *bundle.Task, example Example) 
 		*examples = map[string]fs.FS{}
 	}
 	(*examples)[name] = state
+	for _, report := range reports {
+		data, kept := state[report.File]
+		if seeded, _ := fs.ReadFile(e.Bundle.Seed, report.File); kept && !bytes.Equal(data, seeded) {
+			export.NoteRespelling(&e.Bundle.Manifest.Privacy, path.Join("witness", task.Name, folder, name, report.File), report)
+		}
+	}
 	return name, e.obey(ctx, task)
 }
 
@@ -74,24 +82,24 @@ func (e *Editor) obey(ctx context.Context, task *bundle.Task) error {
 }
 
 // owned reads a home as the bundle would hold it: owned files only, respelled, with no locks, logs or caches.
-func (e *Editor) owned(home fs.FS) (memfs.Files, error) {
+func (e *Editor) owned(home fs.FS) (memfs.Files, []redact.Report, error) {
 	owned, err := e.Bundle.Manifest.Owned(home)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	files, _, err := redact.New(redact.Local()).Tree(owned)
+	files, reports, err := redact.New(redact.Local()).Tree(owned)
 	if err != nil {
-		return nil, fmt.Errorf("respelling the example: %w", err)
+		return nil, nil, fmt.Errorf("respelling the example: %w", err)
 	}
 	maps.DeleteFunc(files, func(name string, _ []byte) bool {
 		_, err := fs.Stat(e.Bundle.Seed, name)
 		return err != nil && role.Transient(name) != ""
 	})
 	if len(files) == 0 {
-		return nil, fault.Invalid("the example holds none of the bundle's files").At("--home").
+		return nil, nil, fault.Invalid("the example holds none of the bundle's files").At("--home").
 			WithHint("--home takes a whole home: the folder above %q", e.Bundle.Manifest.Paths)
 	}
-	return files, nil
+	return files, reports, nil
 }
 
 func same(state memfs.Files, other fs.FS) bool {

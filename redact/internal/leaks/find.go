@@ -25,7 +25,8 @@ type Match struct {
 	Rule    string
 	Generic bool
 	Secret  string
-	Start   int
+	// Start is where the secret is in the text.
+	Start int
 }
 
 // HasKeyword reports whether some rule looks for a word in name.
@@ -107,7 +108,7 @@ func merge(windows []window, next window) []window {
 // that no secret is there.
 func (r *rule) window(text string, at int) (window, bool) {
 	w := window{max(at-reachBack, 0), min(at+reachForward, len(text))}
-	if r.spansLines {
+	if r.SpansLines {
 		w.end = min(at+longestBlock, len(text))
 		return w, true
 	}
@@ -152,11 +153,11 @@ func (r *rule) find(text string, w window) []Match {
 		secret := cmp.Or(r.group(part, groups), match)
 		// The name before the keyword is what some allowlists go by: "public_key".
 		match = part[len(strings.TrimRightFunc(part[:groups[0]], isNamePart)):groups[1]]
-		if r.Entropy > 0 && entropy(secret) <= r.Entropy ||
+		if r.Entropy > 0 && entropy(secret) <= r.Entropy || r.isLookalike(secret) ||
 			slices.ContainsFunc(r.Allowlists, func(a allowlist) bool { return a.allows(secret, match, part) }) {
 			continue
 		}
-		found = append(found, Match{r.ID, r.generic(), secret, w.start + groups[0]})
+		found = append(found, Match{r.ID, r.guesses(match, secret), secret, w.start + groups[0] + strings.Index(part[groups[0]:], secret)})
 	}
 	return found
 }

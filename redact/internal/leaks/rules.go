@@ -26,11 +26,23 @@ var gitleaksRules string
 const ownRules = `
 [[rules]]
 id = "password-in-url"
-regex = '''\w://[^\s/:@"'<>]+:([^\s/@"'<>]{3,})@[\w\[]'''
+regex = '''\w://[^\s/:@"'<>,;?#|]+:([^\s/@"'<>]{3,})@[\w\[]'''
 keywords = ["://"]
 needs = "@"
 [[rules.allowlists]]
-regexes = ['''(?i)^(pass(word|wd)?|pwd|secret|token|\[.*\]|\{.*\})$''']
+regexes = ['''(?i)^(pass(word|wd)?|pwd|secret|token|\[.*\]|\{.*\})$''', '''^\d{2,5}[,;?#|&)]''']
+
+[[rules]]
+id = "netrc-password"
+regex = '''\bmachine\s+\S+\s+login\s+\S+\s+password\s+(\S{5,})'''
+keywords = ["machine"]
+spansLines = true
+
+# Firefox and Thunderbird keep the key to these in the same folder.
+[[rules]]
+id = "saved-password"
+regex = '''encryptedPassword"?\s*[=:]\s*"?(M[\w+/]{40,}=*)'''
+keywords = ["encryptedpassword"]
 
 [[rules]]
 id = "generic-password"
@@ -45,10 +57,10 @@ type rule struct {
 	Entropy     float64
 	Keywords    []string
 	Allowlists  []allowlist
-	// Needs is our own key: text that must be near a keyword that is too common alone.
-	Needs string
+	// Needs and SpansLines are our own keys. Needs is text that must be near a keyword that is too common alone.
+	Needs      string
+	SpansLines bool
 
-	spansLines bool
 	assignment bool // the secret is a value given to a name that holds the keyword
 }
 
@@ -113,7 +125,7 @@ var rules = sync.OnceValue(func() *ruleSet {
 	var words [][]string
 	for _, r := range set.Rules {
 		r.Allowlists = append(r.Allowlists, allowlist{Regexes: set.Allowlist.Regexes})
-		r.spansLines = slices.ContainsFunc([]string{`\s\S`, `(?s`, `[\r\n]{`}, func(mark string) bool {
+		r.SpansLines = r.SpansLines || slices.ContainsFunc([]string{`\s\S`, `(?s`, `[\r\n]{`}, func(mark string) bool {
 			return strings.Contains(r.Regex.source, mark)
 		})
 		r.assignment = strings.Contains(r.Regex.source, `(?:=|>|:{1,3}=|`)

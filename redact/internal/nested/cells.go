@@ -93,7 +93,7 @@ func (w *walker) tableUpdates(at Place, db *sql.DB, t table) ([]update, error) {
 func (w *walker) cell(at Place, value any) (edited any, changed bool) {
 	switch value := value.(type) {
 	case string:
-		text := w.editor.Text(at, value)
+		text := w.text(at, value)
 		return text, text != value
 	case []byte:
 		blob := append([]byte{}, w.part(at, value)...) // never nil, which would be NULL

@@ -25,7 +25,7 @@ func (w *walker) dconf(at Place, data []byte) ([]byte, error) {
 		place.Field = path.Base(key)
 		edited[key] = stringLiteral.ReplaceAllStringFunc(keys[key], func(literal string) string {
 			text := unquote(literal)
-			if out := w.editor.Text(place, text); out != text {
+			if out := w.text(place, text); out != text {
 				return dconf.Quote(out)
 			}
 			return literal

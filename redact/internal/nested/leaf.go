@@ -18,11 +18,11 @@ func (w *walker) leaf(at Place, data []byte) []byte {
 	text, encode := decode(data)
 	// A blob can be valid UTF-8 by chance, with lengths for control characters.
 	if encode == nil || at.Field != "" && hasControls(text) {
-		w.editor.Binary(at, data)
+		w.binary(at, data)
 		return data
 	}
 	original := string(text)
-	edited := w.editor.Text(at, original)
+	edited := w.text(at, original)
 	if edited == original {
 		return data
 	}
@@ -32,6 +32,18 @@ func (w *walker) leaf(at Place, data []byte) []byte {
 		return data
 	}
 	return out
+}
+
+// text edits a text, and what it holds in encoded form.
+func (w *walker) text(at Place, text string) string {
+	edited := w.editor.Text(at, w.headers(at, text))
+	return w.base64(at, edited, edited != text || w.editor.Redacts())
+}
+
+// Latin1 reads each byte as the character of that number.
+func Latin1(data []byte) string {
+	text, _ := charmap.ISO8859_1.NewDecoder().Bytes(data) // Every byte is valid.
+	return string(text)
 }
 
 // undeclared are the encodings to try on text that does not name its own, each
@@ -51,10 +63,6 @@ var undeclared = []struct {
 // decode returns data as UTF-8 and the way back, which is nil if it is no text.
 func decode(data []byte) (text []byte, encode func([]byte) ([]byte, error)) {
 	const sample = 256
-	// A PDF may be all ASCII, but it finds its parts by their offsets.
-	if bytes.HasPrefix(data, []byte("%PDF-")) {
-		return nil, nil
-	}
 	if text, declared, ok := textfile.Decode(data); ok {
 		return text, declared.Encode
 	}

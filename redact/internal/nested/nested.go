@@ -1,17 +1,20 @@
-// Package nested takes a file apart into the texts it holds, through zip, gzip,
-// tar, SQLite and dconf at any depth, and puts it together again around the texts
-// that an Editor changed.
+// Package nested takes a file apart into the texts it holds, and puts it
+// together again around the texts that an Editor changed. It opens archives,
+// compressed streams, base64, SQLite, dconf, PDF and the metadata of pictures,
+// in any order and up to eight deep.
 package nested
 
 import (
-	"bytes"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
+	"rea/internal/parse/compression"
 	"rea/internal/parse/dconf"
 	"rea/internal/parse/limit"
 	"rea/internal/parse/packed"
+	"rea/internal/parse/pdffile"
 )
 
 // maxDepth is how many containers may lie inside one another.
@@ -32,12 +35,16 @@ func (p Place) into(step string) Place {
 	return Place{Inside: append(slices.Clip(p.Inside), step)}
 }
 
-// An Editor sees every part of a file once.
+func (p Place) field(name string) Place { return Place{Inside: p.into(name).Inside, Field: name} }
+
+// An Editor sees every part of a file.
 type Editor interface {
 	// Text returns the new form of a text, both in UTF-8.
 	Text(at Place, text string) string
 	// Label returns the new form of an archive's entry name or comment.
 	Label(at Place, label string) string
+	// Fixed shows a text that cannot be rewritten, such as a PDF's page.
+	Fixed(at Place, text string)
 	// Binary shows bytes of no known format.
 	Binary(at Place, data []byte)
 	// Residue shows a database's raw pages or its keys, after its values.
@@ -45,7 +52,12 @@ type Editor interface {
 	// Mentions counts what the Editor wants gone in data. A database is
 	// compacted if that lowers the count.
 	Mentions(data []byte) int
-	// Unread names a part that could not be opened.
+	// Redacts reports whether the Editor changes words that a thumbnail of
+	// another file may show.
+	Redacts() bool
+	// Unseen names a part that is not text, such as a picture's pixels.
+	Unseen(at Place, what string)
+	// Unread names a part that may hold any text, but could not be opened or rewritten.
 	Unread(at Place, reason string)
 }
 
@@ -66,34 +78,49 @@ type walker struct {
 	err      error // a fault of this machine; a fault of the file is only reported
 }
 
-// A container rewrites a file that holds others, or fails if it is damaged.
-type container func(*walker, Place, []byte) ([]byte, error)
+// A container is a format that holds texts or other files.
+type container struct {
+	is func(data []byte) bool
+	// rewrite fails if the file is damaged.
+	rewrite func(*walker, Place, []byte) ([]byte, error)
+	// legible is set where the bytes of a damaged file still show its text.
+	legible bool
+}
 
-func containerOf(data []byte) container {
-	switch {
-	case packed.IsZip(data):
-		return (*walker).zip
-	case packed.IsGzip(data):
-		return (*walker).gzip
-	case isDatabase(data):
-		return (*walker).database
-	case dconf.Is(data):
-		return (*walker).dconf
-	case isTar(data):
-		return (*walker).tar
-	}
-	for _, opening := range otherArchives {
-		if bytes.HasPrefix(data, []byte(opening)) {
-			return func(*walker, Place, []byte) ([]byte, error) { return nil, errOtherArchive }
+func containerOf(data []byte) *container {
+	for _, c := range [...]container{
+		{is: packed.IsZip, rewrite: (*walker).zip},
+		{is: isCompressed, rewrite: (*walker).compressed},
+		{is: isTar, rewrite: (*walker).tar},
+		{is: isOtherArchive, rewrite: refuse},
+		{is: isDatabase, rewrite: (*walker).database, legible: true},
+		{is: dconf.Is, rewrite: (*walker).dconf, legible: true},
+		{is: pdffile.Is, rewrite: (*walker).pdf, legible: true},
+		{is: isPNG, rewrite: (*walker).png, legible: true},
+		{is: isJPEG, rewrite: (*walker).jpeg, legible: true},
+		{is: isTIFF, rewrite: (*walker).tiff, legible: true},
+	} {
+		if c.is(data) {
+			return new(c)
 		}
 	}
 	return nil
 }
 
-// otherArchives open bzip2, xz, Zstandard, 7z, RAR and LZ4 files.
-var otherArchives = []string{"BZh91AY", "\xfd7zXZ", "\x28\xb5\x2f\xfd", "7z\xbc\xaf", "Rar!\x1a", "\x04\x22\x4d\x18", "mozLz40\x00"}
+func isCompressed(data []byte) bool { return compression.Of(data) != nil }
 
-var errOtherArchive = errors.New("compressed in a format that rea does not open")
+// otherArchive matches the openings, read as Latin-1, of 7z, RAR, lzip, lzop,
+// LZMA, compress, Cabinet, deb, RPM and SquashFS files.
+var otherArchive = regexp.MustCompile(`^(7z\xbc\xaf|Rar!\x1a|LZIP\x01|\x89LZO\x00|\]\x00\x00..\xff{8}|\x1f\x9d\x90|MSCF\x00{4}|!<arch>\ndebian|\xed\xab\xee\xdb|hsqs...\x00)`)
+
+func isOtherArchive(data []byte) bool {
+	const longestOpening = 16
+	return otherArchive.MatchString(Latin1(data[:min(len(data), longestOpening)]))
+}
+
+func refuse(*walker, Place, []byte) ([]byte, error) {
+	return nil, errors.New("an archive of a kind that rea does not open")
+}
 
 // policy bounds the next unpacking by what is left of the budget.
 func (w *walker) policy() limit.Policy {
@@ -106,21 +133,25 @@ func (w *walker) unread(at Place, err error) {
 }
 
 func (w *walker) part(at Place, data []byte) []byte {
-	open := containerOf(data)
-	if open == nil {
+	c := containerOf(data)
+	if c == nil {
 		return w.leaf(at, data)
 	}
-	if w.depth == maxDepth {
+	if w.depth >= maxDepth {
 		w.editor.Unread(at, "archives are nested too deep")
 		return data
 	}
 	w.depth++
-	out, err := open(w, at, data)
+	out, err := c.rewrite(w, at, data)
 	w.depth--
-	if err != nil {
-		w.unread(at, err)
-		w.editor.Binary(at, data)
-		return data
+	if err == nil {
+		return out
 	}
-	return out
+	if c.legible && !errors.Is(err, limit.ErrCannotGrade) {
+		w.editor.Unseen(at, err.Error())
+	} else {
+		w.unread(at, err)
+	}
+	w.binary(at, data)
+	return data
 }

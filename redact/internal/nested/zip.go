@@ -63,6 +63,7 @@ func (w *walker) zip(at Place, data []byte) ([]byte, error) {
 		return data, nil
 	}
 	w.repacked = true
+	blankThumbnails(entries)
 	return writeZip(entries, comment)
 }
 
@@ -73,10 +74,8 @@ func (w *walker) entry(at Place, file packed.Entry) (content []byte, edited bool
 		return nil, false
 	}
 	w.budget -= len(content)
-	if out := w.part(at, content); !bytes.Equal(out, content) {
-		return out, true
-	}
-	return nil, false
+	out := w.part(at, content)
+	return out, !bytes.Equal(out, content)
 }
 
 func writeZip(entries []entry, comment string) ([]byte, error) {
@@ -134,7 +133,8 @@ func (e entry) stored(header *zip.FileHeader) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if err := writeAndClose(deflater, e.content); err != nil {
+		_, err = deflater.Write(e.content)
+		if err := errors.Join(err, deflater.Close()); err != nil {
 			return nil, err
 		}
 		stored = body.Bytes()

@@ -1,4 +1,4 @@
-// Package passage reads the text of an XML or JSON file as a person would, with
+// Package passage reads the text of a file as a person would, with its
 // escapes decoded and a paragraph's runs joined, and remembers where each
 // character is stored. A caller can thus edit the text and keep every other
 // byte of the file.
@@ -19,7 +19,7 @@ func ReaderFor(source string) Reader {
 	switch {
 	case len(trimmed) < len("{}"):
 		return nil
-	case trimmed[0] == '<' && (strings.HasPrefix(trimmed, "<?xml") || strings.HasSuffix(trimmed, "/>") || endsWithClosingTag(trimmed)):
+	case trimmed[0] == '<' && (strings.HasPrefix(trimmed, "<?x") || strings.HasSuffix(trimmed, "/>") || endsWithClosingTag(trimmed)):
 		return readXML
 	case (trimmed[0] == '{' || trimmed[0] == '[') && json.Valid([]byte(trimmed)):
 		return readJSON

@@ -13,6 +13,7 @@ import (
 	"rea/export/bundle"
 	"rea/export/check"
 	"rea/internal/fault"
+	"rea/redact"
 )
 
 type exportInput struct {
@@ -86,6 +87,7 @@ func (m *machine) installSource() export.Source {
 
 func (in exportInput) options() (export.Options, error) {
 	options := export.Options{TaskEnds: map[string]string{}}
+	options.Exporter = redact.Local()
 	options.Name, options.WithholdPaths, options.SeedWithheld = in.Name, in.Withhold, in.SeedSignIn
 	if given(in.Task) == (in.Tasks != nil) {
 		return options, fault.Invalid("give exactly one of tasks and task").At("tasks").
