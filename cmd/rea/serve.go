@@ -17,17 +17,21 @@ import (
 func serveVerb() *cli.Command {
 	return &cli.Command{
 		Name:      "serve",
-		Usage:     "run a bundle's computer for an agent, on agentenv's wire",
-		ArgsUsage: "BUNDLE",
+		Usage:     "run a bundle's computer for an agent, or a pool of episodes for a trainer",
+		ArgsUsage: "BUNDLE...",
 		Description: `Boots the application on its seed, prints the addresses once it is ready, and serves
 until it is stopped. Give an agent only its own address, which serves the screen and nothing else.
 If AGENTENV_CONTROL_TOKEN is set, the data methods need it as a bearer token. If it is not, and other
 machines can reach the server, a token is made and printed.
 
+With --pool it serves episodes of every task of the bundles, in computers that it keeps warm.
+
 Example:
+  rea serve bundle other-bundle --pool 4 --listen 127.0.0.1:8765
   rea serve bundle --listen 127.0.0.1:8765
   rea verify bundle --url http://127.0.0.1:8765`,
 		Flags: []cli.Flag{
+			poolFlag(), waitFlag(), expireFlag(),
 			&cli.StringFlag{Name: "listen", Value: "127.0.0.1:0", Usage: "the `ADDR` to listen on; no host means loopback, and port 0 a free one"},
 			&cli.StringFlag{Name: "agent-listen", Usage: "the `ADDR` of the agent's screen tools (default: a free port on the host of --listen)"},
 			&cli.StringSliceFlag{Name: "allow-host", Usage: "a further `NAME` by which clients reach this server"},
@@ -45,6 +49,12 @@ type serveResult struct {
 }
 
 func runServe(c *cli.Context) error {
+	if c.IsSet("pool") {
+		return runPool(c)
+	}
+	if err := refusePoolOptions(c); err != nil {
+		return err
+	}
 	b, err := openBundle(c)
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"image/png"
 	"testing"
 
+	"rea/computer/episode"
 	"rea/export/bundle"
 	"rea/export/runs"
 	"rea/internal/desktop/action"
@@ -15,7 +16,7 @@ import (
 
 // fickle is a test double of a computer. At each start, the next of its numbers of rows is white.
 type fickle struct {
-	machine
+	episode.Machine
 	rows []int
 }
 
@@ -45,7 +46,7 @@ func TestTheApplicationIsRestartedOntoTheDemonstrationsScreen(t *testing.T) {
 		odd      bool
 	}{{[]int{0}, 0, false}, {[]int{6, 6, 0}, 2, false}, {[]int{6}, maxRestarts, true}, {[]int{80, 0}, 0, true}} {
 		tr := &trial{
-			task: &bundle.Task{Before: before.Bytes()}, record: &runs.Witness{}, machine: &fickle{rows: c.rows},
+			task: &episode.Task{Task: &bundle.Task{Before: before.Bytes()}}, record: &runs.Witness{}, machine: &fickle{rows: c.rows},
 			actions: []action.Action{{Kind: action.Click, Points: []action.Point{{}}}},
 		}
 		if err := tr.matchStart(t.Context()); err != nil || tr.record.Restarts != c.restarts || tr.oddStart != c.odd {

@@ -1,19 +1,18 @@
 // Package witness proves a task by replaying its demonstration: in a fresh computer the checks must
-// fail, pass after the replay, and fail again after a reset.
+// fail, pass after the replay, and fail again after a reset. An agent may also give a witness [Live].
 package witness
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"slices"
 	"time"
 
 	"rea/computer"
+	"rea/computer/episode"
 	"rea/export/bundle"
-	"rea/export/check"
 	"rea/export/runs"
 	"rea/internal/desktop/action"
 	"rea/internal/desktop/sandbox"
@@ -44,7 +43,7 @@ func Run(ctx context.Context, b *bundle.Bundle, task *bundle.Task, options Optio
 	if slices.ContainsFunc(actions, func(a action.Action) bool { return a.Kind == action.Gap }) {
 		options.Warn("the input has gaps, where it went to another application; the replay passes over them")
 	}
-	grader, err := check.NewGrader(ctx, task.Task, b.Seed, computer.Grading(b, task))
+	prepared, err := episode.Prepare(ctx, b, task)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +51,7 @@ func Run(ctx context.Context, b *bundle.Bundle, task *bundle.Task, options Optio
 		return nil, err
 	}
 	try := func() (*runs.Witness, error) {
-		return (&trial{bundle: b, task: task, options: options, actions: actions, grader: grader}).run(ctx)
+		return (&trial{task: prepared, actions: actions, progress: options.Progress}).run(ctx, options)
 	}
 	record, err := try()
 	if errors.Is(err, computer.ErrBrokenDown) {
@@ -80,61 +79,25 @@ func input(task *bundle.Task, script []byte) ([]action.Action, error) {
 	return actions, nil
 }
 
-// A machine is the computer that a witness runs in, local or not.
-type machine interface {
-	computer.Source
-	video.Source
-	Replay(ctx context.Context, actions []action.Action, onStep func(int, action.Action)) error
-	Reset(ctx context.Context) error
-	Describe() runs.Computer
-	Close() error
-}
-
-// health says whether the computer has broken, and whether its application has exited. Only a local one tells.
-func (t *trial) health() (broke, exited error) {
-	if local, ok := t.machine.(*computer.Computer); ok {
-		return local.Err(), local.Exited()
-	}
-	return nil, nil
-}
-
-// A trial is one witness under way.
-type trial struct {
-	bundle  *bundle.Bundle
-	task    *bundle.Task
-	options Options
-	actions []action.Action
-	grader  *check.Grader
-
-	machine machine
-	film    *video.Recording
-	record  *runs.Witness
-	media   runs.Media
-	// oddStart is set if the replay began on another screen than the demonstration did.
-	oddStart bool
-}
-
-func (t *trial) run(ctx context.Context) (_ *runs.Witness, err error) {
-	t.record = &runs.Witness{
-		Verdict: runs.Held, Scripted: t.options.Script != nil, StartedAt: time.Now().UTC().Truncate(time.Millisecond),
-		Steps: []runs.Step{},
-	}
-	if t.machine, err = t.open(ctx); err != nil {
+func (t *trial) run(ctx context.Context, options Options) (_ *runs.Witness, err error) {
+	start := time.Now()
+	if t.machine, err = t.open(ctx, options); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(t.stages(ctx), t.machine.Close()); err != nil {
+	if err := errors.Join(t.filmed(ctx), t.machine.Close()); err != nil {
 		return nil, err
 	}
-	t.record.DurationMS = time.Since(t.record.StartedAt).Milliseconds()
-	return t.record, runs.Of(t.bundle, t.task).WriteWitness(t.record, t.media)
+	t.record.Scripted = options.Script != nil
+	t.record.StartedAt, t.record.DurationMS = start.UTC().Truncate(time.Millisecond), time.Since(start).Milliseconds()
+	return t.record, runs.Of(t.task.Bundle, t.task.Task).WriteWitness(t.record, t.media)
 }
 
-func (t *trial) open(ctx context.Context) (machine, error) {
-	if t.options.URL == "" {
+func (t *trial) open(ctx context.Context, options Options) (episode.Machine, error) {
+	if options.URL == "" {
 		t.say("booting a fresh computer")
-		return computer.Boot(ctx, t.bundle, computer.Options{Warn: t.options.Warn})
+		return computer.Boot(ctx, t.task.Bundle, computer.Options{Warn: options.Warn})
 	}
-	remote, err := computer.Dial(ctx, t.options.URL, t.bundle)
+	remote, err := computer.Dial(ctx, options.URL, t.task.Bundle)
 	if err != nil {
 		return nil, err
 	}
@@ -142,19 +105,20 @@ func (t *trial) open(ctx context.Context) (machine, error) {
 	return remote, remote.Reset(ctx)
 }
 
-func (t *trial) say(format string, args ...any) {
-	if t.options.Progress != nil {
-		t.options.Progress(fmt.Sprintf(format, args...))
-	}
+// A Brief is a witness with no video and no reset, which has not been written anywhere.
+type Brief struct {
+	Record *runs.Witness
+	Media  runs.Media
+	// End is the owned files after the replay.
+	End fs.FS
 }
 
-// grade grades the computer's files by a settle rule, and records the stage.
-func (t *trial) grade(ctx context.Context, stage string, rule bundle.Settle) (check.Verdict, fs.FS, error) {
-	files, settled, err := computer.Settle(ctx, t.machine, rule)
-	if err != nil {
-		return check.Verdict{}, nil, err
-	}
-	verdict, err := t.grader.Grade(ctx, files)
-	t.record.Stages = append(t.record.Stages, runs.Stage{Name: stage, Grade: runs.NewGrade(verdict, settled)})
-	return verdict, files, err
+// RunBrief replays a task's input in a computer that is at its seed, and grades it as an episode.
+// It is for a variant, whose parent's witness shows the rest.
+func RunBrief(ctx context.Context, pc *computer.Computer, task *episode.Task) (Brief, error) {
+	t := &trial{task: task, actions: task.Input, machine: pc}
+	t.begin(runs.StageSeed, runs.StageAfterEdit)
+	err := t.judged(ctx, t.matchStart, t.seed, t.replay, t.afterLag)
+	t.record.DurationMS, t.record.SavedLate = t.clock().Milliseconds(), task.SavedLate
+	return Brief{t.record, t.media, t.end}, err
 }

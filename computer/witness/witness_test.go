@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"rea/computer/episode"
 	"rea/computer/internal/terminal"
 	"rea/export/bundle"
 	"rea/export/check"
@@ -42,6 +43,12 @@ func TestAWitnessHolds(t *testing.T) {
 			t.Errorf("the stage %+v", w.Stages[i])
 		}
 	}
+	for _, frame := range []string{w.Steps[0].Screenshot, w.Steps[1].Screenshot, w.FinalScreenshot} {
+		testenv.Must(png.Decode(bytes.NewReader(testenv.Must(folder.ReadFile(frame)))))
+	}
+	if w.Steps[0].Screenshot == w.Steps[1].Screenshot || w.SavedLate {
+		t.Errorf("the record is %+v", w)
+	}
 	probe := exec.Command(testenv.Program(t, "ffprobe"), "-v", "error", "-of", "csv=p=0",
 		"-show_entries", "stream=codec_name,width,height,r_frame_rate", folder.Path(w.Video))
 	if got := testenv.Must(probe.Output()); string(got) != "h264,1280,800,10/1\n" {
@@ -49,6 +56,17 @@ func TestAWitnessHolds(t *testing.T) {
 	}
 	if preview := testenv.Must(gif.DecodeAll(bytes.NewReader(testenv.Must(folder.ReadFile(w.Preview))))); len(preview.Image) < 2 {
 		t.Error("the preview does not move")
+	}
+}
+
+func TestAWitnessNotesASaveThatAnEpisodeWouldMiss(t *testing.T) {
+	t.Parallel()
+	b := terminal.Bundle(t)
+	b.Tasks[0].Settle = bundle.Settle{HoldMS: 6000, LimitMS: 15000, LagMS: 1}
+	b.Tasks[0].Input = terminal.Enter("(sleep 4; " + terminal.Solution + ") &")
+	w, _ := witnessed(t, b, Options{})
+	if w.Verdict != runs.Held || !testenv.Must(episode.Prepare(t.Context(), b, b.Tasks[0])).SavedLate {
+		t.Errorf("the record is %+v", w)
 	}
 }
 

@@ -160,7 +160,7 @@ func readRecord[R any](f Folder, name string) (*R, error) {
 	return &record, nil
 }
 
-// replace gives each name its bytes from files, or removes it. The last name is a record of the others.
+// replace gives each name its file or folder from files, or removes it. The last name is a record of the others.
 func (f Folder) replace(files memfs.Files, names ...string) error {
 	root, err := f.open(true)
 	if err != nil {
@@ -181,7 +181,7 @@ func (f Folder) replace(files memfs.Files, names ...string) error {
 		if err == nil {
 			err = root.RemoveAll(name)
 		}
-		if err == nil && files[name] != nil {
+		if _, missing := fs.Stat(files, name); err == nil && missing == nil {
 			err = root.Rename(path.Join(aside, name), name)
 		}
 	}

@@ -52,4 +52,7 @@ type Media struct {
 	Video      []byte // MP4
 	Preview    []byte // GIF
 	Screenshot []byte // PNG
+	// Frames holds the screen before each step, and Final the one after the last, as PNG.
+	Frames [][]byte
+	Final  []byte
 }

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"rea/export/check"
-	"rea/internal/files/memfs"
 	"rea/internal/parse/jsonfile"
 )
 
@@ -45,6 +44,11 @@ type Witness struct {
 	Steps      []Step    `json:"steps"`
 	Video      string    `json:"video,omitempty"`
 	Preview    string    `json:"preview,omitempty"`
+	// FinalScreenshot is the screen after the last step, and Reply the last message that was graded with the files.
+	FinalScreenshot string `json:"final_screenshot,omitempty"`
+	Reply           string `json:"reply,omitempty"`
+	// SavedLate says that the application saved after the task's lag, so episodes wait for the whole hold.
+	SavedLate bool `json:"saved_late,omitempty"`
 }
 
 // A Stage is one grading of the computer's files.
@@ -71,12 +75,14 @@ type Step struct {
 	Number int    `json:"number"` // from 1
 	Action string `json:"action"` // as a line of a script
 	AtMS   int64  `json:"at_ms"`  // its place in the video
+	// Screenshot is the screen before the action.
+	Screenshot string `json:"screenshot,omitempty"`
 }
 
 // WriteWitness stamps a witness and writes it with its media, in place of the last one.
 func (f Folder) WriteWitness(w *Witness, media Media) (err error) {
-	const video, preview, screenshot = "witness.mp4", "witness.gif", "witness-failed.png"
-	files := memfs.Files{}
+	const video, preview, screenshot, frames = "witness.mp4", "witness.gif", "witness-failed.png", "witness-frames"
+	files, final := media.nameFrames(frames, w.Steps)
 	add := func(name string, data []byte) string {
 		if data == nil {
 			return ""
@@ -85,9 +91,9 @@ func (f Folder) WriteWitness(w *Witness, media Media) (err error) {
 		return name
 	}
 	w.Video, w.Preview, w.Screenshot = add(video, media.Video), add(preview, media.Preview), add(screenshot, media.Screenshot)
-	w.Version, w.Task = formatVersion, f.Stamp()
+	w.Version, w.Task, w.FinalScreenshot = formatVersion, f.Stamp(), final
 	if files[witnessFile], err = jsonfile.Format(w, "  "); err != nil {
 		return err
 	}
-	return f.replace(files, video, preview, screenshot, witnessFile)
+	return f.replace(files, video, preview, screenshot, frames, witnessFile)
 }

@@ -21,7 +21,7 @@ type Target interface {
 type ReplayOptions struct {
 	// Busy reports whether the application is at work, as Quiet.Busy does. The default is what a Driver follows.
 	Busy func() bool
-	// OnStep is called as each action is about to be performed. index counts from 0.
+	// OnStep is called as each action is about to be performed, with its points where its window now is. index counts from 0.
 	OnStep func(index int, a action.Action)
 	// Patience is how long the application may sit idle without showing a step's window. The default is 10 s.
 	Patience time.Duration
@@ -84,7 +84,7 @@ func (r *replay) step(ctx context.Context, index int, a action.Action) (err erro
 		return err
 	}
 	if r.options.OnStep != nil {
-		r.options.OnStep(index, a)
+		r.options.OnStep(index, performed)
 	}
 	if a.Kind == action.Gap {
 		return nil

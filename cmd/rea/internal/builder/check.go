@@ -6,11 +6,10 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"rea/cmd/rea/internal/stages"
-	"rea/computer"
+	"rea/computer/episode"
+	"rea/computer/witness"
 	"rea/export"
 	"rea/export/bundle"
-	"rea/export/check"
 	"rea/export/runs"
 	"rea/internal/fault"
 )
@@ -24,13 +23,13 @@ type checkInput struct {
 
 func (*checkInput) refine(schema *jsonschema.Schema) {
 	schema.Properties["task"].Type, schema.Properties["task"].Types = "", []string{"string", "object"}
-	schema.Properties["stage"].Enum = enum(stages.Order...)
+	schema.Properties["stage"].Enum = enum(witness.LiveStages...)
 }
 
 type checkResult struct {
-	stages.Grade
+	witness.LiveGrade
 	// Witness is null for a grading that is no stage.
-	Witness *stages.Status `json:"witness"`
+	Witness *witness.Status `json:"witness"`
 }
 
 func (m *machine) check(c *call, in checkInput) (any, error) {
@@ -42,18 +41,18 @@ func (m *machine) check(c *call, in checkInput) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	step := stages.Step{Stage: in.Stage, Task: runs.Stamp{Name: task.Name, SHA256: task.Hash()}, Directory: in.Directory}
+	step := witness.Request{Stage: in.Stage, Task: runs.Stamp{Name: task.Name, SHA256: task.Hash()}, Directory: in.Directory}
 	if err := m.witness.Admit(step); err != nil {
 		return nil, err
 	}
 	c.progress("waiting for the files to settle")
 	grade, err := m.grade(c, task)
 	if err != nil || in.Stage == "" {
-		return checkResult{Grade: grade}, err
+		return checkResult{LiveGrade: witness.NewLiveGrade(grade)}, err
 	}
 	status, err := m.witness.Record(step, grade)
 	c.next = status.Advice()
-	return checkResult{grade, &status}, err
+	return checkResult{witness.NewLiveGrade(grade), &status}, err
 }
 
 // taskOf finds a task by its name, or reads a whole one. That takes its settle rule from its namesake.
@@ -77,22 +76,22 @@ func (m *machine) taskOf(field json.RawMessage) (*bundle.Task, error) {
 	return &task, nil
 }
 
-func (m *machine) grade(c *call, task *bundle.Task) (stages.Grade, error) {
-	files, settled, err := computer.Settle(c, m.computer, task.Settle)
+func (m *machine) grade(c *call, task *bundle.Task) (runs.Grade, error) {
+	prepared, err := episode.Prepare(c, m.bundle, task)
 	if err != nil {
-		return stages.Grade{}, err
+		return runs.Grade{}, err
 	}
-	verdict, err := check.Grade(c, task.Task, m.bundle.Seed, files, computer.Grading(m.bundle, task))
+	outcome, err := episode.Begin(m.computer, prepared, episode.Options{}).Inspect(c, "", task.Settle)
 	if err != nil || !m.typedSecret {
-		return stages.NewGrade(verdict, settled), err
+		return outcome.Grade(), err
 	}
-	name, err := m.secrets.heldIn(files)
+	name, err := m.secrets.heldIn(outcome.Files)
 	if name != "" {
 		c.notes.add(name + " holds a typed secret, so the results say only what is wanted")
-		verdict.Results = slices.Clone(verdict.Results)
-		for i := range verdict.Results {
-			verdict.Results[i].Description = task.Checks[i].Describe()
+		outcome.Results = slices.Clone(outcome.Results)
+		for i := range outcome.Results {
+			outcome.Results[i].Description = task.Checks[i].Describe()
 		}
 	}
-	return stages.NewGrade(verdict, settled), err
+	return outcome.Grade(), err
 }

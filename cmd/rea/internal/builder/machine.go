@@ -10,8 +10,8 @@ import (
 	"github.com/google/uuid"
 	"golang.org/x/sync/errgroup"
 
-	"rea/cmd/rea/internal/stages"
 	"rea/computer"
+	"rea/computer/witness"
 	"rea/export/bundle"
 	"rea/internal/fault"
 )
@@ -35,7 +35,7 @@ type machine struct {
 	// These are set on a bundle computer.
 	bundle   *bundle.Bundle
 	computer *computer.Computer
-	witness  *stages.Witness
+	witness  *witness.Live
 	// typedSecret says that a secret has gone into the bundle's application.
 	typedSecret bool
 }

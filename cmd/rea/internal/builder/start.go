@@ -8,8 +8,8 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"rea/capture"
-	"rea/cmd/rea/internal/stages"
 	"rea/computer"
+	"rea/computer/witness"
 	"rea/export/bundle"
 	"rea/internal/fault"
 )
@@ -107,7 +107,7 @@ func (m *machine) boot(c *call, result map[string]any) (err error) {
 	if m.desk, err = openDesk(m.computer); err != nil {
 		return err
 	}
-	m.witness = stages.New(m.computer)
+	m.witness = witness.NewLive(m.computer)
 
 	tasks := []map[string]string{}
 	for _, task := range m.bundle.Tasks {

@@ -1,4 +1,4 @@
-package stages
+package witness
 
 import (
 	"context"
@@ -23,7 +23,7 @@ func (blankScreen) Image(context.Context) (image.Image, error) {
 
 // play acts out a script such as "seed=fail key after_edit=pass", and returns the last status or refusal.
 func play(t *testing.T, directory, script string) (status Status, err error) {
-	w := New(blankScreen{})
+	w := NewLive(blankScreen{})
 	t.Cleanup(w.Abandon)
 	for word := range strings.FieldsSeq(script) {
 		switch name, outcome, isStage := strings.Cut(word, "="); {
@@ -35,10 +35,10 @@ func play(t *testing.T, directory, script string) (status Status, err error) {
 			w.Acted(action.Action{Kind: action.Kind(word), Keys: []string{"a"}})
 		default:
 			name, task, _ := strings.Cut(name, "@")
-			step := Step{Stage: name, Task: runs.Stamp{Name: task}, Directory: directory}
+			step := Request{Stage: name, Task: runs.Stamp{Name: task}, Directory: directory}
 			result := check.Result{ID: "goal", Result: outcome == "pass", Undecided: outcome == "undecided"}
 			if err = w.Admit(step); err == nil {
-				status = testenv.Must(w.Record(step, NewGrade(check.Verdict{Passed: result.Result, Results: []check.Result{result}}, true)))
+				status = testenv.Must(w.Record(step, runs.NewGrade(check.Verdict{Passed: result.Result, Results: []check.Result{result}}, true)))
 			}
 		}
 	}
@@ -66,10 +66,10 @@ func TestStagesOutOfTurnAreRefused(t *testing.T) {
 	}
 }
 
-func written(t *testing.T, directory string) record {
+func written(t *testing.T, directory string) liveRecord {
 	var envelope struct {
-		Type   string `json:"predicate_type"`
-		Result record `json:"normalized_result"`
+		Type   string     `json:"predicate_type"`
+		Result liveRecord `json:"normalized_result"`
 	}
 	err := json.Unmarshal(testenv.Must(os.ReadFile(filepath.Join(directory, recordFile))), &envelope)
 	if err != nil || envelope.Type != "rea.desktop-build-witness" {
@@ -80,11 +80,11 @@ func written(t *testing.T, directory string) record {
 
 func TestAStageThatBreaksWritesAFailedWitness(t *testing.T) {
 	for script, stage := range map[string]string{
-		"seed=undecided":                                        Seed,
-		"seed=fail key after_edit=fail":                         AfterEdit,
+		"seed=undecided":                                        runs.StageSeed,
+		"seed=fail key after_edit=fail":                         runs.StageAfterEdit,
 		"seed=fail key after_edit=pass key near_miss=pass":      NearMiss,
 		"seed=fail key after_edit=pass key near_miss=undecided": NearMiss,
-		upToNearMiss + "reset after_reset=pass":                 AfterReset,
+		upToNearMiss + "reset after_reset=pass":                 runs.StageAfterReset,
 	} {
 		t.Run(script, func(t *testing.T) {
 			t.Parallel()
