@@ -19,16 +19,18 @@ const gradeRounds = 3
 // gradeEnd loads a verify.py and grades the home in the working folder. The clock starts after
 // the protocol's import, which takes as long at any size.
 const gradeEnd = `
-import json, pathlib, re, runpy, sys, time
+import json, os, pathlib, re, resource, subprocess, runpy, sys
 import agentenv_protocol.client
 files = {str(path): path.read_bytes() for path in pathlib.Path().rglob("*") if path.is_file()}
-began = time.process_time()
+def ask(request):
+    return json.loads(subprocess.check_output([sys.argv[2], "content", sys.argv[3]], input=json.dumps(request).encode()))
+began = sum(os.times()[:4])
 verifier = runpy.run_path(sys.argv[1])
-rows = verifier["grade"](verifier["CHECKS"], files, verifier["BASELINE"])
-seconds = time.process_time() - began
+rows = verifier["grade"](verifier["CHECKS"], files, verifier["BASELINE"], ask=ask)
+seconds = sum(os.times()[:4]) - began
 assert all(row["result"] for row in rows), rows
 peak = re.search(r"VmHWM:\s*(\d+)", pathlib.Path("/proc/self/status").read_text())
-print(json.dumps({"seconds": seconds, "peakMB": int(peak[1]) / 1024}))`
+print(json.dumps({"seconds": seconds, "peakMB": (int(peak[1]) + resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss) / 1024}))`
 
 // BenchmarkGrade grades each document with its exported bundle's Python, and again at ten times the size.
 func BenchmarkGrade(b *testing.B) {
@@ -49,7 +51,7 @@ func BenchmarkGrade(b *testing.B) {
 }
 
 type gradeCost struct {
-	// Seconds and PeakMB are the processor time and the memory of grading alone.
+	// Seconds and PeakMB are the processor time and the memory of grading alone, with those of the rea that reads.
 	Seconds, PeakMB float64
 	// read is the first data/get after a save. verify is agentenv's whole step, with the hold.
 	read, verify float64
@@ -61,10 +63,12 @@ func gradeExported(b *testing.B, document largeDocument, scale int) (cost gradeC
 	if output, err := export.CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, output)
 	}
-	task := testenv.Must(bundle.Open(dir)).Tasks[0]
+	opened := testenv.Must(bundle.Open(dir))
+	task := opened.Tasks[0]
 	testenv.Must(0, os.CopyFS(home, task.End))
 	cost.Seconds = medianSeconds(gradeRounds, func() time.Duration {
-		python := exec.Command(testenv.Venv(b, "python"), "-c", gradeEnd, filepath.Join(dir, "artifacts", task.Name+"-check", "verify.py"))
+		python := exec.Command(testenv.Venv(b, "python"), "-c", gradeEnd, filepath.Join(dir, "artifacts", task.Name+"-check", "verify.py"),
+			reaBinary(), filepath.Join(dir, "envs", opened.Manifest.Name))
 		python.Dir, python.Stderr = home, b.Output()
 		testenv.Must(0, json.Unmarshal(testenv.Must(python.Output()), &cost))
 		return time.Duration(cost.Seconds * float64(time.Second))

@@ -124,8 +124,9 @@ func (c *Computer) handlers(options ServeOptions) (control, agent http.Handler) 
 			URI:    identityExtension,
 			Params: map[string]any{"system": self.System, "package": self.Package, "version": self.Version},
 		}),
-		Ready: func() error { return cmp.Or(c.Err(), c.Exited()) },
-		Token: cmp.Or(options.Token, os.Getenv(wire.TokenVariable)), Hosts: options.Hosts,
+		Content: c.views.content,
+		Ready:   func() error { return cmp.Or(c.Err(), c.Exited()) },
+		Token:   cmp.Or(options.Token, os.Getenv(wire.TokenVariable)), Hosts: options.Hosts,
 	}
 	return server.Handler(), wire.ScreenOnly(options.Hosts, forModels.Handler())
 }

@@ -17,6 +17,7 @@ import (
 type stateViews struct {
 	policy, readerPolicy view.Policy
 	readers              map[string]check.Reader
+	computer             func() (check.Computer, error)
 
 	mu    sync.Mutex
 	known map[viewKey]json.RawMessage
@@ -29,6 +30,7 @@ type viewKey struct {
 
 func newStateViews(b *bundle.Bundle) *stateViews {
 	s := &stateViews{policy: b.Manifest.ServedPolicy(), readerPolicy: b.Manifest.ViewPolicy, readers: map[string]check.Reader{}}
+	s.computer = sync.OnceValues(b.Computer)
 	for _, task := range b.Tasks {
 		for _, reader := range task.Readers {
 			s.readers[reader.Key()] = reader
@@ -80,4 +82,13 @@ func (s *stateViews) make(ctx context.Context, files memfs.Files, key viewKey) (
 		return nil, err
 	}
 	return json.Marshal(file)
+}
+
+// content answers verify.py with this rea, where the bundle's module would run its own copy.
+func (s *stateViews) content(ctx context.Context, request []byte) (any, error) {
+	computer, err := s.computer()
+	if err != nil {
+		return nil, err
+	}
+	return computer.Answer(ctx, request)
 }

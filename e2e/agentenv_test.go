@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"rea/computer"
 	"rea/export/bundle"
 	"rea/internal/files/memfs"
 	"rea/internal/testkit/agentenvtest"
@@ -28,6 +29,32 @@ func TestADraftedBundleAgainstAgentenv(t *testing.T) {
 	t.Parallel()
 	b := testenv.Must(bundle.Open(drafted(t, application("writer"))))
 	gradesOverTheWire(t, b, agentenvtest.Load(t, b.Dir))
+
+	size := 0
+	for _, data := range testenv.Must(memfs.Load(os.DirFS(b.Dir))) {
+		size += len(data)
+	}
+	if size >= 15_000_000 {
+		t.Errorf("the bundle takes %d bytes", size)
+	}
+}
+
+func TestAgentenvsVerifierGradesAServedComputer(t *testing.T) {
+	t.Parallel()
+	const token = "AGENTENV_CONTROL_TOKEN=sesame"
+	b := testenv.Must(bundle.Open(drafted(t, application("writer"))))
+	_, address := serving(t, b.Dir, token)
+	env := agentenvtest.Load(t, b.Dir, token)
+	env.Attach(address)
+	if grade := env.RunStep(b.Tasks[0].Name); grade.Score != 0 {
+		t.Errorf("before the edit: %+v", grade)
+	}
+	screen := testenv.Must(computer.Dial(t.Context(), address, b))
+	defer screen.Close()
+	testenv.Must(0, screen.Replay(t.Context(), b.Tasks[0].Input, nil))
+	if grade := env.RunStep(b.Tasks[0].Name); grade.Score != 1 {
+		t.Errorf("after the edit: %+v", grade)
+	}
 }
 
 func gradesOverTheWire(t *testing.T, b *bundle.Bundle, env *agentenvtest.Bundle) {

@@ -7,14 +7,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"rea/evidence"
 	"rea/export/bundle"
@@ -215,7 +213,13 @@ func TestEveryReportedCheckpointOutlivesASignal(t *testing.T) {
 		testenv.Must(0, os.WriteFile(notes, []byte("done\n"), 0o644))
 		reported := []string{c.say("end", "checkpoint")}
 		fmt.Fprint(c.stdin, strings.Repeat("\n", 1000))
-		time.Sleep(rand.N(200 * time.Millisecond))
+		for range 1 + 3*round {
+			name, ok := c.next("checkpoint")
+			if !ok {
+				t.Fatalf("the capture ended after the checkpoints %q", reported)
+			}
+			reported = append(reported, name)
+		}
 		testenv.Must(0, c.cmd.Process.Signal(signal))
 		for name, ok := c.next("checkpoint"); ok; name, ok = c.next("checkpoint") {
 			reported = append(reported, name)

@@ -56,13 +56,16 @@ func TestBundlesOwnWhatThePublishedOnesDo(t *testing.T) {
 	})
 }
 
-// Each export is killed as soon as it has begun to write. Whatever it had done by
-// then, the folder must be whole or absent, and the next export must clear up.
+// An export is killed as soon as it has begun to write. The folder must then be absent, and the next
+// export must clear up. One that had finished before the kill shows nothing, and is tried again.
 func TestAKilledExportLeavesTheWholeBundleOrNone(t *testing.T) {
 	t.Parallel()
 	app := application("writer")
 	want := testenv.Must(memfs.Load(os.DirFS(published(t, app))))
-	for range 3 {
+	for tries, caught := 0, 0; caught < 2; tries++ {
+		if tries == 100 {
+			t.Fatal("too few exports were caught while they wrote")
+		}
 		parent := t.TempDir()
 		dir := filepath.Join(parent, "bundle")
 		args := []string{"export", captured(t, app), dir, "--task", app.Path("checks.json")}
@@ -76,6 +79,10 @@ func TestAKilledExportLeavesTheWholeBundleOrNone(t *testing.T) {
 		<-ended
 
 		if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
+			if len(testenv.Must(os.ReadDir(parent))) == 0 {
+				t.Fatal("the export ended before it wrote anything")
+			}
+			caught++
 			rea(t, 0, args...)
 			if left := testenv.Must(os.ReadDir(parent)); len(left) != 1 {
 				t.Errorf("the next export left %v", left)

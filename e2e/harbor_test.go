@@ -36,7 +36,7 @@ func inHarborContainer(t *testing.T, task, script string) *exec.Cmd {
 func TestAHarborTaskServesItsScreenAndRewardsOnlyTheOracle(t *testing.T) {
 	t.Parallel()
 	app, task := application("abiword"), filepath.Join(t.TempDir(), "task")
-	rea(t, 0, "export", captured(t, app), task, "--task", app.Path("task.json"), "--target", "harbor")
+	rea(t, 0, "export", captured(t, app), task, "--prompt", app.Task.Prompt, "--target", "harbor")
 
 	const grade = "/tests/test.sh; cat /logs/verifier/reward.txt; "
 	got := execute(inHarborContainer(t, task, "rea container start >&2 & rea container start >&2; "+grade+"/solution/solve.sh; "+grade))

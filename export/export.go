@@ -81,6 +81,7 @@ func (o Options) validate(dir string) error {
 
 func (p *Plan) build(ctx context.Context, options Options) error {
 	b := p.Bundle
+	b.Programs = options.Programs
 	b.Manifest.Seed.Synthetic, b.Manifest.PartialCredit = options.SyntheticSeed, options.PartialCredit
 	if err := p.planInstall(ctx, options); err != nil {
 		return err

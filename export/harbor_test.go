@@ -18,10 +18,10 @@ import (
 	"rea/internal/testkit/testenv"
 )
 
-// harborTask exports a session for Harbor, with a small program in place of rea.
+// harborTask exports a session for Harbor.
 func harborTask(t *testing.T, s session, options export.Options) (string, *export.Result) {
 	t.Helper()
-	options.Target = testenv.Must(harbor.New(harbor.Options{Binary: testenv.Program(t, "true")}))
+	options.Target = testenv.Must(harbor.New(harbor.Options{}))
 	if options.Tasks == nil {
 		options.Tasks = moving().Tasks
 	}
@@ -102,7 +102,7 @@ func TestHarborTasksKeepTextAsTextAndAnswersOutOfTheImage(t *testing.T) {
 	dir, result := harborTask(t, s, export.Options{Tasks: append(moving().Tasks, second), Pin: true})
 	written := testenv.Must(memfs.Load(os.DirFS(dir)))
 	equal(t, "the files", result.Files, written.Names())
-	contains(t, strings.Join(result.Warnings, "\n"), "second has no solution", "not static")
+	contains(t, strings.Join(result.Warnings, "\n"), "second has no solution")
 	contains(t, string(written["second/instruction.md"]), prompt)
 	contains(t, string(written["move/environment/Dockerfile"]), "FROM debian:12\n", "= debian-12 ]", "pad=1.0-1")
 	for name, data := range written {
@@ -125,15 +125,9 @@ func TestHarborTasksKeepTextAsTextAndAnswersOutOfTheImage(t *testing.T) {
 }
 
 func TestHarborRefusals(t *testing.T) {
-	target := testenv.Must(harbor.New(harbor.Options{Binary: testenv.Program(t, "true")}))
+	target := testenv.Must(harbor.New(harbor.Options{}))
 	refused(t, editing(), export.Options{Target: target}, "needs a prompt and checks")
-	for want, options := range map[string]harbor.Options{
-		"cannot name an image": {Base: "debian\nRUN false"},
-		"is not static":        {Binary: testenv.Program(t, "xterm")},
-		"not a Linux program":  {Binary: testenv.Path("LICENSE")},
-	} {
-		if _, err := harbor.New(options); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("want %q, got %v", want, err)
-		}
+	if _, err := harbor.New(harbor.Options{Base: "debian\nRUN false"}); err == nil || !strings.Contains(err.Error(), "cannot name an image") {
+		t.Errorf("a base with a line break gives %v", err)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"rea/evidence/view"
 	"rea/export/bundle"
 	"rea/export/check"
+	"rea/internal/host/program"
 	"rea/redact"
 )
 
@@ -54,6 +55,9 @@ type Options struct {
 	// Source and Pin say how a computer gets the application.
 	Source Source
 	Pin    bool
+
+	// Programs are builds of rea for other architectures than this one's.
+	Programs []*program.Program
 
 	ExtraPackages []string
 	SyntheticSeed bool

@@ -11,7 +11,7 @@ func verbs() []*cli.Command {
 	return []*cli.Command{
 		demoVerb(), doctorVerb(), captureVerb(), playVerb(), inspectVerb(), describeVerb(), exportVerb(), verifyVerb(),
 		auditVerb(), witnessVerb(), reviewVerb(), serveVerb(), measureVerb(), taskVerb(), checkVerb(), publishVerb(),
-		mcpVerb(), completionVerb(), containerVerb(),
+		mcpVerb(), completionVerb(), containerVerb(), contentVerb(),
 	}
 }
 

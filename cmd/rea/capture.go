@@ -52,8 +52,6 @@ func captureFlags() []cli.Flag {
 		&cli.Int64Flag{Name: "max-entries", Value: capture.DefaultMaxEntries, Usage: "list at most `N` files and folders"},
 		&cli.Int64Flag{Name: "max-file-bytes", Value: capture.DefaultMaxFileBytes, Usage: "keep no file of more than `N` bytes"},
 		&cli.Int64Flag{Name: "max-content-bytes", Value: capture.DefaultMaxContentBytes, Usage: "keep at most `N` bytes in all"},
-		// The original REA takes this flag; its scripts must still run.
-		&cli.StringFlag{Name: "library-policy", Hidden: true},
 	}
 }
 
@@ -64,9 +62,6 @@ func runCapture(c *cli.Context) error {
 	}
 	report := newProgress(c, capturePhase)
 	defer report.done()
-	if c.IsSet("library-policy") {
-		report.warn("--library-policy has no effect: every package that the session loads is recorded")
-	}
 	guide := newGuide(c, report, opts)
 	opts.Report = guide.hear
 	session, err := capture.Start(c.Context, opts)

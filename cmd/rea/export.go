@@ -46,7 +46,6 @@ Example:
 			&cli.BoolFlag{Name: "seed-withheld", Usage: "seed the withheld files after all; needs --consent", DisableDefaultText: true},
 			&cli.StringFlag{Name: "consent", Usage: "record the consents in this `FILE`"},
 			&cli.BoolFlag{Name: "no-screenshots", Usage: "leave out the screenshots, which are not searched for secrets", DisableDefaultText: true},
-			&cli.StringFlag{Name: "screens", Hidden: true},
 		}),
 		Action: runExport,
 	}
@@ -63,9 +62,6 @@ func runExport(c *cli.Context) error {
 	}
 	progress := newProgress(c, "export")
 	defer progress.done()
-	if c.IsSet("screens") {
-		progress.warn("--screens is ignored: no check is judged from a screenshot")
-	}
 	capture, err := evidence.Open(args[0])
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"rea/export"
 	"rea/export/harbor"
 	"rea/internal/fault"
+	"rea/internal/host/program"
 )
 
 // installFlags say how a computer gets the application, and which kind of computer it is.
@@ -15,6 +16,7 @@ func installFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "target", Value: "agentenv", Usage: "write for this `FRAMEWORK`: agentenv or harbor"},
 		&cli.StringFlag{Name: "base", Usage: "build Harbor tasks on this `IMAGE`", DefaultText: "the captured release's"},
+		&cli.StringSliceFlag{Name: "program", Usage: "add the rea in this `FILE`, built for another architecture", TakesFile: true},
 		&cli.StringFlag{Name: "package-url", Usage: "download the application's .deb, AppImage or tarball from this `URL`"},
 		&cli.StringFlag{Name: "package-file", Usage: "pin that download to your copy of it, this `FILE`"},
 		&cli.StringFlag{Name: "download-install", Usage: "install as this JSON `FILE` says"},
@@ -36,6 +38,13 @@ func readInstallFlags(c *cli.Context, options *export.Options) (err error) {
 		source.URL = c.String("package-url")
 	}
 	source.File, options.Pin = c.String("package-file"), c.Bool("pin")
+	for _, file := range c.StringSlice("program") {
+		rea, err := program.Read(file)
+		if err != nil {
+			return fault.Of(err).At("--program")
+		}
+		options.Programs = append(options.Programs, rea)
+	}
 
 	switch target := c.String("target"); {
 	case target == "harbor":

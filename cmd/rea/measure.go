@@ -33,7 +33,7 @@ Example:
 			&cli.BoolFlag{Name: "scripted", Usage: "label the agent as a fixed script, not a model", DisableDefaultText: true},
 			&cli.IntFlag{Name: "runs", Aliases: []string{"k"}, Value: 3, Usage: "count `K` finished runs"},
 			&cli.IntFlag{Name: "parallel", Value: 1, Usage: "run `N` at once"},
-			&cli.StringFlag{Name: "timeout", Aliases: []string{"time-limit"}, Value: "10m", Usage: "the agent's `TIME` for one run, as 90s or 10m; a bare number is seconds"},
+			&cli.StringFlag{Name: "timeout", Value: "10m", Usage: "the agent's `TIME` for one run, as 90s or 10m; a bare number is seconds"},
 			&cli.IntFlag{Name: "retries", Value: 2, Usage: "run an unfinished run again up to `N` times"},
 			&cli.BoolFlag{Name: "fresh", Usage: "set the runs so far aside, and start over", DisableDefaultText: true},
 		},

@@ -23,7 +23,7 @@ Example:
   rea publish bundle dataset --repo OWNER/NAME --license cc-by-4.0`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "repo", Usage: "the dataset's `OWNER/NAME` on the Hub", DefaultText: "from the first bundle's name"},
-			&cli.StringFlag{Name: "license", Aliases: []string{"licence"}, Usage: "the `ID` of the licence on the seed, tasks and recordings", DefaultText: "unknown"},
+			&cli.StringFlag{Name: "license", Usage: "the `ID` of the licence on the seed, tasks and recordings", DefaultText: "unknown"},
 			&cli.StringFlag{Name: "title", Usage: "the card's heading, as `TEXT`"},
 			&cli.StringSliceFlag{Name: "allow-secret", Usage: "publish despite the finding with this `ID`"},
 			allowUnreadFlag(),

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rea/internal/fault"
+	"rea/internal/host/program"
 )
 
 // Bundle is an environment and its tasks.
@@ -16,6 +17,11 @@ type Bundle struct {
 	// Seed is the home that every task starts from.
 	Seed  fs.FS
 	Tasks []*Task
+	// Programs are builds of rea for other architectures, which Write adds where the checks need one.
+	Programs []*program.Program
+
+	// held are the compressed copies of rea that the bundle was opened with, by architecture.
+	held map[string][]byte
 }
 
 // Task returns the task of that name, or the only one if name is empty.

@@ -2,11 +2,10 @@ package bundle
 
 import (
 	"context"
-	"encoding/json"
-	"io/fs"
 
 	"rea/evidence/view"
 	"rea/export/check"
+	"rea/internal/files/memfs"
 )
 
 // Grading returns the options under which Go grades a task as its verify.py does.
@@ -14,15 +13,41 @@ func (b *Bundle) Grading(task *Task) check.Options {
 	return check.Options{Policy: b.Manifest.ViewPolicy, Plain: task.Plain}
 }
 
-// Baseline returns what a task's Python is told of the seed. It runs the task's readers, in the sandbox.
-func (m *Manifest) Baseline(ctx context.Context, task *Task, seed fs.FS) (json.RawMessage, error) {
-	options := check.Options{Policy: m.ViewPolicy}
+// Baseline returns what grading a task in Python needs. It runs the task's readers, in the sandbox.
+func (b *Bundle) Baseline(ctx context.Context, task *Task) (check.Baseline, error) {
+	options := b.Grading(task)
 	options.RunReaders = true
-	grader, err := check.NewGrader(ctx, task.Task, seed, options)
+	grader, err := check.NewGrader(ctx, task.Task, b.Seed, options)
 	if err != nil {
-		return nil, err
+		return check.Baseline{}, err
 	}
 	return grader.Baseline(ctx)
+}
+
+// Computer answers the requests of the tasks' verifiers, as the bundle's own copy of rea would.
+func (b *Bundle) Computer() (check.Computer, error) {
+	seed, err := memfs.Load(b.Seed)
+	if err != nil {
+		return check.Computer{}, err
+	}
+	plain := memfs.Files{}
+	hold := func(files memfs.Files) {
+		for _, data := range files {
+			plain[check.PlainName(data)] = data
+		}
+	}
+	hold(seed) // A save may change a database's log alone, and the two are read together.
+	for _, task := range b.Tasks {
+		if task.Plain != nil {
+			saved, err := memfs.Load(task.Plain)
+			if err != nil {
+				return check.Computer{}, err
+			}
+			written, _ := saved.Since(seed)
+			hold(written)
+		}
+	}
+	return check.Computer{Seed: seed, Plain: plain}, nil
 }
 
 // ServedPolicy limits the views that data/get sends beside the files. A grader polls twice a

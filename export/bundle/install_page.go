@@ -52,13 +52,6 @@ func (p *envPage) Exact() bool {
 	return p.Install.Download != nil || p.Install.Pin.holdsOn(ComputerRelease)
 }
 
-func (p *envPage) Architectures() []string {
-	if d := p.Install.Download; d != nil && d.Architecture != "" {
-		return []string{d.Architecture}
-	}
-	return architectures
-}
-
 // Declares are the names that the module imports to declare its install, launch and platform.
 func (p *envPage) Declares() []string {
 	var names []string

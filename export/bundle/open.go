@@ -65,6 +65,9 @@ func (r *reader) bundle(manifest []byte) (*Bundle, error) {
 		return nil, err
 	}
 	b := &Bundle{Manifest: idx.Manifest, Seed: seed}
+	if b.held, err = r.programs(&b.Manifest); err != nil {
+		return nil, err
+	}
 	for _, indexed := range idx.Tasks {
 		task, err := r.task(indexed, seed)
 		if err != nil {

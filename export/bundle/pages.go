@@ -2,7 +2,6 @@ package bundle
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"maps"
 	"runtime"
@@ -28,15 +27,17 @@ type envPage struct {
 	Computer, Driver, Framework, Protocol string
 	ReadySeconds, SeedFiles               int
 
-	seed memfs.Files
+	seed     memfs.Files
+	programs map[string][]byte
 }
 
-func newEnvPage(b *Bundle, seed memfs.Files) *envPage {
+func newEnvPage(b *Bundle, seed memfs.Files) (*envPage, error) {
+	programs, err := b.programs()
 	return &envPage{
 		Manifest: &b.Manifest, Tasks: b.Tasks, NamingHome: namingHome(seed), seed: seed, SeedFiles: len(seed),
 		Computer: computerName, Driver: driverName, ReadySeconds: readySeconds,
-		Framework: FrameworkVersion, Protocol: protocolVersion,
-	}
+		Framework: FrameworkVersion, Protocol: protocolVersion, programs: programs,
+	}, err
 }
 
 // namingHome returns the files that another home would need respelled.
@@ -118,11 +119,7 @@ type verifierPage struct {
 	NamesHome bool
 }
 
-func newVerifierPage(ctx context.Context, env *envPage, task *Task) (*verifierPage, error) {
-	baseline, err := env.Baseline(ctx, task, env.seed)
-	if err != nil {
-		return nil, err
-	}
+func newVerifierPage(env *envPage, task *Task, baseline json.RawMessage) (*verifierPage, error) {
 	page := &verifierPage{envPage: env, Task: task, Baseline: baseline}
 	end, err := memfs.Load(task.End)
 	if err != nil {
@@ -136,5 +133,5 @@ func newVerifierPage(ctx context.Context, env *envPage, task *Task) (*verifierPa
 
 // grades reports whether some check reads the file. One that names no file reads all.
 func (t *Task) grades(name string) bool {
-	return slices.ContainsFunc(t.Checks, func(c check.Check) bool { return c.File == "" || memfs.Under(name, c.File) })
+	return slices.ContainsFunc(t.Checks, func(c check.Check) bool { return c.File == "" || memfs.Under(name, c.File) || name == c.MovedTo })
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 
+	"rea/export/check"
 	"rea/internal/desktop/action"
 	"rea/internal/fault"
 	"rea/internal/files/atomicfs"
@@ -58,7 +59,13 @@ func (b *Bundle) Render(ctx context.Context) (fs.FS, error) {
 	out.json(manifestFile, idx)
 	out.tree(seedFolder(b.Manifest.Name), seed)
 
-	env := newEnvPage(b, seed)
+	env, err := newEnvPage(b, seed)
+	if err != nil {
+		return nil, err
+	}
+	for architecture, compressed := range env.programs {
+		out.put(b.Manifest.programFile(architecture), compressed, nil)
+	}
 	folder := envFolder(b.Manifest.Name)
 	out.page("README.md", "README.md", env)
 	out.page(path.Join(folder, "env.toml"), "env.toml", env)
@@ -70,7 +77,12 @@ func (b *Bundle) Render(ctx context.Context) (fs.FS, error) {
 		out.page(path.Join("evals", b.Manifest.Name+".toml"), "eval.toml", env)
 	}
 	for _, task := range b.Tasks {
-		verifier, err := newVerifierPage(ctx, env, task)
+		baseline, err := b.Baseline(ctx, task)
+		if err != nil {
+			return nil, err
+		}
+		out.tree(path.Join(folder, check.PlainFolder), baseline.Plain)
+		verifier, err := newVerifierPage(env, task, baseline.JSON)
 		if err != nil {
 			return nil, err
 		}

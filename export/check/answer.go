@@ -41,14 +41,18 @@ func (c Check) validateAnswer() error {
 
 // wantedText gathers the answer fields. It accepts those answers that are strings.
 func (c Check) wantedText() Text {
-	if c.Matches != "" {
-		return Text{Matches: c.Matches, IgnoreCase: c.IgnoreCase}
+	wanted := Text{Matches: c.Matches, IgnoreCase: c.IgnoreCase, Min: c.Min, Max: c.Max}
+	if c.Tolerance != nil {
+		wanted.Tolerance = *c.Tolerance
 	}
-	spellings := members[string](c.answers())
+	if c.Matches != "" || wanted.isRange() {
+		return wanted
+	}
+	wanted.AnyOf = members[string](c.answers())
 	if c.NormalizeWhitespace {
-		for i, s := range spellings {
-			spellings[i] = xmltree.Collapse(s)
+		for i, s := range wanted.AnyOf {
+			wanted.AnyOf[i] = xmltree.Collapse(s)
 		}
 	}
-	return Text{AnyOf: spellings, IgnoreCase: c.IgnoreCase}
+	return wanted
 }

@@ -55,7 +55,7 @@ func BenchmarkUnchanged(b *testing.B) {
 		})
 		b.Run(format+"/python", func(b *testing.B) {
 			for b.Loop() {
-				gradertest.Call(b, "check_grade.grade", new([]Result), grader.task.Checks, state, baseline)
+				gradertest.Call(b, "check_grade.grade", new([]Result), grader.task.Checks, state, baseline.JSON, nil, computerOf(baseline))
 			}
 		})
 	}

@@ -11,7 +11,7 @@ import (
 
 func init() {
 	kinds["content_equals"] = kind{
-		fields:   slices.Concat(placeFields, answerFields, []string{"fields", "position"}),
+		fields:   slices.Concat(placeFields, answerFields, []string{"tolerance", "min", "max", "fields", "position"}),
 		python:   "content_kinds",
 		uncapped: true,
 		validate: validateContentEquals,
@@ -35,7 +35,7 @@ func init() {
 		evaluate: onContent(always, contentAbsent),
 	}
 	kinds["passage_equals"] = kind{
-		fields:   slices.Concat([]string{"in", "at", "after", "before"}, answerFields),
+		fields:   slices.Concat([]string{"in", "at", "after", "before"}, viewFields, answerFields),
 		python:   "content_kinds",
 		uncapped: true,
 		validate: func(c Check) error { return firstOf(c.validatePlace(), c.validateWantedText()) },
@@ -50,7 +50,13 @@ func (c Check) validateWantedText() error {
 			return invalid(c.answerPath(i), "must be a string, since content is text").hint("write %s", quote(show(answer)))
 		}
 	}
-	return c.validateAnswer()
+	if c.Min == "" && c.Max == "" {
+		return firstOf(c.validateAnswer(), c.wantedText().validateNearness())
+	}
+	if c.Value != nil || c.AnyOf != nil || c.Matches != "" {
+		return invalid("", "takes min and max in place of value, any_of or matches")
+	}
+	return c.wantedText().validateNearness()
 }
 
 func (c Check) validatePosition() error {
@@ -65,8 +71,11 @@ func validateContentEquals(c Check) error {
 	if _, wanted := c.Wanted(); wanted {
 		return firstOf(err, c.validateWantedText())
 	}
+	if c.Tolerance != nil {
+		return firstOf(err, invalid("tolerance", "needs value or any_of beside it"))
+	}
 	if len(c.Fields) == 0 && c.Position == 0 {
-		return firstOf(err, invalid("", "needs value, any_of, matches, fields or position"))
+		return firstOf(err, invalid("", "needs value, any_of, matches, min, max, fields or position"))
 	}
 	return err
 }
@@ -187,15 +196,32 @@ func strayFields(c Check, s *search, node *content.Node) []string {
 	if c.Only == nil {
 		return nil
 	}
-	pruning := content.Pruning{Cuts: map[*content.Node]content.Cut{}}
-	s.cutFields(pruning.Cuts, node, slices.Concat(sortedKeys(c.Where), *c.Only))
+	marks := cuts{}
+	s.cutFields(marks, node, slices.Concat(sortedKeys(c.Where), *c.Only))
 	var strays []string
-	for _, field := range pruning.Prune(node).Children {
-		if value := field.Value(); value != "" {
+	for _, field := range node.Children {
+		if value := uncutValue(marks, node, field); value != "" {
 			strays = append(strays, "it also has "+content.Spell(field.Name, field.Key)+" "+quote(value))
 		}
 	}
 	return strays
+}
+
+// uncutValue is a node's value without what is cut or computed.
+func uncutValue(marks cuts, parent, node *content.Node) string {
+	if marks[node]&content.CutWhole != 0 || aside(parent, node) {
+		return ""
+	}
+	if node.Text != "" && !node.Is(content.Computed|content.Derived) {
+		return node.Text
+	}
+	var values []string
+	for _, child := range node.Children {
+		if value := uncutValue(marks, node, child); value != "" {
+			values = append(values, value)
+		}
+	}
+	return strings.Join(values, " | ")
 }
 
 func contentAbsent(c Check, s *search) outcome {

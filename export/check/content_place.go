@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"rea/internal/content"
 	"rea/internal/parse/jsonfile"
@@ -26,7 +25,11 @@ type Place struct {
 	Fields []string `json:"fields,omitempty"`
 }
 
-var placeFields = []string{"named", "in", "at", "where", "nth"}
+var (
+	// viewFields are the keys that choose a check's [contentView].
+	viewFields  = []string{"facets", "rows"}
+	placeFields = append([]string{"named", "in", "at", "where", "nth"}, viewFields...)
+)
 
 // Place returns the place that a check on content looks at.
 func (c Check) Place() Place {
@@ -54,19 +57,23 @@ func (c Check) WithPlace(p Place) Check {
 	return c
 }
 
-// Wanted returns the text that value, any_of or matches asks for, or false if none does.
+// Wanted returns the text that the check asks of the thing itself, or false if it asks for none.
 func (c Check) Wanted() (Text, bool) {
-	return c.wantedText(), c.Value != nil || c.AnyOf != nil || c.Matches != ""
+	return c.wantedText(), c.Value != nil || c.AnyOf != nil || c.Matches != "" || c.Min != "" || c.Max != ""
 }
 
 // WithWanted returns the check, asking for another text.
 func (c Check) WithWanted(wanted Text) Check {
 	c.Value, c.AnyOf, c.Matches, c.IgnoreCase = nil, nil, wanted.Matches, wanted.IgnoreCase
+	c.Min, c.Max, c.Tolerance = wanted.Min, wanted.Max, nil
+	if wanted.Tolerance != 0 {
+		c.Tolerance = &wanted.Tolerance
+	}
 	for _, spelling := range wanted.AnyOf {
 		raw, _ := jsonfile.Compact(spelling)
 		c.AnyOf = append(c.AnyOf, raw)
 	}
-	if wanted.AnyOf == nil && wanted.Matches == "" {
+	if wanted.AnyOf == nil && wanted.Matches == "" && !wanted.isRange() {
 		c.Value, _ = jsonfile.Compact(wanted.Value)
 	}
 	return c
@@ -134,12 +141,13 @@ func fieldName(path string) string {
 	return path
 }
 
-// usesFormatting reports whether a path of the place may lead to a formatting node.
-func (p Place) usesFormatting() bool {
-	paths := slices.Concat([]string{p.At}, sortedKeys(p.Where), p.Fields)
-	return p.In != nil && p.In.usesFormatting() || slices.ContainsFunc(paths, func(path string) bool {
-		return slices.ContainsFunc(strings.Split(path, "/"), func(step string) bool {
-			return step == "format" || step == "blank" || step == "hidden"
-		})
-	})
+// facets are those that the place's paths lead into.
+func (p Place) facets() (facets content.Facets) {
+	if p.In != nil {
+		facets = p.In.facets()
+	}
+	for _, path := range slices.Concat([]string{p.At}, sortedKeys(p.Where), p.Fields) {
+		facets |= content.FacetsOf(path)
+	}
+	return facets
 }

@@ -1,15 +1,60 @@
 package check
 
 import (
+	"context"
 	"errors"
+	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"rea/internal/content"
 	"rea/internal/files/memfs"
 	"rea/internal/format"
 	"rea/internal/parse/limit"
 )
+
+// A contentView says which tree of a file a check sees. Python hands it back to Go unread.
+type contentView struct {
+	// Facets are named, since the rea that answers may be a later one.
+	Facets string `json:"facets,omitempty"`
+	Rows   bool   `json:"rows,omitempty"`
+}
+
+type facetsKey struct{}
+
+// viewFor gives all checks the same facets to see, since a guard must find what the goals name.
+func (g *grading) viewFor(c Check) contentView {
+	names := once(g.seed, facetsKey{}, func() string { return strings.Join(g.task.facets().Names(), " ") })
+	return contentView{Facets: names, Rows: c.Rows}
+}
+
+// facets are those that the checks ask for, and those that their paths lead into.
+func (t Task) facets() content.Facets {
+	var asked, implied content.Facets
+	for _, c := range t.Checks {
+		asked |= c.facets()
+		own := c.Place()
+		own.Fields = sortedKeys(c.Fields)
+		for _, place := range append(slices.Clip(c.Except), own) {
+			implied |= place.facets()
+		}
+	}
+	// Where no check names a facet, a path into "format" means the short list of looks.
+	if asked&^content.Basic == 0 && implied&content.Basic != 0 {
+		implied &^= content.Look | content.Names
+	}
+	return asked | implied
+}
+
+// facets are those that a valid check asks for.
+func (c Check) facets() content.Facets {
+	facets, _ := content.ParseFacets(c.Facets)
+	if c.Formatting {
+		facets |= content.Basic
+	}
+	return facets
+}
 
 // A contentReading is the content of a file that may be absent or unreadable.
 type contentReading struct {
@@ -18,40 +63,49 @@ type contentReading struct {
 	problem string
 }
 
-type (
-	contentKey    struct{ file string }
-	formattingKey struct{}
-)
+// brokenReader is the problem of a file that made a reader crash. It fails the file's checks, and nothing more.
+const brokenReader = "damaged: its reader broke down on it"
 
-func (g *grading) content(s *state, file string) contentReading {
-	return once(s, contentKey{file}, func() contentReading {
-		if s.lacks(file) {
-			return contentReading{absent: true}
+func readContent(ctx context.Context, home fs.FS, file string, view contentView, policy limit.Policy) (reading contentReading) {
+	defer func() {
+		if recover() != nil {
+			reading = contentReading{problem: brokenReader}
 		}
-		formatting := once(g.seed, formattingKey{}, g.task.usesFormatting)
-		read, err := format.Recall(g.ctx, s.files, file, content.Options{Facets: basicIf(formatting), Policy: g.options.Policy})
-		if err == nil {
-			return contentReading{root: read.Root}
-		}
-		if !errors.Is(err, limit.ErrCannotGrade) && !errors.Is(err, limit.ErrDamaged) {
-			err = limit.CannotGrade("%v", err)
-		}
+	}()
+	if (&state{files: home}).lacks(file) {
+		return contentReading{absent: true}
+	}
+	facets, err := content.ParseFacets(strings.Fields(view.Facets))
+	if err != nil {
+		return contentReading{problem: limit.CannotGrade("the check %v", err).Error()}
+	}
+	read, err := format.Recall(ctx, home, file, content.Options{Facets: facets, Policy: policy})
+	switch {
+	case errors.Is(err, limit.ErrCannotGrade) || errors.Is(err, limit.ErrDamaged):
 		return contentReading{problem: err.Error()}
-	})
+	case err != nil:
+		return contentReading{problem: limit.CannotGrade("%v", err).Error()}
+	case view.Rows:
+		return contentReading{root: content.ByRows(read.Root)}
+	}
+	return contentReading{root: read.Root}
+}
+
+type contentKey struct {
+	file string
+	view contentView
+}
+
+// content reads a file of a state as a check sees it, once.
+func (g *grading) content(s *state, file string, c Check) contentReading {
+	view := g.viewFor(c)
+	return once(s, contentKey{file, view}, func() contentReading { return readContent(g.ctx, s.files, file, view, g.options.Policy) })
 }
 
 // lacks reports whether a file is known not to be there.
 func (s *state) lacks(file string) bool {
 	exists, err := s.exists(file)
 	return !exists && err == nil
-}
-
-func (t Task) usesFormatting() bool {
-	return slices.ContainsFunc(t.Checks, func(c Check) bool {
-		p := c.Place()
-		p.Fields = sortedKeys(c.Fields)
-		return c.Formatting || p.usesFormatting() || slices.ContainsFunc(c.Except, Place.usesFormatting)
-	})
 }
 
 // folderContent joins the files of a folder whose names fit a pattern, each as
@@ -66,7 +120,7 @@ func (g *grading) folderContent(c Check) contentReading {
 		if path.Dir(name) != c.File || !pattern.Matches(path.Base(name)) {
 			continue
 		}
-		read := g.content(g.state, name)
+		read := g.content(g.state, name, c)
 		if read.root == nil {
 			return read
 		}
@@ -82,7 +136,7 @@ func onContent(ifAbsent func(Check) bool, judge func(Check, *search) outcome) fu
 	return func(g *grading, c Check) outcome {
 		var read contentReading
 		if c.Named == "" {
-			read = g.content(g.state, c.File)
+			read = g.content(g.state, c.File, c)
 		} else {
 			read = g.folderContent(c)
 		}
@@ -102,11 +156,4 @@ func (c Check) contentSource() string {
 		return c.File + "/" + c.Named
 	}
 	return c.File
-}
-
-func basicIf(formatting bool) content.Facets {
-	if formatting {
-		return content.Basic
-	}
-	return 0
 }

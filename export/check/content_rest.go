@@ -1,80 +1,74 @@
 package check
 
 import (
-	"maps"
-	"slices"
+	"cmp"
+	"strings"
 
 	"rea/internal/content"
 )
 
-type cuts = map[*content.Node]content.Cut
+// The code here runs in Go alone: verify.py has the computer's rea do it.
 
-// rest returns what an unchanged check compares of a file: all but what it
-// excepts or ignores, and all but what the task's goals name.
-func (g *grading) rest(c Check, pair keptFile, root *content.Node) *content.Node {
-	s := g.search(root)
-	pruning := content.Pruning{Cuts: cuts{}, Facets: basicIf(c.Formatting), AnyOrder: c.AnyOrder}
+// rest returns what an unchanged check compares of a tree: all but the cuts, and what the check ignores.
+func rest(c Check, root *content.Node, marks cuts) *content.Node {
+	var finder content.Finder
+	pruning := content.Pruning{Cuts: marks, Facets: c.facets(), AnyOrder: c.AnyOrder}
 	for _, glob := range c.Ignore {
 		pruning.Ignore = append(pruning.Ignore, content.ParseGlob(glob))
 	}
-	for _, exception := range c.Except {
-		for _, node := range s.find(exception) {
-			if s.cutFields(pruning.Cuts, node, exception.Fields); len(exception.Fields) == 0 {
-				pruning.Cuts[node] |= content.CutWhole
-			}
-		}
-	}
 	for path, text := range c.Defaults {
-		for _, node := range s.At(root, path) {
+		for _, node := range finder.At(root, path) {
 			if node.Value() == text {
 				pruning.Cuts[node] |= content.CutWhole
 			}
 		}
 	}
-	for _, goal := range g.task.Checks {
-		if goal.File == pair.file && g.isGoal(goal) {
-			s.cutNamed(pruning.Cuts, goal)
-		}
-	}
 	if c.At != "" {
-		root = &content.Node{Children: s.At(root, c.At)}
+		root = &content.Node{Children: finder.At(root, c.At)}
 	}
 	return pruning.Prune(root)
 }
 
-// isGoal reports whether a check on content fails on the seed, or is about a file that the task
-// makes. What any other check names is no part of the task, and so stays guarded.
-func (g *grading) isGoal(c Check) bool {
-	return c.At != "" && c.Kind != "unchanged" && (g.seed.lacks(c.File) || !g.onSeed(c).passed)
+// compareRests judges the rest of a graded file by the rest of the seed's and of the plain save's.
+func compareRests(graded, seed, plain contentReading) outcome {
+	if seed.absent { // The task makes the file, so it was as good as empty.
+		seed.root = &content.Node{}
+	}
+	switch {
+	case graded.absent:
+		// An empty store that the application has not written again is no loss.
+		return noFile(seed.root != nil && seed.root.Empty())
+	case graded.problem != "":
+		return unreadable(graded.problem)
+	case seed.root == nil:
+		return fail("other bytes than the seed's, which cannot be read as content")
+	}
+	differences := content.Differences(seed.root, graded.root)
+	if len(differences) > 0 && plain.root != nil {
+		if len(content.Differences(plain.root, graded.root)) == 0 {
+			return outcome{passed: true}
+		}
+		differences = content.Differences(blend(seed.root, plain.root, graded.root), graded.root)
+	}
+	return decide(len(differences) == 0, "%s", listed(wordFirst(differences, describeDifference)))
 }
 
-// cutNamed marks what a goal decides, so that a guard does not decide it too.
-func (s *search) cutNamed(marks cuts, goal Check) {
-	nodes := s.find(goal.Place())
-	if goal.Kind == "passage_equals" {
-		nodes, _ = s.passage(goal)
+func describeDifference(d content.Difference) string {
+	var steps []string
+	for _, node := range d.Within[min(1, len(d.Within)):] {
+		steps = append(steps, content.Spell(node.Name, node.Key))
 	}
-	_, wantsText := goal.Wanted()
-	fields := slices.Collect(maps.Keys(goal.wantedFields()))
-	for _, node := range nodes {
-		if goal.Kind != "content_equals" || wantsText && len(goal.Fields) == 0 && len(goal.Where) == 0 {
-			marks[node] |= content.CutWhole
-		}
-		if goal.Position > 0 {
-			marks[node] |= content.CutPosition
-		}
-		s.cutFields(marks, node, fields)
+	if node := cmp.Or(d.Old, d.New); node != nil && len(d.Within) > 0 {
+		steps = append(steps, content.Spell(node.Name, node.Key))
 	}
-}
-
-func (s *search) cutFields(marks cuts, node *content.Node, fields []string) {
-	for _, name := range fields {
-		if name == "." {
-			marks[node] |= content.CutText
-			continue
-		}
-		for _, field := range s.At(node, name) {
-			marks[field] |= content.CutWhole
-		}
+	place := cmp.Or(strings.Join(steps, "/"), "the file")
+	switch {
+	case d.Old != nil && d.New != nil:
+		return place + " is " + quoteAgainst(d.New.Text, d.Old.Text) + ", not " + quoteAgainst(d.Old.Text, d.New.Text)
+	case d.Old != nil:
+		return place + " " + quote(d.Old.Value()) + " is gone"
+	case d.New != nil:
+		return place + " " + quote(d.New.Value()) + " is new"
 	}
+	return "the order within " + place + " has changed"
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"io/fs"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -62,16 +63,12 @@ func TestTheNearestRecordIsNamedUnlessThereAreTooManyToCompare(t *testing.T) {
 	}
 }
 
-func TestTheFilesOfALargeFolderArePackedAndStillCompared(t *testing.T) {
+func TestEachFileOfAFolderIsCompared(t *testing.T) {
 	seed := memfs.Files{"d/z": nil}
 	for i := range 100 {
 		seed[fmt.Sprintf("d/%03d", i)] = []byte(strings.Repeat("a line of the note\n", 50))
 	}
 	task := taskOf(t, `{"kind": "unchanged", "file": "d"}`)
-	baseline := testenv.Must(testenv.Must(NewGrader(t.Context(), task, seed, Options{})).Baseline(t.Context()))
-	if len(baseline) > 3*mostPlainBaseline {
-		t.Errorf("the baseline has %d bytes", len(baseline))
-	}
 	for want, state := range map[bool]memfs.Files{
 		true:  seed.With(memfs.Files{"d/099": []byte(strings.Repeat("a line of the note\r\n", 50))}, "d/z"),
 		false: seed.With(memfs.Files{"d/099": []byte("a line of the note")}),
@@ -97,6 +94,9 @@ func (g generator) contentCheck(file string, root *content.Node) Check {
 	place, node := g.contentPlace(root)
 	c := Check{Kind: pick(g, "content_equals", "content_present", "content_absent", "passage_equals", "unchanged"), File: file}
 	wanted := pick(g, Text{Value: node.Value()}, Text{Value: node.Value(), IgnoreCase: true}, Text{Matches: "a.*"}, Text{})
+	if c.Kind == "content_equals" {
+		wanted = pick(g, wanted, wanted, Text{Value: "2", Tolerance: 1}, Text{Min: "1", Max: "50"})
+	}
 	switch c.Kind {
 	case "content_equals":
 		c = c.WithPlace(place).WithWanted(wanted)
@@ -112,6 +112,7 @@ func (g generator) contentCheck(file string, root *content.Node) Check {
 	default:
 		place.Fields = sortedKeys(g.contentFields(node))
 		c.Except, c.At, c.Ignore = pick(g, nil, []Place{place}), pick(g, "", "", place.At), pick(g, nil, []string{"A*", "b"})
+		c.Facets = pick(g, nil, nil, content.Seen.Names())
 		c.Formatting, c.AnyOrder = g.IntN(3) == 0, g.IntN(3) == 0
 	}
 	return c
@@ -139,6 +140,9 @@ func (g generator) contentFields(node *content.Node) map[string]Text {
 	for _, field := range several(g, 2, func() *content.Node { return pick(g, append([]*content.Node{node}, node.Children...)...) }) {
 		fields[pick(g, content.Spell(field.Name, ""), content.Spell(field.Name, field.Key), ".")] = Text{Value: field.Value()}
 	}
+	if g.IntN(8) == 0 {
+		fields[content.TypeStep] = Text{Value: pick(g, node.Type, content.Number).String()}
+	}
 	return fields
 }
 
@@ -147,13 +151,14 @@ func TestGoAndPythonAgreeOnGeneratedContentChecks(t *testing.T) {
 	for seed := range uint64(390) {
 		g, name := generator{rand.New(rand.NewPCG(seed, 1)), t}, contenttest.Names[int(seed)%len(contenttest.Names)]
 		start, end := memfs.Files{name: contenttest.Random(name, seed, 0)}, memfs.Files{name: contenttest.Random(name, seed, 1)}
-		root := testenv.Must(format.Read(pick(g, start, end), name, content.Options{Facets: basicIf(seed%2 == 0)})).Root
+		root := testenv.Must(format.Read(pick(g, start, end), name, content.Options{Facets: pick(g, 0, content.Basic, content.Seen)})).Root
 		task := Task{Name: "a", Prompt: "p", Checks: []Check{{Kind: "unchanged", File: name}}}
 		for range 1 + g.IntN(8) {
 			task.Checks = append(task.Checks, g.contentCheck(name, root))
 		}
 		cut := memfs.Files{name: end[name][:len(end[name])/2]}
-		verdict := gradeBoth(t, task, pick(g, start, start, start, start, start, cut, memfs.Files{}), pick(g, end, end, end, end, end, cut, memfs.Files{}))
+		options := Options{Plain: pick[fs.FS](g, nil, nil, cut, memfs.Files{name: contenttest.Random(name, seed, 2)})}
+		verdict := gradeBothWith(t, task, pick(g, start, start, start, start, start, cut, memfs.Files{}), pick(g, end, end, end, end, end, cut, memfs.Files{}), options)
 		for i, result := range verdict.Results {
 			seen[task.Checks[i].Kind+" "+result.answer()] = true
 		}

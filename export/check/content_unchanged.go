@@ -3,6 +3,8 @@ package check
 import (
 	"bytes"
 	"cmp"
+	"errors"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -10,18 +12,16 @@ import (
 	"rea/internal/content"
 	"rea/internal/files/memfs"
 	"rea/internal/parse/limit"
-	"rea/internal/parse/sqlitefile"
 )
 
 func init() {
 	kinds["unchanged"] = kind{
-		fields:   []string{"from", "at", "except", "ignore", "defaults", "formatting", "any_order"},
+		fields:   slices.Concat(viewFields, []string{"from", "moved_to", "at", "except", "ignore", "defaults", "formatting", "any_order"}),
 		python:   "content_unchanged",
 		uncapped: true,
 		validate: validateUnchanged,
 		describe: describeUnchanged,
 		evaluate: unchanged,
-		baseline: unchangedBaseline,
 	}
 }
 
@@ -31,9 +31,9 @@ func validateUnchanged(c Check) error {
 			return under(index("except", i), err)
 		}
 	}
-	if c.From != "" {
-		if err := validateFile(c.From); err != nil {
-			return under("from", err)
+	for _, other := range [][2]string{{"from", c.From}, {"moved_to", c.MovedTo}} {
+		if err := validateFile(other[1]); other[1] != "" && err != nil {
+			return under(other[0], err)
 		}
 	}
 	return firstOf(validatePaths("at", c.At), validatePaths("defaults", sortedKeys(c.Defaults)...))
@@ -41,11 +41,14 @@ func validateUnchanged(c Check) error {
 
 func describeUnchanged(c Check) string {
 	words := "all else in " + c.File
+	if c.MovedTo != "" {
+		words += " or, once it is moved, in " + c.MovedTo
+	}
 	if c.At != "" {
 		words += " at " + c.At
 	}
-	if c.Formatting {
-		words += ", formatting too,"
+	if facets := c.facets(); facets != 0 {
+		words += ", " + listed(facetWords(facets)) + " too,"
 	}
 	if c.From != "" {
 		return words + " is as it was in " + c.From
@@ -53,8 +56,19 @@ func describeUnchanged(c Check) string {
 	return words + " is as it was"
 }
 
-// A keptFile is a file of the seed that an unchanged check compares with one of the state.
-type keptFile struct{ from, file string }
+func facetWords(facets content.Facets) []string {
+	if facets&content.Seen == content.Seen {
+		return []string{"how it looks"}
+	}
+	return facets.Names()
+}
+
+// A keptFile is a file of the seed that an unchanged check compares with the graded home's.
+type keptFile struct {
+	from string
+	// names are those that it may have there: its own and, if it is to be moved, the new one.
+	names []string
+}
 
 type keptKey struct{ id string }
 
@@ -64,8 +78,9 @@ func (g *grading) keptFiles(c Check) []keptFile {
 	return once(g.seed, keptKey{c.ID}, func() []keptFile {
 		from := cmp.Or(c.From, c.File)
 		names, _ := memfs.List(g.seed.files, from)
-		if len(names) == 0 && c.From == "" && g.task.names(c.File, c) {
-			return []keptFile{{from, c.File}} // The task makes the file, so it was as good as empty.
+		named := g.task.filesNamedBeside(c)
+		if len(names) == 0 && c.From == "" && named[c.File] {
+			names = []string{from} // The task makes the file.
 		}
 		if len(names) == 0 {
 			return nil
@@ -73,95 +88,120 @@ func (g *grading) keptFiles(c Check) []keptFile {
 		kept := []keptFile{}
 		for _, name := range names {
 			ignored := slices.ContainsFunc(c.Ignore, func(glob string) bool { return content.ParseGlob(glob).Matches(path.Base(name)) })
-			journal := strings.HasSuffix(name, "-wal") || strings.HasSuffix(name, "-shm") || strings.HasSuffix(name, "-journal")
-			if name == from || !g.task.names(name, c) && !ignored && !journal {
-				kept = append(kept, keptFile{name, c.File + name[len(from):]})
+			if name != from && (named[name] || ignored || isLogOf(names, name)) {
+				continue
 			}
+			file := keptFile{name, []string{c.File + name[len(from):]}}
+			if c.MovedTo != "" {
+				file.names = append(file.names, c.MovedTo+name[len(from):])
+			}
+			kept = append(kept, file)
 		}
 		return kept
 	})
 }
 
-// names reports whether a check other than c is about a file.
-func (t Task) names(file string, c Check) bool {
-	return slices.ContainsFunc(t.Checks, func(other Check) bool { return other.ID != c.ID && other.File == file })
+// filesNamedBeside is the set of files that the checks other than c are about.
+func (t Task) filesNamedBeside(c Check) map[string]bool {
+	named := map[string]bool{}
+	for _, other := range t.Checks {
+		if other.ID != c.ID {
+			named[other.File] = true
+		}
+	}
+	return named
+}
+
+// isLogOf reports whether name is what SQLite keeps beside one of the sorted names.
+func isLogOf(names []string, name string) bool {
+	return slices.ContainsFunc([]string{"-wal", "-shm", "-journal"}, func(suffix string) bool {
+		database, ends := strings.CutSuffix(name, suffix)
+		_, found := slices.BinarySearch(names, database)
+		return ends && found
+	})
 }
 
 func unchanged(g *grading, c Check) outcome {
-	kept := g.keptFiles(c)
-	if kept == nil {
+	files := g.keptFiles(c)
+	if files == nil {
 		return fail("nothing to compare with, since the seed has no such file")
 	}
-	for _, pair := range kept {
-		if result := g.compare(c, pair); !result.passed {
-			if pair.file != c.File {
-				result.found = "in " + pair.file + ", " + result.found
+	for _, kept := range files {
+		names := slices.DeleteFunc(slices.Clone(kept.names), g.state.lacks)
+		if len(names) == 0 && !g.plainSaveRemoves(c, kept) {
+			names = kept.names[:1]
+		}
+		for _, name := range names {
+			if result := g.compare(c, kept, name); !result.passed {
+				if name != c.File {
+					result.found = "in " + name + ", " + result.found
+				}
+				return result
 			}
-			return result
 		}
 	}
 	return decide(true, "no other change")
 }
 
-func (g *grading) compare(c Check, pair keptFile) outcome {
-	if kept := g.stored(g.state, pair.file); kept != nil && slices.EqualFunc(kept, g.stored(g.seed, pair.from), bytes.Equal) {
+func (g *grading) compare(c Check, kept keptFile, name string) outcome {
+	if sameStored(g.stored(g.state, name), name, g.stored(g.seed, kept.from), kept.from) {
 		return outcome{passed: true}
 	}
-	old, current := g.keptContent(c, pair), g.content(g.state, pair.file)
-	switch {
-	case current.absent:
-		// An empty store that the application has not written again is no loss.
-		return noFile(old != nil && old.Empty())
-	case current.problem != "":
-		return unreadable(current.problem)
-	case old == nil:
-		return fail("other bytes than the seed's, which cannot be read as content")
+	plain := contentReading{absent: true}
+	if saved := g.plainName(kept); saved != "" {
+		plain = g.restOf(g.plain, saved, c, kept)
 	}
-	differences := content.Differences(old, g.rest(c, pair, current.root))
-	return decide(len(differences) == 0, "%s", listed(wordFirst(differences, describeDifference)))
+	return compareRests(g.restOf(g.state, name, c, kept), g.restOf(g.seed, kept.from, c, kept), plain)
 }
 
-// stored returns a file's bytes and its write-ahead log's, or nil if it cannot be read.
-func (g *grading) stored(s *state, file string) [][]byte {
-	data, err := limit.ReadFile(s.files, file, g.options.Policy)
-	wal, walErr := sqlitefile.ReadWAL(s.files, file, g.options.Policy)
-	if err != nil || walErr != nil {
-		return nil
-	}
-	return [][]byte{data, wal}
-}
+type restKey struct{ id, file string }
 
-type keptContentKey struct{ id, file string }
-
-// keptContent is the rest of a seed's file, or nil if the file is unreadable.
-func (g *grading) keptContent(c Check, pair keptFile) *content.Node {
-	return once(g.seed, keptContentKey{c.ID, pair.from}, func() *content.Node {
-		switch read := g.content(g.seed, pair.from); {
-		case read.absent:
-			return &content.Node{}
-		case read.root != nil:
-			return g.rest(c, pair, read.root)
+func (g *grading) restOf(s *state, file string, c Check, kept keptFile) contentReading {
+	return once(s, restKey{c.ID, file}, func() contentReading {
+		read := g.content(s, file, c)
+		if read.root != nil {
+			read.root = rest(c, read.root, g.cutsIn(read.root, c, kept))
 		}
-		return nil
+		return read
 	})
 }
 
-func describeDifference(d content.Difference) string {
-	var steps []string
-	for _, node := range d.Within[min(1, len(d.Within)):] {
-		steps = append(steps, content.Spell(node.Name, node.Key))
+// plainName names the plain save's version of a kept file. It is empty where there is none but the seed's.
+func (g *grading) plainName(kept keptFile) string {
+	for _, name := range []string{kept.names[0], kept.from} {
+		if g.plain == nil {
+			break
+		}
+		if saved := g.stored(g.plain, name); saved != nil && !sameStored(saved, name, g.stored(g.seed, kept.from), kept.from) {
+			return name
+		}
 	}
-	if node := cmp.Or(d.Old, d.New); node != nil && len(d.Within) > 0 {
-		steps = append(steps, content.Spell(node.Name, node.Key))
+	return ""
+}
+
+func (g *grading) plainSaveRemoves(c Check, kept keptFile) bool {
+	return g.plain != nil && c.From == "" && c.MovedTo == "" && g.plain.lacks(kept.from)
+}
+
+// logSuffixes end the names of a file and of the logs that are read with it.
+var logSuffixes = []string{"", "-wal", "-journal"}
+
+// stored returns the bytes of a file and of its logs, or nil if it cannot be read.
+func (g *grading) stored(s *state, file string) memfs.Files {
+	files := memfs.Files{}
+	for _, suffix := range logSuffixes {
+		data, err := limit.ReadFile(s.files, file+suffix, g.options.Policy)
+		if err == nil {
+			files[file+suffix] = data
+		} else if suffix == "" || !errors.Is(err, fs.ErrNotExist) {
+			return nil
+		}
 	}
-	place := cmp.Or(strings.Join(steps, "/"), "the file")
-	switch {
-	case d.Old != nil && d.New != nil:
-		return place + " is " + quoteAgainst(d.New.Text, d.Old.Text) + ", not " + quoteAgainst(d.Old.Text, d.New.Text)
-	case d.Old != nil:
-		return place + " " + quote(d.Old.Value()) + " is gone"
-	case d.New != nil:
-		return place + " " + quote(d.New.Value()) + " is new"
-	}
-	return "the order within " + place + " has changed"
+	return files
+}
+
+func sameStored(a memfs.Files, nameA string, b memfs.Files, nameB string) bool {
+	return a != nil && b != nil && !slices.ContainsFunc(logSuffixes, func(suffix string) bool {
+		return !bytes.Equal(a[nameA+suffix], b[nameB+suffix])
+	})
 }

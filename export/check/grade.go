@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"rea/evidence/view"
 	"rea/internal/content"
@@ -26,7 +27,7 @@ type Options struct {
 type Verdict struct {
 	// Passed means that every check passed.
 	Passed bool `json:"passed"`
-	// Score is the share of goals met, and 0 if a guard broke.
+	// Score is the share of the task's parts that are done, and 0 if a guard broke.
 	Score   float64  `json:"score"`
 	Results []Result `json:"results"`
 }
@@ -60,6 +61,7 @@ type Grader struct {
 	task    Task
 	options Options
 	seed    *state
+	plain   *state
 	onSeed  []Result
 	// wanted describes each check.
 	wanted []string
@@ -76,6 +78,9 @@ func NewGrader(ctx context.Context, task Task, seed fs.FS, options Options) (*Gr
 		}
 	}
 	g := &Grader{task: task.withIDs(), options: options, seed: &state{files: seed}}
+	if options.Plain != nil {
+		g.plain = &state{files: options.Plain}
+	}
 	for _, c := range g.task.Checks {
 		g.wanted = append(g.wanted, c.Describe())
 	}
@@ -109,7 +114,7 @@ func (g *Grader) Grade(ctx context.Context, files fs.FS) (Verdict, error) {
 func (g *Grader) Seed() Verdict { return g.verdict(append([]Result(nil), g.onSeed...)) }
 
 func (g *Grader) grading(ctx context.Context, s *state) *grading {
-	return &grading{ctx: ctx, task: g.task, options: g.options, seed: g.seed, state: s, searches: map[*content.Node]*search{}}
+	return &grading{ctx: ctx, task: g.task, options: g.options, seed: g.seed, plain: g.plain, state: s, searches: map[*content.Node]*search{}}
 }
 
 func (g *Grader) results(ctx context.Context, s *state) ([]Result, error) {
@@ -135,20 +140,37 @@ func (g *Grader) results(ctx context.Context, s *state) ([]Result, error) {
 	return results, nil
 }
 
+// Parts groups the ids of the goals. Those that share a part count once, and a goal with none is its own part.
+func (g *Grader) Parts() [][]string {
+	parts, numbers := [][]string{}, map[string]int{}
+	for i, c := range g.task.Checks {
+		if g.onSeed[i].Result {
+			continue
+		}
+		if _, known := numbers[c.Part]; !known || c.Part == "" {
+			numbers[c.Part], parts = len(parts), append(parts, nil)
+		}
+		parts[numbers[c.Part]] = append(parts[numbers[c.Part]], c.ID)
+	}
+	return parts
+}
+
 func (g *Grader) verdict(results []Result) Verdict {
-	goals, met := 0, 0
+	failed := map[string]bool{}
 	for i, r := range results {
-		switch guard := g.onSeed[i].Result; {
-		case guard && !r.Result:
+		if r.Result {
+			continue
+		}
+		if failed[r.ID] = true; g.onSeed[i].Result {
 			return Verdict{Results: results}
-		case !guard && r.Result:
-			goals, met = goals+1, met+1
-		case !guard:
-			goals++
 		}
 	}
-	if met == goals {
+	if len(failed) == 0 {
 		return Verdict{Passed: true, Score: 1, Results: results}
 	}
-	return Verdict{Score: float64(met) / float64(goals), Results: results}
+	parts, done := g.Parts(), 0
+	for _, part := range parts {
+		done += count(!slices.ContainsFunc(part, func(id string) bool { return failed[id] }))
+	}
+	return Verdict{Score: float64(done) / float64(len(parts)), Results: results}
 }

@@ -10,7 +10,7 @@ import (
 // A kind is one row of the check language. Each file that defines kinds adds
 // its rows to [kinds] from init.
 type kind struct {
-	// fields are the JSON keys that the kind takes beside id, kind and file.
+	// fields are the JSON keys that the kind takes beside id, kind, file and part.
 	fields []string
 	// python is the module of templates/grader that holds the kind's twin.
 	python string
@@ -24,8 +24,6 @@ type kind struct {
 	// describe states what the check wants, with no capital and no full stop.
 	describe func(Check) string
 	evaluate func(*grading, Check) outcome
-	// baseline, which may be nil, returns what the Python twin needs of the seed.
-	baseline func(*grading, Check) (any, error)
 }
 
 var kinds = map[string]kind{}
@@ -37,6 +35,7 @@ type grading struct {
 	task     Task
 	options  Options
 	seed     *state
+	plain    *state // nil if the task has no plain save
 	state    *state
 	searches map[*content.Node]*search
 }

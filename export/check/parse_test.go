@@ -56,7 +56,7 @@ func TestParseNamesTheLineAndTheFix(t *testing.T) {
 		{`lines_present`, `line_present`, `line 5: checks[0].kind "line_present" is not a kind of check | did you mean "lines_present"?`},
 		{`"kind": "line_count"`, `"type": "line_count"`, `line 6: checks[1].type is not a known key | did you mean "kind"?`},
 		{`"equals"`, `"atLeast"`, `line 6: checks[1].atLeast is not a key of line_count | did you mean "at_least"?`},
-		{`"lines":`, `"pointer":`, `is not a key of lines_present | use one of id, kind, file, lines`},
+		{`"lines":`, `"pointer":`, `is not a key of lines_present | use one of id, kind, file, part, lines`},
 		{`"lines_present", "file": "a.lyx", "lines"`, `"screen_judge", "question"`, `line 5: checks[0].kind "screen_judge" is not supported`},
 		{`["Soil"]`, `"Soil"`, `line 5: checks[0].lines must be a list, not "Soil"`},
 		{`["Soil"]`, "[\"Soil\",\n\"Soil\"]", `line 6: checks[0].lines[1] "Soil" is listed twice`},

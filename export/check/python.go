@@ -6,10 +6,12 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"rea/evidence/view"
+	"rea/internal/files/memfs"
 	"rea/internal/parse/jsonfile"
 )
 
@@ -26,29 +28,63 @@ func (t Task) PythonImports() string {
 	return "from .check_grade import grade, score\n" + strings.Join(slices.Compact(lines), "")
 }
 
-// baseline is what the Python grader is told beside the checks.
+// NeedsProgram reports whether the task has a check on content, which Python cannot grade without rea.
+func (t Task) NeedsProgram() bool {
+	return slices.ContainsFunc(t.Checks, func(c Check) bool { return strings.HasPrefix(kinds[c.Kind].python, "content_") })
+}
+
+// baseline is what the Python grader is told beside the checks. Each map is keyed by a check's id.
 type baseline struct {
-	// Guards are the ids of the checks that pass on the seed.
-	Guards []string `json:"guards"`
-	// Seed holds, by check id, what each kind that compares with the seed keeps of it.
-	Seed map[string]any `json:"seed,omitempty"`
+	// Guards are the ids of the checks that pass on the seed, and Parts group those of the others.
+	Guards []string          `json:"guards"`
+	Parts  [][]string        `json:"parts"`
+	Wanted map[string]string `json:"wanted"`
+
+	Views map[string]contentView    `json:"views,omitempty"`
+	Kept  map[string][]keptBaseline `json:"kept,omitempty"`
 	// Readers maps each reader's id to its key in [PythonReaders].
 	Readers map[string]string `json:"readers,omitempty"`
 	Policy  *view.Policy      `json:"policy,omitempty"`
 }
 
-// Baseline returns the argument of that name for Python's grade and score: what
-// they need of the seed and of the options.
-func (g *Grader) Baseline(ctx context.Context) (json.RawMessage, error) {
-	b := baseline{Guards: []string{}, Seed: map[string]any{}, Readers: map[string]string{}}
+// A keptBaseline is what Python knows of one file that an unchanged check compares.
+type keptBaseline struct {
+	Names []string `json:"names"`
+	// SHA256 is of the seed's bytes, then its logs'. It spares a request for a file that is untouched.
+	SHA256 string `json:"sha256,omitempty"`
+	// Optional is set where the plain save removes the file.
+	Optional bool     `json:"optional,omitempty"`
+	Goals    []string `json:"goals,omitempty"`
+	Seed     *source  `json:"seed,omitempty"`
+	Plain    *source  `json:"plain,omitempty"`
+}
+
+// A Baseline is what grading in Python needs of the seed and of the options.
+type Baseline struct {
+	// JSON is the argument for Python's grade and score.
+	JSON json.RawMessage
+	// Seed and Plain are what a [Computer] must hold to answer them.
+	Seed, Plain memfs.Files
+}
+
+// Baseline returns what grading the task in Python needs.
+func (g *Grader) Baseline(ctx context.Context) (Baseline, error) {
+	held, onSeed := Baseline{Seed: memfs.Files{}, Plain: memfs.Files{}}, g.grading(ctx, g.seed)
+	b := baseline{
+		Guards: []string{}, Parts: g.Parts(), Wanted: map[string]string{},
+		Views: map[string]contentView{}, Kept: map[string][]keptBaseline{}, Readers: map[string]string{},
+	}
 	for i, c := range g.task.Checks {
-		if g.onSeed[i].Result {
+		if b.Wanted[c.ID] = g.wanted[i]; g.onSeed[i].Result {
 			b.Guards = append(b.Guards, c.ID)
 		}
-		if keep := kinds[c.Kind].baseline; keep != nil {
-			var err error
-			if b.Seed[c.ID], err = keep(g.grading(ctx, g.seed), c); err != nil {
-				return nil, fmt.Errorf("check %q: %w", c.ID, err)
+		if view := onSeed.viewFor(c); view != (contentView{}) {
+			b.Views[c.ID] = view
+		}
+		if c.Kind == "unchanged" && onSeed.keptFiles(c) != nil {
+			b.Kept[c.ID] = []keptBaseline{}
+			for _, kept := range onSeed.keptFiles(c) {
+				b.Kept[c.ID] = append(b.Kept[c.ID], onSeed.keptBaseline(c, kept, held))
 			}
 		}
 	}
@@ -58,7 +94,36 @@ func (g *Grader) Baseline(ctx context.Context) (json.RawMessage, error) {
 	if policy := g.options.Policy.Filled(); policy != (view.Policy{}).Filled() {
 		b.Policy = &policy
 	}
-	return jsonfile.Compact(b)
+	var err error
+	held.JSON, err = jsonfile.Compact(b)
+	return held, err
+}
+
+// keptBaseline also adds to held the files that it refers to.
+func (g *grading) keptBaseline(c Check, kept keptFile, held Baseline) keptBaseline {
+	b := keptBaseline{Names: kept.names, Optional: g.plainSaveRemoves(c, kept)}
+	for _, goal := range g.goalsOn(c, kept) {
+		b.Goals = append(b.Goals, goal.ID)
+	}
+	if !g.seed.lacks(kept.from) {
+		b.Seed = &source{File: kept.from}
+	}
+	if stored := g.stored(g.seed, kept.from); stored != nil {
+		sum := sha256.New()
+		for _, suffix := range logSuffixes {
+			sum.Write(stored[kept.from+suffix])
+		}
+		b.SHA256 = hex.EncodeToString(sum.Sum(nil))
+		maps.Copy(held.Seed, stored)
+	}
+	if name := g.plainName(kept); name != "" {
+		b.Plain = &source{File: name, Digests: map[string]string{}}
+		for file, data := range g.stored(g.plain, name) {
+			digest := PlainName(data)
+			b.Plain.Digests[file], held.Plain[digest] = digest, data
+		}
+	}
+	return b
 }
 
 // PythonReaders returns the readers of a bundle's tasks as run_readers in

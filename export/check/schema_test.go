@@ -16,7 +16,7 @@ import (
 // beyondSchema are the refusals of Parse that a JSON Schema cannot express.
 var beyondSchema = []string{
 	"names an earlier", "is used by no check", "any of the task's readers", "the file of its reader",
-	"cannot read a reader's", "repeats nothing", "every text contains",
+	"cannot read a reader's", "repeats nothing", "every text contains", "has no number", "needs value or any_of", "differs from min",
 }
 
 // oddValues are tried in the place of each value of a valid task.
@@ -41,7 +41,7 @@ func TestSchemaHasEachKindWithItsFields(t *testing.T) {
 		}
 	}
 	for name, k := range kinds {
-		want := slices.Sorted(slices.Values(append([]string{"id", "kind", "file"}, k.fields...)))
+		want := slices.Sorted(slices.Values(append([]string{"id", "kind", "file", "part"}, k.fields...)))
 		if !slices.Equal(described[name], want) {
 			t.Errorf("the schema gives %s the keys %v, want %v", name, described[name], want)
 		}

@@ -27,6 +27,8 @@ type Check struct {
 	Kind   string `json:"kind"`
 	File   string `json:"file,omitempty"`
 	Reader string `json:"reader,omitempty"`
+	// Part joins the goals that a person would count as one. They score together.
+	Part string `json:"part,omitempty"`
 
 	Lines    []string `json:"lines,omitempty"`
 	Exact    *string  `json:"exact,omitempty"`
@@ -58,11 +60,16 @@ type Check struct {
 	AtMost  *int `json:"at_most,omitempty"`
 
 	// The rest belongs to the kinds that read content; docs/content.md lists them.
+	Min      string          `json:"min,omitempty"`
+	Max      string          `json:"max,omitempty"`
+	Facets   []string        `json:"facets,omitempty"`
+	Rows     bool            `json:"rows,omitempty"`
 	Fields   map[string]Text `json:"fields,omitempty"`
 	Position int             `json:"position,omitempty"`
 	Only     *[]string       `json:"only,omitempty"`
 
 	From       string            `json:"from,omitempty"`
+	MovedTo    string            `json:"moved_to,omitempty"`
 	Except     []Place           `json:"except,omitempty"`
 	Ignore     []string          `json:"ignore,omitempty"`
 	Defaults   map[string]string `json:"defaults,omitempty"`

@@ -32,8 +32,8 @@ func gradeBothWith(t gradertest.T, task Task, seed, files fs.FS, options Options
 		gradertest.Call(t, "readers.run_readers", &readings, testenv.Must(PythonReaders(task)), files)
 	}
 	var python Verdict
-	gradertest.Call(t, "check_grade.grade", &python.Results, grader.task.Checks, files, kept, readings)
-	gradertest.Call(t, "check_grade.score", &python.Score, python.Results, kept)
+	gradertest.Call(t, "check_grade.grade", &python.Results, grader.task.Checks, files, kept.JSON, readings, computerOf(kept))
+	gradertest.Call(t, "check_grade.score", &python.Score, python.Results, kept.JSON)
 	for i, result := range verdict.Results {
 		if result.Found = ""; result != python.Results[i] {
 			t.Fatalf("the graders disagree on %s\n    Go: %+v\nPython: %+v", testenv.Must(jsonfile.Compact(task.Checks[i])), result, python.Results[i])
@@ -44,6 +44,13 @@ func gradeBothWith(t gradertest.T, task Task, seed, files fs.FS, options Options
 		t.Fatalf("Go scores %v (passed: %v), Python %v (passed: %v)", verdict.Score, verdict.Passed, python.Score, allPass)
 	}
 	return verdict
+}
+
+// computerOf answers Python as the rea in a computer does.
+func computerOf(b Baseline) gradertest.Callback {
+	return func(request []byte) any {
+		return testenv.Must(Computer{Seed: b.Seed, Plain: b.Plain}.Answer(context.Background(), request))
+	}
 }
 
 // taskOf parses a task whose checks are given as the members of a JSON list.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"rea/internal/content"
 	"rea/internal/parse/jsonfile"
 )
 
@@ -86,6 +87,9 @@ func (c Check) validate() error {
 	if utf8.RuneCountInString(c.ID) > maxIDLength {
 		return invalid("id", "is longer than %d characters", maxIDLength)
 	}
+	if _, err := content.ParseFacets(c.Facets); err != nil {
+		return invalid("facets", "%v", err)
+	}
 	k := kinds[c.Kind]
 	if c.File != "" || !k.fileOptional {
 		if err := validateFile(c.File); err != nil {
@@ -99,7 +103,7 @@ func (c Check) validate() error {
 }
 
 // notEmpty are the keys whose empty value a Check cannot tell from their absence.
-var notEmpty = []string{"id", "reader", "matches", "text_attribute", "where", "any_of"}
+var notEmpty = []string{"id", "reader", "matches", "text_attribute", "where", "any_of", "min", "max"}
 
 // validateKeys checks a check's kind, and that each key belongs to it.
 func validateKeys(object map[string]any) error {
@@ -114,7 +118,7 @@ func validateKeys(object map[string]any) error {
 	case !ok:
 		return invalid("kind", "%s is not a kind of check", show(object["kind"])).suggest(name, names)
 	}
-	allowed := append([]string{"id", "kind", "file"}, k.fields...)
+	allowed := append([]string{"id", "kind", "file", "part"}, k.fields...)
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		if !slices.Contains(allowed, key) {
 			return invalid(key, "is not a key of %s", name).suggest(key, allowed)

@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// Descriptions are built from the functions here, each of which has a twin in
-// check_words.py, because Go and Python spell strings and numbers differently.
+// Results are worded with the functions here. They have twins in check_words.py,
+// because Go and Python spell strings and numbers differently.
 
 const (
 	longestQuote = 200 // characters
@@ -22,7 +22,7 @@ const (
 func quote(s string) string {
 	var out strings.Builder
 	out.WriteByte('"')
-	for _, r := range clip(s) {
+	for _, r := range clip(withoutSamples(s)) {
 		switch {
 		case r == '"' || r == '\\':
 			out.WriteString(`\` + string(r))
@@ -55,7 +55,7 @@ func quoteAgainst(found, wanted string) string {
 	for same < len(a) && same < len(b) && a[same] == b[same] {
 		same++
 	}
-	if len(a) <= longestQuote || same < longestQuote-quoteLead {
+	if len(a) <= longestQuote || smallPicture.MatchString(found) || same < longestQuote-quoteLead {
 		return quote(found)
 	}
 	return quote("…" + string(a[same-quoteLead:]))

@@ -20,7 +20,7 @@ const maxShown = 10
 // edited since its export, and nothing under runs/ was there at the time.
 func (d *dataset) screen(result *Result) error {
 	scanner := redact.NewScanner(d.Identity, d.Secrets...)
-	findings, err := scanner.Tree(d.files)
+	findings, err := scanner.Tree(d.files.With(nil, d.programs()...))
 	if err != nil {
 		return err
 	}
@@ -98,4 +98,14 @@ func (e *entry) scanTyping(scanner *redact.Scanner) (findings []redact.Finding) 
 		}
 	}
 	return findings
+}
+
+// programs names the bundles' copies of rea, whose rules for finding secrets would read as secrets.
+func (d *dataset) programs() (names []string) {
+	for _, m := range d.Bundles {
+		for _, name := range m.Manifest.ProgramFiles() {
+			names = append(names, path.Join(m.Folder, name))
+		}
+	}
+	return names
 }

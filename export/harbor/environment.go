@@ -12,6 +12,7 @@ import (
 	"rea/internal/desktop/container"
 	"rea/internal/fault"
 	"rea/internal/files/memfs"
+	"rea/internal/host/program"
 )
 
 // An environment is the build context, which all of a bundle's tasks share. An agent can
@@ -21,7 +22,7 @@ type environment struct {
 	Base, Architecture string
 	Seeded             bool
 
-	seed  memfs.Files
+	rea   *program.Program
 	files memfs.Files
 }
 
@@ -30,17 +31,21 @@ func (t *Target) environment(b *bundle.Bundle) (*environment, error) {
 	if err := m.Validate(); err != nil {
 		return nil, fault.Invalid("%w", err)
 	}
-	if d := m.Install.Download; d != nil && d.Architecture != "" && d.Architecture != t.binary.architecture {
-		return nil, fault.Invalid("the application's download is for %s, and this rea for %s", d.Architecture, t.binary.architecture).
-			WithHint("export on a machine of the captured architecture")
+	rea, err := imageProgram(b)
+	if err != nil {
+		return nil, err
+	}
+	if d := m.Install.Download; d != nil && d.Architecture != "" && d.Architecture != rea.Architecture {
+		return nil, fault.Invalid("the application's download is for %s, and this rea for %s", d.Architecture, rea.Architecture).
+			WithHint("give a rea of the captured architecture with --program FILE")
 	}
 	seed, err := memfs.Load(b.Seed)
 	if err != nil {
 		return nil, err
 	}
 	e := &environment{
-		Manifest: m, Base: cmp.Or(t.base, baseOf(m.Application.Release)), Architecture: t.binary.architecture,
-		Seeded: len(seed) > 0, seed: seed, files: memfs.Files{},
+		Manifest: m, Base: cmp.Or(t.base, baseOf(m.Application.Release)), Architecture: rea.Architecture,
+		Seeded: len(seed) > 0, rea: rea, files: memfs.Files{},
 	}
 	install, err := m.InstallFiles()
 	if err != nil {
@@ -54,6 +59,17 @@ func (t *Target) environment(b *bundle.Bundle) (*environment, error) {
 	desktop, err := json.MarshalIndent(e.desktop(), "", "  ")
 	e.files["environment/desktop.json"] = append(desktop, '\n')
 	return e, cmp.Or(err, render(e.files, "environment/Dockerfile", e))
+}
+
+// imageProgram returns the one rea that an image holds, which decides its architecture.
+func imageProgram(b *bundle.Bundle) (*program.Program, error) {
+	switch len(b.Programs) {
+	case 0:
+		return program.Find()
+	case 1:
+		return b.Programs[0], nil
+	}
+	return nil, fault.Invalid("a Harbor task's image has one architecture, so it takes one --program").At("--program")
 }
 
 func (e *environment) desktop() container.Config {

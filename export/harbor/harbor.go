@@ -15,35 +15,29 @@ import (
 	"rea/internal/fault"
 	"rea/internal/files/atomicfs"
 	"rea/internal/files/memfs"
+	"rea/internal/host/program"
 )
 
 // Options describe the tasks' image.
 type Options struct {
 	// Base is the image to build on. By default it is that of the captured release.
 	Base string
-	// Binary is the rea that goes into the image. By default it is the running program.
-	Binary string
 }
 
 // A Target is an export.Target.
 type Target struct {
-	base   string
-	binary *binary
+	base string
 }
 
 var imageName = regexp.MustCompile(`^[A-Za-z0-9][\w./:@-]*$`)
 
-// New refuses a base or a binary with which no image could be built.
+// New refuses a base with which no image could be built.
 func New(options Options) (*Target, error) {
 	if options.Base != "" && !imageName.MatchString(options.Base) {
 		return nil, fault.Invalid("%q cannot name an image", options.Base).At("--base").
 			WithHint("name a Debian or Ubuntu image, such as ubuntu:24.04")
 	}
-	binary, err := readBinary(cmp.Or(options.Binary, "/proc/self/exe"))
-	if err != nil {
-		return nil, err
-	}
-	return &Target{base: options.Base, binary: binary}, nil
+	return &Target{base: options.Base}, nil
 }
 
 // Write makes dir the Harbor task of a bundle's only task, or a folder of one for each.
@@ -58,7 +52,7 @@ func (t *Target) Write(ctx context.Context, b *bundle.Bundle, dir string) (names
 	files := memfs.Files{}
 	var binaries []string
 	for _, task := range b.Tasks {
-		own, err := environment.task(ctx, task)
+		own, err := environment.task(ctx, b, task)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -74,11 +68,11 @@ func (t *Target) Write(ctx context.Context, b *bundle.Bundle, dir string) (names
 			warnings = append(warnings, fmt.Sprintf("task %s has no solution, since no input was recorded; capture with --private or --record-input", task.Name))
 		}
 	}
-	if !t.binary.static {
-		warnings = append(warnings, "this rea is not static, so the base image needs a C library as new as the one it was built with; "+staticHint)
+	if !environment.rea.Static {
+		warnings = append(warnings, "this rea is not static, so the base image needs a C library as new as the one it was built with; "+program.BuildHint)
 	}
 	err = atomicfs.CreateDir(dir, func(root *os.Root) error {
-		return cmp.Or(writeFiles(root, files), t.binary.write(root, binaries), ctx.Err())
+		return cmp.Or(writeFiles(root, files), writeProgram(root, binaries, environment.rea.Data), ctx.Err())
 	})
 	return slices.Sorted(slices.Values(append(files.Names(), binaries...))), warnings, err
 }
@@ -92,6 +86,19 @@ func writeFiles(root *os.Root, files memfs.Files) error {
 			if err := root.Chmod(name, 0o755); err != nil {
 				return err
 			}
+		}
+	}
+	return nil
+}
+
+// writeProgram puts rea at each name. The tasks share one copy where the file system allows.
+func writeProgram(root *os.Root, names []string, data []byte) error {
+	for i, name := range names {
+		if i > 0 && root.Link(names[0], name) == nil {
+			continue
+		}
+		if err := root.WriteFile(name, data, 0o755); err != nil {
+			return err
 		}
 	}
 	return nil

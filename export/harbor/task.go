@@ -3,6 +3,7 @@ package harbor
 import (
 	"context"
 	"encoding/json"
+	"path"
 	"slices"
 	"time"
 
@@ -23,16 +24,22 @@ type task struct {
 }
 
 // task returns the files that are one task's own.
-func (e *environment) task(ctx context.Context, source *bundle.Task) (memfs.Files, error) {
-	baseline, err := e.Baseline(ctx, source, e.seed)
+func (e *environment) task(ctx context.Context, b *bundle.Bundle, source *bundle.Task) (memfs.Files, error) {
+	baseline, err := b.Baseline(ctx, source)
 	if err != nil {
 		return nil, err
 	}
-	t := &task{environment: e, Task: source, Baseline: baseline}
+	t := &task{environment: e, Task: source, Baseline: baseline.JSON}
 	if t.Readers, err = check.PythonReaders(source.Task); err != nil {
 		return nil, err
 	}
 	files := memfs.Files{}
+	// The image's seed is the agent's to change, so the tests bring their own.
+	for folder, held := range map[string]memfs.Files{"seed": baseline.Seed, check.PlainFolder: baseline.Plain} {
+		for name, data := range held {
+			files[path.Join("tests", folder, name)] = data
+		}
+	}
 	names := []string{"README.md", "instruction.md", "task.toml", "tests/test.sh", "tests/grade.py"}
 	if len(source.Input) > 0 {
 		files["solution/input.txt"], names = action.Format(source.Input), append(names, "solution/solve.sh")

@@ -7,6 +7,8 @@ from .limits import Policy, cannot_grade, room_for_trees
 
 Check = Mapping[str, Any]
 Kept = TypeVar("Kept")
+# Sends a request to the rea that reads content, and returns its answer.
+Ask = Callable[[Mapping[str, Any]], Mapping[str, Any]]
 
 
 class Outcome(NamedTuple):
@@ -25,8 +27,10 @@ class Grading:
         files: Mapping[str, bytes],
         baseline: Mapping[str, Any],
         readings: Mapping[str, Any],
+        ask: Ask,
     ) -> None:
         self.checks, self.files, self.baseline, self.readings = checks, files, baseline, readings
+        self.ask = ask
         self.policy = Policy(**baseline.get("policy", {}))
         self.kept: dict[Hashable, Any] = {}
 
@@ -37,13 +41,10 @@ class Grading:
         return cast(Kept, self.kept[key])
 
 
-class Kind(NamedTuple):
-    describe: Callable[[Check], str]
-    evaluate: Callable[[Grading, Check], Outcome]
-
+Evaluate = Callable[[Grading, Check], Outcome]
 
 # Each module that defines kinds of check adds them here.
-KINDS: dict[str, Kind] = {}
+KINDS: dict[str, Evaluate] = {}
 
 
 def no_file(passed: bool) -> Outcome:
@@ -60,34 +61,42 @@ def unreadable(error: str) -> Outcome:
     return undecided(reason) if cannot_grade(error) else Outcome(False, f"a damaged file ({reason})")
 
 
+def no_program(request: Mapping[str, Any]) -> Mapping[str, Any]:
+    raise RuntimeError("a check on content needs rea, and this grader has none to ask")
+
+
 @room_for_trees()
 def grade(
     checks: Sequence[Check],
     files: Mapping[str, bytes],
     baseline: Mapping[str, Any],
     readings: Mapping[str, Any] | None = None,
+    ask: Ask = no_program,
 ) -> list[dict[str, Any]]:
     """Return one row for each check.
 
     The files are keyed by their paths in the home. The baseline is what rea noted
     of the seed, and the readings are the views that the task's readers gave.
     """
-    grading = Grading(checks, files, baseline, readings or {})
+    grading = Grading(checks, files, baseline, readings or {}, ask)
     rows = []
     for check in checks:
-        kind = KINDS[check["kind"]]
-        outcome = kind.evaluate(grading, check)
+        outcome = KINDS[check["kind"]](grading, check)
         label = "Cannot grade" if outcome.undecided else "Found"
-        description = f"Wanted: {kind.describe(check)}. {label}: {outcome.found}."
+        description = f"Wanted: {baseline['wanted'][check['id']]}. {label}: {outcome.found}."
         row = {"id": check["id"], "result": outcome.passed, "description": description}
         rows.append(row | {"undecided": True} if outcome.undecided else row)
     return rows
 
 
+def done_parts(rows: Sequence[Mapping[str, Any]], baseline: Mapping[str, Any]) -> list[bool]:
+    """Tell of each part of the task whether it is done. None is if a guard broke."""
+    failed = {row["id"] for row in rows if not row["result"]}
+    guarded = failed.isdisjoint(baseline["guards"])
+    return [guarded and failed.isdisjoint(part) for part in baseline["parts"]] or [guarded]
+
+
 def score(rows: Sequence[Mapping[str, Any]], baseline: Mapping[str, Any]) -> float:
-    """Return the share of goals met, or 0 if a guard broke."""
-    guards = set(baseline["guards"])
-    if not all(row["result"] for row in rows if row["id"] in guards):
-        return 0.0
-    goals: list[bool] = [row["result"] for row in rows if row["id"] not in guards]
-    return sum(goals) / len(goals) if goals else 1.0
+    """Return the share of the task's parts that are done."""
+    done = done_parts(rows, baseline)
+    return sum(done) / len(done)

@@ -2,23 +2,11 @@
 
 from collections.abc import Callable
 
-from .check_count import count_holds, describe_count
+from .check_count import count_holds
 from .check_fold import fold
-from .check_grade import KINDS, Check, Kind, Outcome
-from .check_view import CUT_SHORT, Evaluate, FileView, on_view, source_of, wrong_format
-from .check_words import any_case, listed, plural, quote
-
-
-def describe_lines(check: Check, one: str, several: str) -> str:
-    lines = [quote(line) for line in check["lines"]]
-    wording = several if len(lines) > 1 else one
-    return f"{source_of(check)} {wording} {listed(lines)}{any_case(check.get('ignore_case', False))}"
-
-
-def describe_line_count(check: Check) -> str:
-    key, relation = ("exact", "equal to") if "exact" in check else ("contains", "containing")
-    wanted = quote(check[key]) + any_case(check.get("ignore_case", False))
-    return f"{source_of(check)} has {describe_count(check, 'line')} {relation} {wanted}"
+from .check_grade import KINDS, Check, Evaluate, Outcome
+from .check_view import CUT_SHORT, FileView, on_view, wrong_format
+from .check_words import listed, plural, quote
 
 
 def on_lines(
@@ -85,12 +73,6 @@ def line_count(check: Check, lines: list[str], truncated: bool) -> Outcome:
     return Outcome(count_holds(check, count), plural(count, "such line"))
 
 
-KINDS["lines_present"] = Kind(
-    lambda check: describe_lines(check, "has the line", "has the lines"),
-    on_lines(lambda _: False, lines_present),
-)
-KINDS["lines_absent"] = Kind(
-    lambda check: describe_lines(check, "does not have the line", "has none of the lines"),
-    on_lines(lambda _: True, lines_absent),
-)
-KINDS["line_count"] = Kind(describe_line_count, on_lines(lambda check: count_holds(check, 0), line_count))
+KINDS["lines_present"] = on_lines(lambda _: False, lines_present)
+KINDS["lines_absent"] = on_lines(lambda _: True, lines_absent)
+KINDS["line_count"] = on_lines(lambda check: count_holds(check, 0), line_count)

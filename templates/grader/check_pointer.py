@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from .check_grade import Check, Outcome, unreadable
+from .check_grade import Check, Evaluate, Outcome, unreadable
 from .check_selector import field_of, select_members
-from .check_view import CUT_SHORT, Evaluate, FileView, on_view, source_of, wrong_format
+from .check_view import CUT_SHORT, FileView, on_view, wrong_format
 from .check_words import quote, show
 from .xmltree import XML_BLANKS, whole_text
 
@@ -120,7 +120,3 @@ def on_pointer(judge: Callable[[Check, Place], Outcome], if_none: bool = False) 
         return end if isinstance(end, Outcome) else judge(check, end)
 
     return on_view(lambda _: if_none, judge_view)
-
-
-def describe_place(check: Check) -> str:
-    return f"at {check['pointer']} in {source_of(check)}" if check["pointer"] else f"in {source_of(check)}"

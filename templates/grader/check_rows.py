@@ -2,17 +2,10 @@
 
 from collections.abc import Callable
 
-from .check_count import count_holds, describe_count
-from .check_grade import KINDS, Check, Kind, Outcome
-from .check_view import CUT_SHORT, Evaluate, FileView, on_view, same_json, wrong_format
-from .check_words import listed, plural, quote, show
-
-
-def describe_rows(check: Check, how_many: str) -> str:
-    where = check.get("where", {})
-    conditions = listed([f"{column} is {show(where[column])}" for column in sorted(where)])
-    wording = f"table {quote(check['table'])} of {check['file']} has {how_many}"
-    return f"{wording} where {conditions}" if where else wording
+from .check_count import count_holds
+from .check_grade import KINDS, Check, Evaluate, Outcome
+from .check_view import CUT_SHORT, FileView, on_view, same_json, wrong_format
+from .check_words import plural, quote
 
 
 def on_rows(holds: Callable[[Check, int], bool]) -> Evaluate:
@@ -40,8 +33,6 @@ def on_rows(holds: Callable[[Check, int], bool]) -> Evaluate:
     return on_view(lambda check: holds(check, 0), judge)
 
 
-KINDS["row_present"] = Kind(lambda check: describe_rows(check, "a row"), on_rows(lambda _, count: count > 0))
-KINDS["row_absent"] = Kind(lambda check: describe_rows(check, "no row"), on_rows(lambda _, count: count == 0))
-KINDS["row_count"] = Kind(
-    lambda check: describe_rows(check, describe_count(check, "row")), on_rows(count_holds)
-)
+KINDS["row_present"] = on_rows(lambda _, count: count > 0)
+KINDS["row_absent"] = on_rows(lambda _, count: count == 0)
+KINDS["row_count"] = on_rows(count_holds)

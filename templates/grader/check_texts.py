@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from .check_grade import KINDS, Check, Kind, Outcome
-from .check_pointer import Place, describe_place, on_pointer
+from .check_grade import KINDS, Check, Evaluate, Outcome
+from .check_pointer import Place, on_pointer
 from .check_selector import attribute_of, descendants
 from .check_view import CUT_SHORT
 from .check_wanted import Wanted, read_wanted
@@ -17,11 +17,7 @@ def wanted_text(check: Check) -> Wanted:
     return wanted
 
 
-def text_kind(relation: str, holds: Callable[[Wanted, str], bool]) -> Kind:
-    def describe(check: Check) -> str:
-        attributes = f"in the {check['text_attribute']} attributes " if "text_attribute" in check else ""
-        return f"the text {attributes}{describe_place(check)} {relation} {wanted_text(check)}"
-
+def text_kind(holds: Callable[[Wanted, str], bool]) -> Evaluate:
     def judge(check: Check, place: Place) -> Outcome:
         attribute = check.get("text_attribute")
         if not place.is_element and (attribute or place.role != "xml text"):
@@ -37,8 +33,8 @@ def text_kind(relation: str, holds: Callable[[Wanted, str], bool]) -> Kind:
         wanted = wanted_text(check)
         return Outcome(holds(wanted, text), wanted.quote_found(text))
 
-    return Kind(describe, on_pointer(judge))
+    return on_pointer(judge)
 
 
-KINDS["text_equals"] = text_kind("is", Wanted.accepts)
-KINDS["text_contains"] = text_kind("contains", Wanted.found_in)
+KINDS["text_equals"] = text_kind(Wanted.accepts)
+KINDS["text_contains"] = text_kind(Wanted.found_in)

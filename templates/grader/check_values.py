@@ -3,30 +3,16 @@
 import math
 import re
 
-from .check_count import count_holds, describe_count
-from .check_grade import KINDS, Check, Kind, Outcome
-from .check_pointer import Place, describe_place, on_pointer
+from .check_count import count_holds
+from .check_grade import KINDS, Check, Outcome
+from .check_pointer import Place, on_pointer
 from .check_selector import select_members
 from .check_view import CUT_SHORT, is_number, same_json
 from .check_wanted import answers_of, read_wanted
-from .check_words import any_case, plural, show
+from .check_words import plural, show
 from .xmltree import XML_BLANKS, whole_text
 
 DECIMAL_TEXT = re.compile(r"[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
-
-
-def describe_value(check: Check) -> str:
-    wording = f"the value {describe_place(check)} is "
-    if "matches" in check:
-        return wording + str(read_wanted(check))
-    if "tolerance" in check:
-        wording += f"within {show(check['tolerance'])} of "
-    return wording + " or ".join(map(show, answers_of(check))) + any_case(check.get("ignore_case", False))
-
-
-def describe_member_count(check: Check) -> str:
-    wording = f"the list {describe_place(check)} has {describe_count(check, 'member')}"
-    return f"{wording} matching {check['matching']}" if "matching" in check else wording
 
 
 def number_at(place: Place) -> float | None:
@@ -64,11 +50,8 @@ def member_count(check: Check, place: Place) -> Outcome:
     return Outcome(count_holds(check, count), f"{plural(count, 'such member')} among {total}")
 
 
-KINDS["value_equals"] = Kind(describe_value, on_pointer(value_equals))
-KINDS["value_absent"] = Kind(
-    lambda check: f"nothing is {describe_place(check)}",
-    on_pointer(
-        lambda _, place: CUT_SHORT if place.may_be_partial else Outcome(False, str(place)), if_none=True
-    ),
+KINDS["value_equals"] = on_pointer(value_equals)
+KINDS["value_absent"] = on_pointer(
+    lambda _, place: CUT_SHORT if place.may_be_partial else Outcome(False, str(place)), if_none=True
 )
-KINDS["member_count"] = Kind(describe_member_count, on_pointer(member_count))
+KINDS["member_count"] = on_pointer(member_count)

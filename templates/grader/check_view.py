@@ -3,11 +3,10 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from .check_grade import Check, Grading, Outcome, no_file, undecided, unreadable
+from .check_grade import Check, Evaluate, Grading, Outcome, no_file, undecided, unreadable
 from .views import read_view
 
 FileView = Mapping[str, Any]
-Evaluate = Callable[[Grading, Check], Outcome]
 
 # The answer may lie in the part of a view that a limit cut off.
 CUT_SHORT = undecided("the file is too large to be read whole")
@@ -32,10 +31,6 @@ def on_view(if_absent: Callable[[Check], bool], judge: Callable[[Check, FileView
 
 def wrong_format(file: FileView, wanted: str) -> Outcome:
     return Outcome(False, f"a file that reads as {file['format']}, not as {wanted}")
-
-
-def source_of(check: Check) -> str:
-    return f"{check['file']} as read by {check['reader']}" if "reader" in check else str(check["file"])
 
 
 def same_json(found: Any, wanted: Any) -> bool:

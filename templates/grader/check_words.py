@@ -1,5 +1,6 @@
-"""How a description spells texts, values and lists."""
+"""How a result spells texts, values and lists."""
 
+import re
 from collections.abc import Sequence
 from itertools import islice
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 LONGEST_QUOTE = 200
 LONGEST_LIST = 5
 QUOTE_LEAD = 40
+# A small picture is spelled as its description, then one byte for each of its samples.
+SMALL_PICTURE = re.compile(r"(pixels:.*:)([A-Za-z0-9+/]*={0,2})")
 QUOTE_ESCAPES = {code: f"\\u{code:04x}" for code in (*range(0x20), *range(0x7F, 0xA1))} | {
     ord('"'): '\\"',
     ord("\\"): "\\\\",
@@ -17,6 +20,8 @@ QUOTE_ESCAPES = {code: f"\\u{code:04x}" for code in (*range(0x20), *range(0x7F, 
 
 def quote(text: str) -> str:
     """Put a text on one line between double quotes, cut to a readable length."""
+    if picture := SMALL_PICTURE.fullmatch(text):
+        text = picture[1] + "…"
     if len(text) > LONGEST_QUOTE:
         text = text[:LONGEST_QUOTE] + "…"
     return f'"{text.translate(QUOTE_ESCAPES)}"'
@@ -26,7 +31,7 @@ def quote_against(found: str, wanted: str) -> str:
     """Quote a text so that the place where it departs from the wanted one is in view."""
     shorter = min(len(found), len(wanted))
     same = next((i for i in range(shorter) if found[i] != wanted[i]), shorter)
-    if len(found) <= LONGEST_QUOTE or same < LONGEST_QUOTE - QUOTE_LEAD:
+    if len(found) <= LONGEST_QUOTE or SMALL_PICTURE.fullmatch(found) or same < LONGEST_QUOTE - QUOTE_LEAD:
         return quote(found)
     return quote("…" + found[same - QUOTE_LEAD :])
 
@@ -62,7 +67,3 @@ def listed(items: Sequence[str]) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count} {noun}s"
-
-
-def any_case(ignore_case: bool) -> str:
-    return " (in any case)" if ignore_case else ""

@@ -28,7 +28,7 @@ class Listing:
         """Return the nodes whose fields have the wanted texts."""
         found = self.nodes
         for path, wanted in where.items():
-            if len(found) > 1 and not wanted.matches and not wanted.ignore_case:
+            if len(found) > 1 and wanted.exact():
                 indexes = {index for text in wanted.spellings for index in self.holders(path, text)}
                 if len(indexes) < len(found):
                     found = [self.nodes[index] for index in sorted(indexes)]

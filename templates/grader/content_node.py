@@ -1,17 +1,22 @@
-"""Content: a file as a tree of the things that a person sees in it."""
+"""Content: a file as a tree of the things that a person sees in it. rea reads it, in the computer."""
 
+import base64
+import sys
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
-from .limits import MIB, CannotGrade
+from .check_grade import Check, Grading
 
-# A node's traits, as bits.
-ORDERED = 1  # it has a position among its ordered siblings
-FORMATTING = 2  # it says how something looks, not what it says
-COMPUTED = 4  # its text follows from a formula, which is compared in its place
-OPAQUE = 8  # its text stands for bytes that are not read
+# A node's flags, as bits.
+ASIDE = 1  # it is no part of its parent's value, as its formatting is not
+COMPUTED = 2  # its text follows from a formula
 
-MAX_EXPANSION = 128 * MIB
-NODE_WEIGHT = 64
+# These end the names of a file and of the logs that are read with it.
+LOG_SUFFIXES = ("", "-wal", "-journal")
+
+# Tells rea where a file is: in the seed, in the plain save, or in the request itself.
+Source = Mapping[str, Any]
 
 
 @dataclass(slots=True, eq=False)
@@ -19,11 +24,14 @@ class Node:
     """One thing in a file, such as a paragraph, a record or a field."""
 
     name: str = ""
-    text: str = ""
-    children: list["Node"] = field(default_factory=list)
-    # The key tells a node from its siblings in a path, and is never compared.
+    # The key tells a node from its siblings in a path.
     key: str = ""
-    traits: int = 0
+    text: str = ""
+    type: str = "text"
+    flags: int = 0
+    # rea knows the node by this.
+    number: int = -1
+    children: list["Node"] = field(default_factory=list)
 
     def empty(self) -> bool:
         return not self.text and not self.children
@@ -32,29 +40,30 @@ class Node:
         """The node's text or, if it has none, the texts within it."""
         if self.text or not self.children:
             return self.text
-        hidden = FORMATTING & ~self.traits
-        values = [child.value() for child in self.children if not child.traits & hidden]
-        return " | ".join(filter(None, values))
-
-    def add_text(self, name: str, text: str) -> None:
-        """Add a field, unless it is empty."""
-        if text:
-            self.children.append(Node(name, text))
-
-    def copy(self) -> "Node":
-        return Node(self.name, self.text, [child.copy() for child in self.children], self.key, self.traits)
-
-    def weight(self) -> int:
-        return NODE_WEIGHT + len(self.text) + sum(child.weight() for child in self.children)
+        return " | ".join(filter(None, [child.value() for child in self.children if not child.flags & ASIDE]))
 
 
-class Budget:
-    """Bounds what a file's repeats and references may stand for, in characters."""
+def graded_source(grading: Grading, name: str) -> Source:
+    """The bytes go back to the computer, so that what is read is what had settled."""
+    names = [name + suffix for suffix in LOG_SUFFIXES if name + suffix in grading.files]
+    return {"file": name, "bytes": {each: base64.b64encode(grading.files[each]).decode() for each in names}}
 
-    def __init__(self) -> None:
-        self.spent = 0
 
-    def spend(self, characters: int) -> None:
-        self.spent += characters
-        if self.spent > MAX_EXPANSION:
-            raise CannotGrade(f"the file's repeats stand for more than {MAX_EXPANSION} characters")
+def ask_about(grading: Grading, check: Check, request: Mapping[str, Any]) -> Mapping[str, Any]:
+    view = grading.baseline.get("views", {}).get(check["id"])
+    return grading.ask({**request, "view": view, "policy": grading.baseline.get("policy")})
+
+
+def read_tree(grading: Grading, check: Check, source: Source) -> Node | str:
+    """Return a file's tree as a check sees it, or the error that reading it gave."""
+    flat = ask_about(grading, check, {"tree": source})
+    if "problem" in flat:
+        return str(flat["problem"])
+    ancestors = [Node()]
+    columns = zip(
+        *(flat[name] for name in ("depths", "names", "keys", "texts", "types", "flags")), strict=True
+    )
+    for number, (depth, name, key, text, kind, flags) in enumerate(columns):
+        ancestors[depth + 1 :] = [Node(sys.intern(name), key, text, sys.intern(kind), flags, number)]
+        ancestors[depth].children.append(ancestors[-1])
+    return ancestors[1]

@@ -1,18 +1,21 @@
 """Paths, such as sheet[Budget]/B2, and the patterns in them."""
 
 import re
+import string
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from .content_elements import lower_ascii
 from .content_node import Node
 
 _PATH_STEP = re.compile(r"((?:\\.|[^/\[])*)(?:\[((?:\\.|[^\]])*)\])?/?", re.DOTALL)
 _GLOB_CHARACTER = re.compile(r"\\.|.", re.DOTALL)
 _NAME_ESCAPES = {ord(special): "\\" + special for special in "\\*/["}
 _KEY_ESCAPES = {ord(special): "\\" + special for special in "\\*]"}
+_LOWER_ASCII = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 _WIDE_NODE = 64
+# This step reads the type of a node's text.
+TYPE_STEP = "#type"
 
 
 class Glob:
@@ -26,14 +29,14 @@ class Glob:
             else:
                 self.pieces[-1] += character[-1]
         self.plain = self.pieces[0] if len(self.pieces) == 1 else None
-        self.pieces = [lower_ascii(piece) for piece in self.pieces]
+        self.pieces = [piece.translate(_LOWER_ASCII) for piece in self.pieces]
 
     def matches(self, text: str) -> bool:
         """Whether the pattern fits the whole text. One that has a star ignores the case of A to Z."""
         if self.plain is not None:
             return text == self.plain
         first, *middle, last = self.pieces
-        text, at = lower_ascii(text), len(first)
+        text, at = text.translate(_LOWER_ASCII), len(first)
         for piece in middle:
             if (at := text.find(piece, at)) < 0:
                 return False
@@ -84,6 +87,8 @@ class Finder:
         return [node.value() for node in self.at(start, path)] or [""]
 
     def named(self, parent: Node, name: Glob) -> Sequence[Node]:
+        if name.plain == TYPE_STEP and all(child.name != TYPE_STEP for child in parent.children):
+            return [Node(TYPE_STEP, text=parent.type)]
         if name.plain is None or len(parent.children) < _WIDE_NODE:
             return [child for child in parent.children if name.matches(child.name)]
         if parent not in self.indexes:

@@ -1,20 +1,17 @@
 """Finds places in a file's content."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 from .check_grade import Check, Grading
 from .check_wanted import Wanted, read_wanted
 from .check_words import listed, quote
 from .content_listing import Listing
-from .content_node import Node
+from .content_node import Node, Source, graded_source, read_tree
 from .content_path import Finder
-from .content_read import read_content
-from .limits import ViewError
 
 # An object with "at", and perhaps "in", "where" and "nth". A check is one.
 ContentPlace = Mapping[str, Any]
-_FORMATTING_STEPS = {"format", "blank", "hidden"}
 # The most things that all of a task's checks may read only to word their failures.
 _MOST_COMPARED = 200_000
 
@@ -24,7 +21,7 @@ def read_fields(spelled: Mapping[str, Any]) -> dict[str, Wanted]:
 
 
 def wants_text(check: Check) -> bool:
-    return "value" in check or "any_of" in check or "matches" in check
+    return not check.keys().isdisjoint({"value", "any_of", "matches", "min", "max"})
 
 
 def wanted_fields(check: Check) -> dict[str, Wanted]:
@@ -39,6 +36,14 @@ def field_name(path: str) -> str:
 
 def quote_run(texts: list[str]) -> str:
     return quote("\n".join(texts))
+
+
+class Cuts(NamedTuple):
+    """The nodes that a comparison leaves out whole, and those that lose their text or their position."""
+
+    whole: set[Node]
+    text: set[Node]
+    position: set[Node]
 
 
 class Search(Finder):
@@ -88,22 +93,21 @@ class Search(Finder):
             return [], f"no {check['at']} {quote(before)}" + (" after that place" if after else "")
         return listing.nodes[start:end], ""
 
-
-def search_file(grading: Grading, name: str) -> Search | str:
-    """Return a search of a file that exists, or the error that reading it gave."""
-
-    def read() -> Search | str:
-        formatting = grading.once("formatting", lambda: any(map(_uses_formatting, grading.checks)))
-        try:
-            return Search(grading, read_content(grading.files, name, formatting, grading.policy))
-        except ViewError as error:
-            return str(error)
-
-    return grading.once(("content", name), read)
+    def cut_fields(self, cuts: Cuts, node: Node, paths: Iterable[str]) -> None:
+        for path in paths:
+            if path == ".":
+                cuts.text.add(node)
+            else:
+                cuts.whole.update(self.at(node, path))
 
 
-def _uses_formatting(place: ContentPlace) -> bool:
-    paths = [place.get("at", ""), *place.get("where", ()), *place.get("fields", ())]
-    inner = [*place.get("except", ()), *([place["in"]] if "in" in place else [])]
-    names_it = any(_FORMATTING_STEPS.intersection(path.split("/")) for path in paths)
-    return place.get("formatting") or names_it or any(map(_uses_formatting, inner))
+def search_source(grading: Grading, check: Check, source: Source) -> Search | str:
+    """Return a search of a file, or the error that reading it gave."""
+    tree = read_tree(grading, check, source)
+    return tree if isinstance(tree, str) else Search(grading, tree)
+
+
+def search_file(grading: Grading, check: Check, name: str) -> Search | str:
+    """Search a graded file that exists. The checks that see the same tree of it share one search."""
+    key = ("content", name, str(grading.baseline.get("views", {}).get(check["id"])))
+    return grading.once(key, lambda: search_source(grading, check, graded_source(grading, name)))

@@ -1,13 +1,15 @@
 """Partial credit, for agentenv's weighted_average."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from typing import Any
 
+from .check_grade import done_parts
 
-def with_credit(rows: list[dict[str, Any]], guards: Collection[str]) -> list[dict[str, Any]]:
-    """Weighs the rows so that their average is the share of goals met, and 0 if a guard broke."""
-    guarded = all(row["result"] for row in rows if row["id"] in guards)
+
+def with_credit(rows: list[dict[str, Any]], baseline: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """Weighs the rows so that their average is the score. The first goal of each part stands for it."""
+    done = dict(zip((part[0] for part in baseline["parts"]), done_parts(rows, baseline), strict=False))
     return [
-        {**row, "score": float(guarded and row["result"]), "weight": float(row["id"] not in guards)}
+        {**row, "score": float(done.get(row["id"], row["result"])), "weight": float(row["id"] in done)}
         for row in rows
     ]

@@ -4,12 +4,14 @@ import asyncio
 import base64
 import os
 import time
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import httpx
 from agentenv_protocol import client  # type: ignore[import-untyped, import-not-found, unused-ignore]
 
-from .wire import DATA_OBJECTS, SEED_HOME
+from .wire import CONTENT_PATH, DATA_OBJECTS, SEED_HOME
 
 POLL_SECONDS = 0.5
 # agentenv gives a data call this long, and a reader may need it.
@@ -34,13 +36,31 @@ async def find_application(name: str, mcp_url: str, env_url: str | None) -> str:
     return root + str(application["url"]).removesuffix("/agentenv")
 
 
+async def post(base_url: str, path: str, body: Mapping[str, Any]) -> Any:
+    """Calls the application. Some releases of agentenv's client send a token of their own, and some none."""
+    if token := os.environ.get("AGENTENV_CONTROL_TOKEN"):
+        async with httpx.AsyncClient(headers={"Authorization": f"Bearer {token}"}) as http:
+            response = await http.post(base_url + path, json=body, timeout=READ_SECONDS)
+        return response.raise_for_status().json()
+    card = {"capabilities": {"extensions": [{"uri": path, "params": {"endpoint": path}}]}}
+    return await client.invoke_extension(base_url, card, path, dict(body), timeout=READ_SECONDS)
+
+
+def ask_computer(base_url: str, request: Mapping[str, Any]) -> Any:
+    """Has the computer's rea read content. Grading calls this from a thread of its own."""
+    return asyncio.run(post(base_url, CONTENT_PATH, request))
+
+
 async def read_once(base_url: str) -> Reading:
+    reply = await post(base_url, "/agentenv", {"jsonrpc": "2.0", "id": 1, "method": "data/get", "params": {}})
+    if "error" in reply:
+        raise RuntimeError(f"data/get failed: {reply['error']}")
     files, data = {}, {}
-    for part in (await client.get_data(base_url, timeout=READ_SECONDS)).parts:
-        if part.kind == "file":
-            files[part.metadata[DATA_OBJECTS]["path"]] = base64.b64decode(part.file.bytes)
-        elif part.kind == "data":
-            data = part.data
+    for part in reply["result"]["parts"]:
+        if part["kind"] == "file":
+            files[part["metadata"][DATA_OBJECTS]["path"]] = base64.b64decode(part["file"]["bytes"])
+        elif part["kind"] == "data":
+            data = part["data"]
     return Reading(files, data.get("home", SEED_HOME), data.get("readers", {}))
 
 

@@ -13,6 +13,8 @@ type Server struct {
 	// Name is the application's environment.
 	Name string
 	Data Data
+	// Content answers one request of a verifier for a file's content.
+	Content func(ctx context.Context, request []byte) (any, error)
 
 	// MCP serves the screen tools, which Tools and Extensions describe.
 	MCP        http.Handler
@@ -32,6 +34,7 @@ type Server struct {
 // Handler returns the whole wire, guarded.
 func (s Server) Handler() http.Handler {
 	control := http.NewServeMux()
+	control.HandleFunc("POST "+AppPath(s.Name)+"/ext/content", s.content)
 	// The driver owns no files: they are all the application's.
 	control.Handle("POST "+rpcPath, methods{methodGet: func(context.Context, json.RawMessage) (any, *rpcError) {
 		return payload{[]part{}}, nil

@@ -130,6 +130,9 @@ func (b *Bundle) Prompts(task string) []string { return call[[]string](b, "promp
 // Serve constructs the module, which seeds the home, and serves it on loopback.
 func (b *Bundle) Serve() { call[string](b, "serve") }
 
+// Attach makes RunStep and Verify grade the computer at url.
+func (b *Bundle) Attach(url string) { call[any](b, "attach", url) }
+
 // Stop ends the server, and leaves the home as it is.
 func (b *Bundle) Stop() { call[any](b, "stop") }
 

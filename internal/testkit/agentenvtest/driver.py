@@ -92,6 +92,10 @@ class Driver:
             time.sleep(0.01)
         return self.url
 
+    def attach(self, url: str) -> None:
+        """Grades a computer that is already served, in place of the module."""
+        self.url = url
+
     def stop(self) -> None:
         self.server.should_exit = True
         self.thread.join()

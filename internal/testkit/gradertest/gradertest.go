@@ -23,11 +23,14 @@ type T interface {
 	Fatalf(format string, args ...any)
 }
 
+// A Callback is a Go function that Python calls, with JSON in and out.
+type Callback func(argument []byte) any
+
 // Call calls a function, named as "module.function", and decodes what it
 // returns into result as JSON. An exception fails the test.
 //
 // Arguments travel as JSON, except that a []byte arrives as bytes, an fs.FS as
-// a dict of bytes by name, and a limit.Policy as a Policy.
+// a dict of bytes by name, a limit.Policy as a Policy, and a [Callback] as a function.
 func Call(t T, function string, result any, arguments ...any) {
 	t.Helper()
 	if err := Try(function, result, arguments...); err != nil {
@@ -38,14 +41,15 @@ func Call(t T, function string, result any, arguments ...any) {
 // Try is Call for a function that may raise. The error then holds the traceback.
 func Try(function string, result any, arguments ...any) error {
 	wire := make([]any, len(arguments))
+	var callback Callback
 	for i, argument := range arguments {
 		wire[i] = tagged(argument)
+		if given, ok := argument.(Callback); ok {
+			callback = given
+		}
 	}
-	var reply struct {
-		Result json.RawMessage
-		Raised string
-	}
-	if err := exchange(map[string]any{"function": function, "arguments": wire}, &reply); err != nil {
+	reply, err := exchange(map[string]any{"function": function, "arguments": wire}, callback)
+	if err != nil {
 		return fmt.Errorf("no answer from Python (`make test` creates its environment): %w", err)
 	}
 	if reply.Raised != "" {
@@ -58,6 +62,8 @@ func tagged(argument any) any {
 	switch argument := argument.(type) {
 	case json.RawMessage:
 		return argument
+	case Callback:
+		return map[string]any{"$callback": true}
 	case []byte:
 		return map[string]any{"$bytes": argument}
 	case limit.Policy:
@@ -85,18 +91,30 @@ var server struct {
 	replies  *json.Decoder
 }
 
-func exchange(request, reply any) error {
+// A message from Python has one field set.
+type message struct {
+	Result, Callback json.RawMessage
+	Raised           string
+}
+
+func exchange(request any, callback Callback) (message, error) {
 	server.Lock()
 	defer server.Unlock()
 	if server.requests == nil {
 		if err := start(); err != nil {
-			return err
+			return message{}, err
 		}
 	}
-	if err := server.requests.Encode(request); err != nil {
-		return err
+	for {
+		var reply message
+		if err := server.requests.Encode(request); err != nil {
+			return reply, err
+		}
+		if err := server.replies.Decode(&reply); err != nil || reply.Callback == nil {
+			return reply, err
+		}
+		request = callback(reply.Callback)
 	}
-	return server.replies.Decode(reply)
 }
 
 func start() error {

@@ -9,9 +9,13 @@ import traceback
 from typing import Any
 
 import grader
-from grader.content_node import Node
 from grader.content_path import Glob
 from grader.limits import Policy
+
+
+def call_back(argument: Any) -> Any:
+    print(json.dumps({"callback": argument}), flush=True)
+    return json.loads(sys.stdin.buffer.readline())
 
 
 def revive(fields: dict[str, Any]) -> Any:
@@ -19,12 +23,10 @@ def revive(fields: dict[str, Any]) -> Any:
         return base64.b64decode(fields["$bytes"] or "")
     if "$policy" in fields:
         return Policy(**fields["$policy"])
-    return fields
+    return call_back if "$callback" in fields else fields
 
 
 def plain(value: Any) -> Any:
-    if isinstance(value, Node):
-        return {name: getattr(value, name) for name in Node.__slots__}
     if isinstance(value, Glob):
         return vars(value)
     return base64.b64encode(value).decode() if isinstance(value, bytes) else list(value)
