@@ -11,6 +11,7 @@ GOLANGCI_VERSION := 2.12.2
 # Cached findings hold absolute paths, and //nolint is read from those paths, so each place of a checkout has its own cache.
 GOLANGCI_CACHE := $(CURDIR)/.tools/lint-cache$(CURDIR)
 VENV := .venv/installed
+MCP_CLIENTS := .tools/mcp-python-2 .tools/mcp-typescript
 
 .PHONY: build demo test test-needs lint bench harbor
 
@@ -23,7 +24,7 @@ demo: build
 
 test-needs:
 	@scripts/need $(COMPUTER) $(TESTED) $(TEST_TOOLS)
-	@$(MAKE) --no-print-directory $(VENV)
+	@$(MAKE) --no-print-directory $(VENV) $(MCP_CLIENTS)
 
 # e2e runs after the rest, since its demonstrations wait by the clock and need the machine to themselves.
 test: test-needs
@@ -47,6 +48,16 @@ harbor:
 $(VENV): requirements-test.txt
 	@scripts/venv
 	@touch $@
+
+# agentenv holds the tests' environment to mcp 1, while a user's pip installs mcp 2.
+.tools/mcp-python-2: | $(VENV)
+	@echo "Installing the Python MCP SDK 2 into $@"
+	.venv/bin/pip install -q --no-warn-conflicts --target $@ mcp==2.4.1
+
+.tools/mcp-typescript:
+	@command -v npm >/dev/null || scripts/need npm
+	@echo "Installing the TypeScript MCP SDK into $@"
+	npm install --silent --ignore-scripts --prefix $@ @modelcontextprotocol/sdk@1.32.3
 
 # conda-forge's build spares minutes of compiling.
 $(GOLANGCI):

@@ -15,8 +15,7 @@ import (
 	"rea/internal/files/memfs"
 )
 
-// binds shows the sandbox an application that is installed outside the system's folders, and hides
-// the bundle, with its checks and witness, where the system's folders would show it.
+// binds shows the sandbox an application that is installed outside the system's folders.
 func (c *Computer) binds(bundleDir string) ([]sandbox.Bind, error) {
 	bundleDir = realPath(bundleDir)
 	binds, err := programBinds(c.manifest, bundleDir)
@@ -28,14 +27,14 @@ func (c *Computer) binds(bundleDir string) ([]sandbox.Bind, error) {
 			c.warn(fmt.Sprintf("the bundle's program is not among this machine's packages, so its computer is shown %q, read-only", bind.Source))
 		}
 	}
-	shown := slices.ContainsFunc([]string{"/usr", "/etc"}, func(dir string) bool { return memfs.Under(bundleDir, dir) })
-	if !shown {
-		return binds, nil
+	return binds, nil
+}
+
+// confinement hides the bundle, with its checks and witness, and any copy of it, where the system's folders would show them.
+func confinement(m *bundle.Manifest, bundleDir string) *sandbox.Confinement {
+	return &sandbox.Confinement{
+		Launch: m.Launch.Argv, Packages: append([]string{m.Application.Package}, m.Install.Packages...), Private: realPath(bundleDir),
 	}
-	if c.scratch, err = sandbox.TempDir(); err != nil {
-		return nil, err
-	}
-	return append(binds, sandbox.Bind{Source: c.scratch.Path, Target: bundleDir}), nil
 }
 
 func programOf(m *bundle.Manifest) string { return m.Launch.Argv[m.Launch.Program()] }

@@ -18,12 +18,18 @@ import (
 	"rea/internal/files/memfs"
 )
 
+// DefaultBound is how much memory, and how much disk, a computer may take.
+const DefaultBound = 4 << 30
+
 // Options adjust a boot.
 type Options struct {
 	// Visible shows the screen in a window on the user's desktop.
 	Visible bool
 	// Settings hold withheld files by their variable's name, ahead of the process's environment.
 	Settings map[string]string
+	// Memory bounds all of the computer's processes and temporary files, and Disk its home, in bytes. Zero means
+	// DefaultBound. Past either, the application is ended; its files can still be graded.
+	Memory, Disk int64
 	// Warn, unless nil, is told of what differs from the bundle's capture, and of an application that exits while it is served.
 	Warn func(message string)
 }
@@ -39,7 +45,6 @@ func (o Options) setting(variable string) (string, bool) {
 type Computer struct {
 	manifest  *bundle.Manifest
 	installed installation
-	scratch   *sandbox.Temp
 	box       *sandbox.Sandbox
 	home      *home.Home
 	driver    *screen.Driver
@@ -79,7 +84,11 @@ func (c *Computer) boot(ctx context.Context, b *bundle.Bundle, options Options) 
 	if err != nil {
 		return err
 	}
-	if c.box, err = sandbox.Start(ctx, sandbox.Options{Visible: options.Visible, Binds: binds}); err != nil {
+	c.box, err = sandbox.Start(ctx, sandbox.Options{
+		Visible: options.Visible, Binds: binds, Confinement: confinement(c.manifest, b.Dir),
+		Bounds: sandbox.Bounds{Memory: cmp.Or(options.Memory, DefaultBound), Disk: cmp.Or(options.Disk, DefaultBound)},
+	})
+	if err != nil {
 		return err
 	}
 	if c.home, err = home.New(c.box.Home(), b, options.setting); err != nil {
@@ -164,6 +173,13 @@ func (c *Computer) Files(context.Context) (fs.FS, error) {
 	return c.home.Read()
 }
 
+// Digest is a fingerprint of the owned files as they are now. It costs little even if they are large.
+func (c *Computer) Digest(context.Context) (string, error) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.home.Digest()
+}
+
 // ErrBrokenDown means that a part of the computer itself has failed, which says nothing of the work done in it.
 var ErrBrokenDown = errors.New("the computer has broken down")
 
@@ -189,9 +205,6 @@ func (c *Computer) Close() error {
 	}
 	if c.box != nil {
 		err = errors.Join(err, c.box.Close())
-	}
-	if c.scratch != nil {
-		err = errors.Join(err, c.scratch.Remove())
 	}
 	return err
 }

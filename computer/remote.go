@@ -44,6 +44,9 @@ func (r *Remote) Files(ctx context.Context) (fs.FS, error) {
 	return memfs.Files(files), nil
 }
 
+// Digest is a fingerprint of the owned files. It is empty if the computer gives none, as agentenv's does not.
+func (r *Remote) Digest(ctx context.Context) (string, error) { return r.client.Digest(ctx) }
+
 // Reset puts the seed back, and returns once the application is ready again.
 func (r *Remote) Reset(ctx context.Context) error { return r.client.Reset(ctx) }
 

@@ -67,6 +67,8 @@ func (c *Computer) Replay(ctx context.Context, actions []evidence.Action, onStep
 type ScreenOptions struct {
 	// Hosts are names that clients may use for the server, besides localhost and its own address.
 	Hosts []string
+	// Called is told of every call of a tool, even one that only looks or is refused.
+	Called func()
 	// Before is called as an action is about to be carried out. An error refuses the action.
 	Before func(context.Context, evidence.Action) error
 	// Acted is told of each action that was carried out.
@@ -76,6 +78,6 @@ type ScreenOptions struct {
 // ScreenHandler serves the screen tools, and nothing else, over MCP's streamable HTTP at whatever path it is given.
 // Its answers are for a model: text and pictures. Each handler starts with no screenshot taken.
 func (c *Computer) ScreenHandler(options ScreenOptions) http.Handler {
-	hooks := tools.Hooks{Await: c.awaitScreen, Before: options.Before, Acted: options.Acted}
+	hooks := tools.Hooks{Await: c.awaitScreen, Called: options.Called, Before: options.Before, Acted: options.Acted}
 	return wire.RefuseForeign(options.Hosts, tools.NewServer(c.driver, tools.ForModels, hooks).Handler())
 }

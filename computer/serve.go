@@ -33,6 +33,8 @@ type ServeOptions struct {
 	Agent net.Listener
 	// Token is what the data methods need as a bearer token. The default is the one in AGENTENV_CONTROL_TOKEN, if any.
 	Token string
+	// Called, unless nil, is told of every call of a screen tool.
+	Called func()
 	// Acted, unless nil, is told of each action that a client has had carried out, as a line of a script.
 	Acted func(action string)
 }
@@ -110,7 +112,7 @@ func (c *Computer) Serve(ctx context.Context, listener net.Listener, options Ser
 
 // handlers returns the whole wire, and what an agent is given.
 func (c *Computer) handlers(options ServeOptions) (control, agent http.Handler) {
-	hooks := tools.Hooks{Await: c.awaitScreen}
+	hooks := tools.Hooks{Await: c.awaitScreen, Called: options.Called}
 	if options.Acted != nil {
 		hooks.Acted = func(a action.Action) { options.Acted(a.String()) }
 	}
@@ -151,6 +153,8 @@ func (s served) Get(ctx context.Context) (map[string][]byte, any, error) {
 	state, err := s.computer.views.of(ctx, files)
 	return files, state, err
 }
+
+func (s served) Digest(ctx context.Context) (string, error) { return s.computer.Digest(ctx) }
 
 func (s served) Add(ctx context.Context, files map[string][]byte) error {
 	defer s.forgetScreenshots()

@@ -19,16 +19,22 @@ import (
 	"rea/internal/testkit/testenv"
 )
 
-func serve(t *testing.T, pc *Computer) Addresses {
-	listener := testenv.Must(net.Listen("tcp", "127.0.0.1:0"))
+// A site is where a test's computer is served.
+type site struct {
+	Addresses
+	agent string
+}
+
+func serve(t *testing.T, pc *Computer) site {
+	listener, agent := testenv.Must(net.Listen("tcp", "127.0.0.1:0")), testenv.Must(net.Listen("tcp", "127.0.0.1:0"))
 	ctx, stop := context.WithCancel(t.Context())
 	ended := make(chan error)
-	go func() { ended <- pc.Serve(ctx, listener, ServeOptions{}) }()
+	go func() { ended <- pc.Serve(ctx, listener, ServeOptions{Agent: agent}) }()
 	t.Cleanup(func() {
 		stop()
 		must(t, <-ended)
 	})
-	return pc.Addresses(listener)
+	return site{pc.Addresses(listener), pc.Addresses(agent).MCP}
 }
 
 func python(t *testing.T, args ...string) string {
@@ -68,6 +74,43 @@ func TestTheRealPythonClients(t *testing.T) {
 	python(t, filepath.Join("testdata", "clients.py"), serve(t, pc).URL, verifier)
 }
 
+func TestAnAgentsAddressServesTheScreenAlone(t *testing.T) {
+	t.Parallel()
+	pc, _ := boot(t, terminal.Bundle(t))
+	at := serve(t, pc)
+	for _, path := range []string{strings.TrimPrefix(at.Data, at.URL), "/agentenv", "/.well-known/agent-env.json"} {
+		reply := testenv.Must(http.Post(strings.TrimSuffix(at.agent, "/mcp")+path, "application/json", nil))
+		if must(t, reply.Body.Close()); reply.StatusCode != http.StatusNotFound {
+			t.Errorf("%s answered %s", path, reply.Status)
+		}
+	}
+	python(t, filepath.Join("testdata", "agent.py"), at.agent)
+	client := exec.Command(testenv.Program(t, "node"), filepath.Join("testdata", "agent.cjs"), at.agent)
+	client.Env = append(os.Environ(), "NODE_PATH="+testenv.Path(".tools", "mcp-typescript", "node_modules"))
+	if output, err := client.CombinedOutput(); err != nil {
+		t.Errorf("the TypeScript SDK: %v\n%s", err, output)
+	}
+}
+
+// elsewhere is a listener that says that other machines can reach it.
+type elsewhere struct{ net.Listener }
+
+func (elsewhere) Addr() net.Addr { return &net.TCPAddr{IP: net.IPv4zero} }
+
+func TestATokenIsMadeOffLoopback(t *testing.T) {
+	local := testenv.Must(net.Listen("tcp", "127.0.0.1:0"))
+	defer local.Close()
+	t.Setenv("AGENTENV_CONTROL_TOKEN", "")
+	none, _ := ControlToken(local)
+	if token, made := ControlToken(elsewhere{}); none != "" || !made || len(token) < 20 {
+		t.Errorf("the tokens are %q and %q", none, token)
+	}
+	t.Setenv("AGENTENV_CONTROL_TOKEN", "sesame")
+	if token, made := ControlToken(elsewhere{}); made || token != "sesame" {
+		t.Errorf("the user's token became %q", token)
+	}
+}
+
 func TestTheTrainersLoopInTheDocs(t *testing.T) {
 	t.Parallel()
 	page := testenv.Must(os.ReadFile(testenv.Path("docs", "computer.md")))
@@ -79,9 +122,15 @@ func TestTheTrainersLoopInTheDocs(t *testing.T) {
 	b := terminal.Bundle(t)
 	verifier := written(t, b)
 	pc, _ := boot(t, b)
-	if got := python(t, loop, serve(t, pc).URL, verifier, calls); got != "reward 1.0\nreward 0.0\n" {
-		t.Errorf("the loop printed:\n%s", got)
+	at := serve(t, pc)
+	for _, packages := range []string{"", testenv.Path(".tools", "mcp-python-2")} { // agentenv's own mcp, and the newest.
+		train := exec.Command(testenv.Venv(t, "python"), "-B", loop, at.URL, at.agent, verifier, calls)
+		train.Env = append(os.Environ(), "PYTHONPATH="+packages)
+		if got, err := train.CombinedOutput(); err != nil || string(got) != "reward 1.0\nreward 0.0\n" {
+			t.Errorf("with %q the loop printed:\n%s", packages, got)
+		}
 	}
+	testenv.Must(os.Stat(testenv.Path(".tools", "mcp-python-2", "mcp")))
 }
 
 func TestServingEndsWithTheDesktop(t *testing.T) {

@@ -81,6 +81,9 @@ func (b *builderClient) try(tool string, arguments fields) toolReply {
 			reply.picture = content.Data
 		}
 	}
+	if reply.picture != nil && (reply.fields != nil || json.Unmarshal([]byte(reply.text), &reply.fields) != nil && !reply.refused) {
+		b.t.Errorf("beside its picture, %s gave the text %q and the structured content %v", tool, reply.text, got.StructuredContent)
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.heard.WriteString(reply.text + string(testenv.Must(json.Marshal(reply.fields))))

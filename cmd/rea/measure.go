@@ -19,8 +19,9 @@ func measureVerb() *cli.Command {
 		Name:      "measure",
 		Usage:     "run an agent on a task several times, and count the passes",
 		ArgsUsage: "BUNDLE",
-		Description: `Each run has a fresh computer, and is recorded in the bundle's runs/TASK/. A run that does not
-finish is run again and not counted. After an interruption, the same command goes on.
+		Description: `Each run has a fresh computer, and is recorded in the bundle's runs/TASK/. A run counts even if its
+agent ran out of time or failed. Only one whose computer broke, or whose agent never started, is made
+again. After an interruption, the same command goes on.
 
 Example:
   rea measure bundle --agent-command 'python agent.py "$REA_MCP_URL" "$REA_PROMPT"' --runs 5 --parallel 2
@@ -34,8 +35,9 @@ Example:
 			&cli.IntFlag{Name: "runs", Aliases: []string{"k"}, Value: 3, Usage: "count `K` finished runs"},
 			&cli.IntFlag{Name: "parallel", Value: 1, Usage: "run `N` at once"},
 			&cli.StringFlag{Name: "timeout", Value: "10m", Usage: "the agent's `TIME` for one run, as 90s or 10m; a bare number is seconds"},
-			&cli.IntFlag{Name: "retries", Value: 2, Usage: "run an unfinished run again up to `N` times"},
+			&cli.IntFlag{Name: "retries", Value: 2, Usage: "make a run that does not count again up to `N` times"},
 			&cli.BoolFlag{Name: "fresh", Usage: "set the runs so far aside, and start over", DisableDefaultText: true},
+			memoryFlag(), diskFlag(),
 		},
 		Action: runMeasure,
 	}
@@ -52,10 +54,14 @@ func runMeasure(c *cli.Context) error {
 	}
 	progress := newProgress(c, "measure")
 	defer progress.done()
+	bounds, err := bootOptions(c, progress.warn)
+	if err != nil {
+		return err
+	}
 	results, err := measure.Run(c.Context, b, task, measure.Options{
 		Command: c.String("agent-command"), Agent: c.String("agent"), Model: c.String("model"), Scripted: c.Bool("scripted"),
 		Runs: c.Int("runs"), Parallel: c.Int("parallel"), Retries: c.Int("retries"), Limit: limit, Fresh: c.Bool("fresh"),
-		Progress: progress.say, Warn: progress.warn,
+		Memory: bounds.Memory, Disk: bounds.Disk, Progress: progress.say, Warn: progress.warn,
 		Finished: func(run runs.Run) {
 			event := map[string]any{"kind": "run", "number": run.Number, "outcome": run.Outcome}
 			progress.event(fmt.Sprintf("run %d: %s (%s)", run.Number, run.Outcome, runDetail(run)), event)
@@ -87,6 +93,10 @@ func runDetail(run runs.Run) string {
 		return "not counted: it was graded by earlier checks"
 	case !run.Counts():
 		return "not counted: " + run.Reason
+	case run.Ending == runs.TimedOut:
+		return checksPassing(run.Grade) + "; the agent ran out of time"
+	case run.Ending == runs.Crashed:
+		return checksPassing(run.Grade) + "; the agent exited with an error"
 	}
 	return checksPassing(run.Grade)
 }

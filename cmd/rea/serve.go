@@ -36,6 +36,7 @@ Example:
 			&cli.StringFlag{Name: "agent-listen", Usage: "the `ADDR` of the agent's screen tools (default: a free port on the host of --listen)"},
 			&cli.StringSliceFlag{Name: "allow-host", Usage: "a further `NAME` by which clients reach this server"},
 			&cli.BoolFlag{Name: "visible", Usage: "show the screen in a window on your desktop", DisableDefaultText: true},
+			memoryFlag(), diskFlag(),
 		},
 		Action: runServe,
 	}
@@ -68,8 +69,12 @@ func runServe(c *cli.Context) error {
 
 	progress := newProgress(c, "serve")
 	defer progress.done()
+	options, err := bootOptions(c, progress.warn)
+	if err != nil {
+		return err
+	}
 	progress.step("booting " + b.Manifest.Application.Title)
-	pc, err := computer.Boot(c.Context, b, computer.Options{Visible: c.Bool("visible"), Warn: progress.warn})
+	pc, err := computer.Boot(c.Context, b, options)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"rea/export/check"
 	"rea/export/runs"
 	"rea/internal/desktop/sandbox"
 	"rea/internal/desktop/video"
@@ -27,6 +28,9 @@ const (
 	// teardownGrace lets agent-env take its containers down after SIGTERM.
 	teardownGrace = 2 * time.Minute
 )
+
+// agentOutOfTime finds a run whose agent used up its time. agentenv grades nothing then, and the run counts as failed.
+var agentOutOfTime = regexp.MustCompile(`(?is)^failed at step 'task'.*time(d )?out`)
 
 func needAgentenv() error {
 	if _, err := exec.LookPath(agentenv); err != nil {
@@ -71,6 +75,9 @@ func (m *measurement) runAgentenv(ctx context.Context, a *attempt) error {
 		if err := m.collectGrade(ctx, a, strings.HasPrefix(outcome, "passed"), instance, kept); err != nil {
 			return err
 		}
+	case agentOutOfTime.MatchString(outcome):
+		a.run.SetGrade(runs.Grade{Checks: []check.Result{}})
+		a.run.Ending, a.run.Reason = runs.TimedOut, agentenv+" says: "+outcome
 	default:
 		a.run.Outcome, a.run.Reason = runs.Unfinished, agentenv+" says: "+outcome
 	}

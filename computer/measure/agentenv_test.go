@@ -52,6 +52,14 @@ func TestRunsThroughADoubleOfAgentenv(t *testing.T) {
 	}
 }
 
+func TestAnAgentOutOfTimeInADoubleOfAgentenvCounts(t *testing.T) {
+	useDouble(t, "failed at step 'task': TimeoutError: no answer in 600s", "passed (check: 1)")
+	results := measured(t, terminal.Bundle(t), throughAgentenv)
+	if outcomes(results) != "failed passed" || results.Runs[0].Ending != runs.TimedOut || *results.SolveRate != 0.5 {
+		t.Errorf("the results are %+v", results)
+	}
+}
+
 func TestARefusalByADoubleOfAgentenvIsNotRetried(t *testing.T) {
 	calls := useDouble(t)
 	b := terminal.Bundle(t)

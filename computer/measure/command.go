@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -24,7 +25,7 @@ const stopGrace = 2 * time.Second
 
 // runCommand runs the agent command once, against a computer of its own.
 func (m *measurement) runCommand(ctx context.Context, a *attempt) error {
-	pc, err := computer.Boot(ctx, m.bundle, computer.Options{Warn: m.warn})
+	pc, err := computer.Boot(ctx, m.bundle, computer.Options{Memory: m.Memory, Disk: m.Disk, Warn: m.warn})
 	if err != nil {
 		return err
 	}
@@ -54,20 +55,22 @@ func (m *measurement) runCommand(ctx context.Context, a *attempt) error {
 	return nil
 }
 
-// play serves the screen for as long as the agent runs. It sets the outcome of a run that did not finish.
+// play serves the screen for as long as the agent runs. It sets the outcome of a run that is not to be graded:
+// one that the computer broke, or whose agent never started. To leave out any other would flatter the agent.
 func (m *measurement) play(ctx context.Context, a *attempt, pc *computer.Computer, film *video.Recording) error {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return err
 	}
 	var mu sync.Mutex
+	var started atomic.Bool
 	steps := []runs.Step{}
 	serving, stopServing := context.WithCancel(ctx)
 	defer stopServing()
 	var server errgroup.Group
 	server.Go(func() error {
 		defer stopServing()
-		return pc.Serve(serving, listener, computer.ServeOptions{ScreenOnly: true, Acted: func(action string) {
+		return pc.Serve(serving, listener, computer.ServeOptions{ScreenOnly: true, Called: func() { started.Store(true) }, Acted: func(action string) {
 			mu.Lock()
 			defer mu.Unlock()
 			steps = append(steps, runs.Step{Number: len(steps) + 1, Action: action, AtMS: film.Length().Milliseconds()})
@@ -90,9 +93,11 @@ func (m *measurement) play(ctx context.Context, a *attempt, pc *computer.Compute
 	case broke != nil:
 		a.run.Outcome, a.run.Reason = runs.Unfinished, broke.Error()
 	case end.timedOut:
-		a.run.Outcome, a.run.Reason = runs.TimedOut, fmt.Sprintf("the agent was stopped at its limit of %s", m.Limit)
+		a.run.Ending = runs.TimedOut
+	case end.failure != nil && started.Load():
+		a.run.Ending = runs.Crashed
 	case end.failure != nil:
-		a.run.Outcome, a.run.Reason = runs.Crashed, fmt.Sprintf("the agent ended with %v", end.failure)
+		a.run.Outcome, a.run.Reason = runs.Crashed, fmt.Sprintf("the agent ended with %v before it had used the screen", end.failure)
 	}
 	return nil
 }
@@ -105,6 +110,7 @@ func agentEnvironment(prompt, mcp string, number int) []string {
 
 // grade grades what the agent left. A file that cannot be graded fails, so no agent can void its run.
 func (m *measurement) grade(ctx context.Context, a *attempt, pc *computer.Computer) {
+	_ = pc.WaitIdle(ctx) // If the screen has gone, pc.Err says so below.
 	files, settled, err := computer.Settle(ctx, pc, m.task.Settle)
 	a.files = files
 	// A save that was under way may have been lost with the screen or the bus.

@@ -32,10 +32,12 @@ type Options struct {
 
 	// Runs is how many finished runs are wanted, and Parallel how many may be under way at once.
 	Runs, Parallel int
-	// Retries is how often a run that did not finish is run again.
+	// Retries is how often a run is made again if its computer broke or its agent never started.
 	Retries int
 	// Limit is the time that the agent has for one run.
 	Limit time.Duration
+	// Memory and Disk bound a local computer, as in computer.Options.
+	Memory, Disk int64
 	// Fresh sets earlier runs aside, even the same agent's.
 	Fresh bool
 

@@ -91,12 +91,35 @@ func TestRightWrongIdleAndCrashingAgents(t *testing.T) {
 	}
 }
 
-func TestAHangingAgentIsStoppedABoundedNumberOfTimes(t *testing.T) {
+func TestAnAgentThatEndsBadlyIsGradedAndCounted(t *testing.T) {
 	t.Parallel()
-	b, options := terminal.Bundle(t), scripted(1, "hang")
-	options.Limit = 500 * time.Millisecond
-	results, err := Run(t.Context(), b, b.Tasks[0], options)
-	if err == nil || !strings.Contains(err.Error(), "only 0 of 1 runs finished") || outcomes(results) != "timed_out timed_out" || results.SolveRate != nil {
+	const flood = `mkdir -p notes/$(printf 'a/%.0s' $(seq 300)); for n in 1 2 3; do truncate -s 400M notes/$n; done; touch 'notes/a\b'`
+	flooding := filepath.Join(t.TempDir(), "flood")
+	testenv.Must(0, os.WriteFile(flooding, action.Format(terminal.Enter(flood)), 0o644))
+	for _, c := range []struct {
+		command string
+		limit   time.Duration
+		want    string
+	}{
+		{agent + " hang", 500 * time.Millisecond, "failed timed_out"},
+		{agent + " " + right + "; exit 1", time.Hour, "passed crashed"},
+		{agent + " idle; exit 1", time.Hour, "failed crashed"},
+		{agent + " " + flooding, time.Hour, "failed "},
+	} {
+		b := terminal.Bundle(t)
+		results := measured(t, b, Options{Command: c.command, Runs: 1, Parallel: 1, Retries: 1, Limit: c.limit})
+		if got := outcomes(results) + " " + results.Runs[0].Ending; got != c.want || results.Counted != 1 {
+			t.Errorf("%s gave %q, want %q: %+v", c.command, got, c.want, results.Runs)
+		}
+		testenv.Must(runs.Of(b, b.Tasks[0]).Regrade(t.Context(), b.Grading(b.Tasks[0])))
+	}
+}
+
+func TestAnAgentThatNeverStartsIsTriedABoundedNumberOfTimes(t *testing.T) {
+	t.Parallel()
+	b := terminal.Bundle(t)
+	results, err := Run(t.Context(), b, b.Tasks[0], scripted(1, "crash"))
+	if err == nil || !strings.Contains(err.Error(), "only 0 of 1 runs finished") || outcomes(results) != "crashed crashed" || results.SolveRate != nil {
 		t.Errorf("got %v, and %+v", err, results)
 	}
 }

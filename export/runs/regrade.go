@@ -37,7 +37,7 @@ func (l *Ledger) Regrade(ctx context.Context, options check.Options) (*Results, 
 	changed := results.Task.Stale(f.task.Hash())
 	for i := range results.Runs {
 		run := &results.Runs[i]
-		if !run.finished() {
+		if !run.finished() && !run.cutShort() {
 			continue
 		}
 		files, err := f.EndFiles(*run)

@@ -9,8 +9,8 @@ import (
 const (
 	Passed     = "passed"
 	NotPassed  = "failed"
-	Crashed    = "crashed"   // the agent exited with an error
-	TimedOut   = "timed_out" // the agent was stopped at the time limit
+	Crashed    = "crashed"   // the agent exited with an error before it had used the screen
+	TimedOut   = "timed_out" // agent-env was stopped, and graded nothing
 	Unfinished = "error"     // the computer or the grading broke
 )
 
@@ -57,7 +57,9 @@ func (a Agent) String() string {
 type Run struct {
 	Number  int    `json:"number"` // from 1, over all attempts
 	Outcome string `json:"outcome"`
-	Reason  string `json:"reason,omitempty"` // why it did not finish
+	Reason  string `json:"reason,omitempty"` // why it did not finish, or how the application ended
+	// Ending is TimedOut or Crashed for an agent that did not end in good order. Its work is graded like any other.
+	Ending string `json:"ending,omitempty"`
 	Grade
 
 	StartedAt  time.Time `json:"started_at"`
@@ -80,8 +82,16 @@ func (r Run) Counts() bool { return r.finished() && !r.Stale }
 
 func (r Run) finished() bool { return r.Outcome == Passed || r.Outcome == NotPassed }
 
+// cutShort reports whether the run is an agent's own failure that an earlier rea left ungraded.
+func (r Run) cutShort() bool {
+	return r.Files != "" && (r.Outcome == TimedOut || r.Outcome == Crashed && len(r.Steps) > 0)
+}
+
 // SetGrade makes the run a finished one with this grade.
 func (r *Run) SetGrade(g Grade) {
+	if r.cutShort() {
+		r.Ending = r.Outcome
+	}
 	r.Grade, r.Outcome, r.Reason, r.Stale = g, NotPassed, "", false
 	if g.Passed {
 		r.Outcome = Passed

@@ -32,6 +32,8 @@ type Home struct {
 	manifest *bundle.Manifest
 	seed     memfs.Files
 	withheld memfs.Files
+	// seeded has the size of each of the seed's files, and zero for each of its folders.
+	seeded map[string]int64
 }
 
 // New prepares to keep the folder dir. Withheld files come from their variables, through lookup.
@@ -45,7 +47,16 @@ func New(dir string, b *bundle.Bundle, lookup func(variable string) (string, boo
 			return nil, err
 		}
 	}
-	h := &Home{dir: dir, manifest: &b.Manifest, seed: seed, withheld: memfs.Files{}}
+	h := &Home{dir: dir, manifest: &b.Manifest, seed: seed, withheld: memfs.Files{}, seeded: map[string]int64{}}
+	for name, data := range seed {
+		if err := inside(name); err != nil {
+			return nil, err
+		}
+		h.seeded[name] = int64(len(data))
+		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+			h.seeded[folder] = 0
+		}
+	}
 	for _, w := range b.Manifest.Privacy.Withheld {
 		encoded, ok := lookup(w.Variable)
 		if !ok {

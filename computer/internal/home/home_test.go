@@ -139,9 +139,35 @@ func TestOddFilesAreRead(t *testing.T) {
 	must(t, os.WriteFile(h.at("app/caf\xe9 $(x)\n"), []byte("x"), 0o644))
 	wantFiles(t, h, seed.With(memfs.Files{"app/caf\ufffd $(x)\n": []byte("x")}))
 
-	must(t, os.Truncate(h.at("app/a.txt"), 2*maxBytes))
+	must(t, os.Truncate(h.at("app/a.txt"), 2<<30))
 	h.manifest.ViewPolicy.FileBytes = 1000
 	if got := testenv.Must(h.Read())["app/a.txt"]; len(got) != 1001 {
 		t.Errorf("%d bytes of a huge file were read", len(got))
+	}
+}
+
+func TestAFloodOfFilesShowsAndCrowdsOutNoDocument(t *testing.T) {
+	h, _ := seeded(t)
+	deep := "app/" + strings.Repeat("a/", 300)
+	must(t, os.MkdirAll(h.at(deep), 0o755), os.WriteFile(h.at("app/0-huge"), nil, 0o644), os.Truncate(h.at("app/0-huge"), 400<<20),
+		os.WriteFile(h.at("app/new"), []byte("new"), 0o644))
+	wantFiles(t, h, seed.With(memfs.Files{deep[:len("app")+2*maxDepth]: unread, "app/0-huge": unread, "app/new": []byte("new")}))
+}
+
+func TestTheDigestFollowsTheOwnedFiles(t *testing.T) {
+	h, _ := seeded(t)
+	write := func(name string) func() error {
+		return func() error { return os.WriteFile(h.at(name), []byte("x"), 0o644) }
+	}
+	grow := func(size int64) func() error { return func() error { return os.Truncate(h.at("app/new"), size) } }
+	for i, step := range []struct {
+		do      func() error
+		changes bool
+	}{{write("unowned"), false}, {write("app/new"), true}, {write("app/new"), false}, {grow(100 << 20), true}, {grow(101 << 20), true}} {
+		before := testenv.Must(h.Digest())
+		must(t, step.do())
+		if changed := testenv.Must(h.Digest()) != before; changed != step.changes {
+			t.Errorf("after step %d, the digest has changed: %t", i+1, changed)
+		}
 	}
 }

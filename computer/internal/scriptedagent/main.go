@@ -34,6 +34,9 @@ func main() {
 }
 
 func play(ctx context.Context, part string) error {
+	if part == "crash" {
+		return errors.New("crashing before the start, as scripted")
+	}
 	client, err := tools.Connect(ctx, os.Getenv("REA_MCP_URL"))
 	if err != nil {
 		return err
@@ -43,8 +46,6 @@ func play(ctx context.Context, part string) error {
 	switch part {
 	case "idle":
 		return nil
-	case "crash":
-		return errors.New("crashing, as scripted")
 	case "hang":
 		time.Sleep(24 * time.Hour)
 	}

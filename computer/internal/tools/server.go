@@ -40,6 +40,8 @@ type Server struct {
 type Hooks struct {
 	// Await may hold a call back until the screen is fit to use.
 	Await func(context.Context)
+	// Called is told of every call of a tool, even one that only looks or is refused.
+	Called func()
 	// Before is called as an action is about to be carried out. An error refuses the action.
 	Before func(context.Context, action.Action) error
 	// Acted is told of each action that was carried out.
@@ -80,6 +82,9 @@ func (s *Server) Handler() http.Handler {
 }
 
 func (s *Server) call(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	if s.hooks.Called != nil {
+		s.hooks.Called()
+	}
 	if s.hooks.Await != nil {
 		s.hooks.Await(ctx)
 	}

@@ -14,7 +14,12 @@ const (
 	methodGet   = "data/get"
 	methodAdd   = "data/add"
 	methodReset = "data/reset"
+	// methodDigest is our own, which the card declares as digestExtension.
+	methodDigest = "data/digest"
 )
+
+// digestExtension says that a computer answers data/digest.
+const digestExtension = "urn:rea:digest/v1"
 
 // A Card describes a computer. The top one is the screen driver's, and its child the application's.
 type Card struct {

@@ -103,6 +103,18 @@ func (c *Client) Files(ctx context.Context) (map[string][]byte, error) {
 	return files, nil
 }
 
+// Digest returns a fingerprint of the owned files, or nothing if the computer offers none.
+func (c *Client) Digest(ctx context.Context) (string, error) {
+	if c.Card.Params(digestExtension) == nil {
+		return "", nil
+	}
+	got, err := call[digested](ctx, c, methodDigest, struct{}{})
+	if err != nil {
+		return "", err
+	}
+	return got.Digest, nil
+}
+
 // Add writes files into the application's home.
 func (c *Client) Add(ctx context.Context, files map[string][]byte) error {
 	_, err := call[struct{}](ctx, c, methodAdd, payload{fileParts(files)})

@@ -16,6 +16,8 @@ import (
 type Data interface {
 	// Get returns the owned files, and the content of the data part that follows them.
 	Get(ctx context.Context) (files map[string][]byte, state any, err error)
+	// Digest changes whenever the files do.
+	Digest(ctx context.Context) (string, error)
 	// Add writes all of the files or none.
 	Add(ctx context.Context, files map[string][]byte) error
 	Reset(ctx context.Context) error
@@ -32,6 +34,18 @@ func (d dataMethods) get(ctx context.Context, _ json.RawMessage) (any, *rpcError
 		return nil, failed("get_failed", err)
 	}
 	return payload{append(fileParts(files), part{Kind: "data", Data: state})}, nil
+}
+
+type digested struct {
+	Digest string `json:"digest"`
+}
+
+func (d dataMethods) digest(ctx context.Context, _ json.RawMessage) (any, *rpcError) {
+	digest, err := d.data.Digest(ctx)
+	if err != nil {
+		return nil, failed("get_failed", err)
+	}
+	return digested{digest}, nil
 }
 
 func fileParts(files map[string][]byte) []part {

@@ -1,7 +1,12 @@
 package wire
 
 import (
+	"bufio"
+	"encoding/base64"
+	"encoding/json"
 	"errors"
+	"fmt"
+	"io"
 	"mime"
 	"path"
 )
@@ -55,4 +60,28 @@ func (p part) path() (string, error) {
 		return "", errors.New(`a file part needs its path in metadata["` + objectKey + `"]["path"]`)
 	}
 	return name, nil
+}
+
+// stream writes the payload as the result of a call. json.Marshal would hold a large file several times over.
+// Only a caller that has gone makes a write fail.
+func (p payload) stream(to io.Writer, id json.RawMessage) {
+	w := bufio.NewWriterSize(to, 64<<10)
+	defer w.Flush()
+	text := func(value any) []byte { encoded, _ := json.Marshal(value); return encoded }
+	fmt.Fprintf(w, `{"jsonrpc":"2.0","id":%s,"result":{"parts":[`, text(id))
+	for i, p := range p.Parts {
+		if i > 0 {
+			_ = w.WriteByte(',')
+		}
+		if p.File == nil || p.File.Bytes == nil {
+			_, _ = w.Write(text(p))
+			continue
+		}
+		fmt.Fprintf(w, `{"kind":"file","metadata":%s,"file":{"name":%s,"mimeType":%s,"bytes":"`, text(p.Metadata), text(p.File.Name), text(p.File.MIMEType))
+		encoder := base64.NewEncoder(base64.StdEncoding, w)
+		_, _ = encoder.Write(*p.File.Bytes)
+		_ = encoder.Close()
+		_, _ = w.WriteString(`"}}`)
+	}
+	_, _ = w.WriteString("]}}\n")
 }

@@ -72,6 +72,11 @@ func (m methods) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		defer cancel()
 		reply.Result, reply.Error = m.call(ctx, req)
 	}
+	if files, ok := reply.Result.(payload); ok {
+		w.Header().Set("Content-Type", "application/json")
+		files.stream(w, req.ID)
+		return
+	}
 	writeJSON(w, http.StatusOK, reply)
 }
 

@@ -40,11 +40,12 @@ func (s Server) Handler() http.Handler {
 		return payload{[]part{}}, nil
 	}})
 	d := dataMethods{s.Data, cmp.Or(s.Fetcher, http.DefaultClient)}
-	control.Handle("POST "+AppPath(s.Name), methods{methodGet: d.get, methodAdd: d.add, methodReset: d.reset})
+	control.Handle("POST "+AppPath(s.Name), methods{methodGet: d.get, methodAdd: d.add, methodReset: d.reset, methodDigest: d.digest})
 
 	card := s.card()
 	ready := Extension{URI: "urn:agentenv:computer-ready/v1", Methods: []Method{{"status", http.MethodGet, s.ready}}}
-	for _, extension := range append(slices.Clip(s.Extensions), ready) {
+	digest := Extension{URI: digestExtension, Params: map[string]any{"method": methodDigest}}
+	for _, extension := range append(slices.Clip(s.Extensions), ready, digest) {
 		card.Capabilities.Extensions = append(card.Capabilities.Extensions, extension.mount(control))
 	}
 	mux := screenAtItsPath(s.MCP)

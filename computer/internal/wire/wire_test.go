@@ -26,6 +26,8 @@ func (m *memory) Get(context.Context) (map[string][]byte, any, error) {
 	return m.files, map[string]any{}, m.broken
 }
 
+func (m *memory) Digest(context.Context) (string, error) { return fmt.Sprint(m.files), m.broken }
+
 func (m *memory) Add(_ context.Context, files map[string][]byte) error {
 	maps.Copy(m.files, files)
 	return m.broken

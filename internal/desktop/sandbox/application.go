@@ -69,6 +69,9 @@ func (p *Process) StartedInTray() bool { return p.inTray.Load() }
 // Ending says how an application that is done ended, with its last words. when completes the first line.
 func (p *Process) Ending(when string) error {
 	const shown, signalled = 8, 128
+	if overrun := p.overrun.Load(); overrun != nil {
+		return errors.New(escape.Terminal(p.program) + " " + *overrun + when)
+	}
 	text := escape.Terminal(p.program) + " exited"
 	if code, known := p.ExitCode(); known {
 		text += fmt.Sprintf(" with status %d", code)

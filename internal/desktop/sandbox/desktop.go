@@ -10,8 +10,6 @@ import (
 	"io/fs"
 	"net"
 	"os"
-	"path/filepath"
-	"slices"
 	"strconv"
 	"time"
 
@@ -50,18 +48,6 @@ const busConfig = `<busconfig>
 
 var daemonEnv = []string{"HOME=" + daemonHome, "PATH=" + SearchPath, "DISPLAY=" + innerDisplay, "LANG=C.UTF-8"}
 
-// managerEnv spares the window manager loading animated cursors and a compose table, which no screenshot shows.
-var managerEnv = append(slices.Clip(daemonEnv), "XCURSOR_THEME=core", "XCOMPOSEFILE=/dev/null")
-
-// managerMenu replaces the window manager's own, from which an agent could open a terminal or end the desktop.
-const managerMenu = `<openbox_menu xmlns="http://openbox.org/3.4/menu"><menu id="root-menu" label=""/></openbox_menu>`
-
-// PrepareManager writes the window manager's settings into the folder that will be its home.
-func PrepareManager(home string) error {
-	dir := filepath.Join(home, ".config", "openbox")
-	return errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, "menu.xml"), []byte(managerMenu), 0o600))
-}
-
 // serverArgs make an X server print a line when it is ready, and listen on its socket file alone.
 var serverArgs = []string{"-displayfd", "1", "-nolisten", "tcp", "-nolisten", "local", "-noreset", "-dpi", "96", "-s", "0"}
 
@@ -88,10 +74,7 @@ func (s *Sandbox) startDesktop(ctx context.Context) error {
 		return err
 	}
 	serverUp := s.follow(Xvfb.Program, serverOutput)
-	if err := os.WriteFile(s.path("bus", "session.conf"), []byte(busConfig), 0o600); err != nil {
-		return err
-	}
-	busOutput, err := s.daemon(DesktopEnv(s.options.Env...), DBus.Program, "--nofork", "--print-address", "--config-file", busDir+"/session.conf")
+	busOutput, err := s.daemon(DesktopEnv(s.options.Env...), DBus.Program, "--nofork", "--print-address", "--config-file", busSettings)
 	if err != nil {
 		return err
 	}
@@ -105,11 +88,9 @@ func (s *Sandbox) startDesktop(ctx context.Context) error {
 	if err := s.awaitSocket(ctx, serverUp); err != nil {
 		return err
 	}
-	managerOutput, err := s.daemon(managerEnv, Openbox.Program, "--sm-disable")
-	if err != nil {
+	if err := s.startManager(); err != nil {
 		return err
 	}
-	s.follow(Openbox.Program, managerOutput)
 	for _, up := range []<-chan struct{}{serverUp, busUp} {
 		select {
 		case <-up:
@@ -127,20 +108,6 @@ func (s *Sandbox) startDesktop(ctx context.Context) error {
 	return s.awaitManager(ctx)
 }
 
-// awaitManager returns once the window manager has claimed the screen. From then on a new window waits
-// for it, so it can load its fonts and theme while the application loads.
-func (s *Sandbox) awaitManager(ctx context.Context) error {
-	for !s.conn.HasManager() {
-		select {
-		case <-time.After(2 * time.Millisecond):
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		}
-	}
-	go func() { _ = s.conn.WaitManager(s.life) }() // Being asked makes it look at a window that came early.
-	return nil
-}
-
 func (s *Sandbox) startServer() (output *os.File, err error) {
 	if s.options.Visible {
 		s.viewer, output, err = startViewer(s.path("viewer"), &s.log)
@@ -150,7 +117,7 @@ func (s *Sandbox) startServer() (output *os.File, err error) {
 	return s.daemon(daemonEnv, append([]string{Xvfb.Program, innerDisplay, "-screen", "0", screen}, serverArgs...)...)
 }
 
-// daemon starts a program that outlives Clear, and returns its stdout.
+// daemon starts a part of the desktop, and returns its stdout.
 func (s *Sandbox) daemon(env []string, argv ...string) (*os.File, error) {
 	files, _, err := Streams{Stderr: &s.log}.pipes()
 	if err != nil {

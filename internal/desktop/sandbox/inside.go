@@ -3,6 +3,7 @@ package sandbox
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"net"
 	"os"
@@ -54,11 +55,15 @@ func runFirst() error {
 	if err != nil {
 		return err
 	}
-	proc, err := os.Open(string(ownProcfs))
-	if err != nil {
-		return err
+	var folders []*os.File
+	for _, dir := range append([]string{string(ownProcfs)}, scratchDirs...) {
+		folder, err := os.Open(dir)
+		if err != nil {
+			return err
+		}
+		folders = append(folders, folder)
 	}
-	if err := errors.Join(os.Setenv("PATH", SearchPath), send(control, message{}, proc)); err != nil {
+	if err := errors.Join(os.Setenv("PATH", SearchPath), send(control, message{}, folders...)); err != nil {
 		return err
 	}
 	daemons := &daemons{programs: map[int]string{}}
@@ -74,8 +79,14 @@ func runFirst() error {
 			err = daemons.start(m, files)
 		case doKeeper:
 			_, err = spawn([]string{selfPath, roleKeeper}, nil, append([]*os.File{os.Stdin, os.Stdout, os.Stderr}, files...))
+		case doKill:
+			killAllBut(daemons.pids())
 		case doClear:
-			clearAllBut(daemons.pids())
+			daemons.dismiss(Openbox.Program)
+			killAllBut(daemons.pids())
+			for _, dir := range append([]string{socketDir, busDir}, scratchDirs...) {
+				empty(dir)
+			}
 		}
 		if err != nil {
 			fmt.Fprintln(os.Stderr, err)
@@ -98,6 +109,13 @@ func (d *daemons) start(m message, files []*os.File) error {
 		d.programs[pid] = m.argv()[0]
 	}
 	return err
+}
+
+// dismiss makes a daemon an ordinary process, whose end is no news.
+func (d *daemons) dismiss(program string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	maps.DeleteFunc(d.programs, func(_ int, name string) bool { return name == program })
 }
 
 func (d *daemons) pids() []int {
@@ -139,18 +157,34 @@ func spawn(argv, env []string, files []*os.File) (pid int, err error) {
 	return syscall.ForkExec(path, argv, attributes)
 }
 
-func clearAllBut(daemons []int) {
+func killAllBut(daemons []int) {
 	killUntilGone(func() []int {
 		return slices.DeleteFunc(ownProcfs.pids(), func(pid int) bool { return pid == 1 || slices.Contains(daemons, pid) })
 	})
-	for _, dir := range []string{"/tmp", "/var/tmp", "/dev/shm", runtimeDir} {
-		entries, _ := os.ReadDir(dir)
-		for _, entry := range entries {
-			if path := filepath.Join(dir, entry.Name()); path != socketDir {
-				_ = os.RemoveAll(path) // What an application has made unremovable goes with the sandbox.
-			}
+}
+
+// empty removes all that a folder holds, but for the desktop's sockets and what is mounted there.
+func empty(dir string) {
+	_ = os.Chmod(dir, permissions(dir)|0o700) // An application may have locked it. A mount refuses, and is left.
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		if slices.Contains([]string{socketDir, socketDir + "/X0", busDir + "/socket"}, path) {
+			continue
+		}
+		if err := os.RemoveAll(path); errors.Is(err, fs.ErrPermission) && entry.IsDir() {
+			empty(path)
+			_ = os.Remove(path)
 		}
 	}
+}
+
+func permissions(path string) fs.FileMode {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return 0
+	}
+	return info.Mode()
 }
 
 // killUntilGone keeps killing, since a process can fork between our seeing it and killing it.

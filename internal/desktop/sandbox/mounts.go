@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,12 +11,16 @@ import (
 
 // Paths inside the sandbox.
 const (
-	socketDir  = "/tmp/.X11-unix"
-	runtimeDir = "/run/user/" + uid
-	busDir     = "/run/rea/bus"
-	daemonHome = "/run/rea/home" // keeps the X server's and the window manager's caches out of the user's home
-	uid        = "1000"
+	socketDir   = "/tmp/.X11-unix"
+	runtimeDir  = "/run/user/" + uid
+	busDir      = "/run/rea/bus"
+	busSettings = daemonHome + "/.config/bus.conf"
+	daemonHome  = "/run/rea/home" // keeps the X server's and the window manager's caches out of the user's home
+	uid         = "1000"
 )
+
+// scratchDirs lie in memory. They and the home are all that can be written to, but for the folders of the two sockets.
+var scratchDirs = []string{"/tmp", "/var/tmp", "/dev/shm", runtimeDir, daemonHome}
 
 // systemData is what packages generate under /var for their programs to read.
 var systemData = []string{
@@ -47,7 +52,7 @@ func (s *Sandbox) prepare() ([]string, error) {
 			return nil, err
 		}
 	}
-	if err := PrepareManager(s.path("manager")); err != nil {
+	if err := errors.Join(PrepareManager(s.path("manager")), os.WriteFile(s.path("manager", ".config", filepath.Base(busSettings)), []byte(busConfig), 0o600)); err != nil {
 		return nil, err
 	}
 	etc, err := s.etcMounts()
@@ -57,19 +62,47 @@ func (s *Sandbox) prepare() ([]string, error) {
 	args := slices.Concat([]string{
 		"--unshare-all", "--unshare-user", "--uid", uid, "--gid", uid, "--cap-drop", "ALL",
 		"--hostname", Host, "--new-session", "--as-pid-1",
-		"--proc", "/proc", "--dev", "/dev", "--perms", "1777", "--dir", "/tmp", "--dir", "/var/tmp",
-		"--perms", "0700", "--dir", runtimeDir, "--dir", daemonHome, "--ro-bind", s.path("manager", ".config"), daemonHome + "/.config",
+		"--proc", "/proc", "--dev", "/dev",
+		"--perms", "1777", "--tmpfs", "/tmp", "--tmpfs", "/var/tmp", "--tmpfs", "/dev/shm", "--perms", "0700", "--tmpfs", runtimeDir,
+		"--tmpfs", daemonHome, "--ro-bind", s.path("manager", ".config"), daemonHome + "/.config",
 		"--ro-bind", self, selfPath,
 		"--bind", s.path("x"), socketDir, "--bind", s.path("bus"), busDir,
 		"--bind", s.Home(), Home, "--chdir", Home,
 	}, systemMounts(), etc)
-	for _, bind := range s.options.Binds {
+	hidden, binds := privateEtc(), s.options.Binds
+	if confinement := s.options.Confinement; confinement != nil {
+		hidden = outermost(slices.Concat(hidden, confinement.hidden()))
+		if _, err := os.Stat(localFonts); err == nil && slices.Contains(hidden, localTree) {
+			binds = append([]Bind{{Source: localFonts}}, binds...)
+		}
+	}
+	covers, folders := cover(hidden)
+	args = append(args, covers...)
+	for _, bind := range binds {
 		if bind.Target == "" {
 			bind.Target = bind.Source
 		}
 		args = append(args, "--ro-bind", bind.Source, bind.Target)
 	}
+	// A file that was saved in any of these would outlive a Clear.
+	for _, dir := range append(folders, "/dev", "/") {
+		args = append(args, "--remount-ro", dir)
+	}
 	return append(args, selfPath, roleFirst), nil
+}
+
+// cover returns the arguments that put something empty over each path, and those of the paths that are folders.
+func cover(paths []string) (args, folders []string) {
+	for _, path := range paths {
+		switch info, err := os.Lstat(path); {
+		case err != nil:
+		case info.IsDir():
+			args, folders = append(args, "--tmpfs", path), append(folders, path)
+		case info.Mode().IsRegular():
+			args = append(args, "--ro-bind", "/dev/null", path)
+		}
+	}
+	return args, folders
 }
 
 func systemMounts() []string {
@@ -87,7 +120,7 @@ func systemMounts() []string {
 	return args
 }
 
-// etcMounts shows /etc, where applications keep their defaults, less this machine's identity and secrets.
+// etcMounts shows /etc, where applications keep their defaults, less this machine's identity.
 func (s *Sandbox) etcMounts() ([]string, error) {
 	args := []string{"--ro-bind", "/etc", "/etc"}
 	for name, text := range identity {
@@ -98,29 +131,25 @@ func (s *Sandbox) etcMounts() ([]string, error) {
 			args = append(args, "--ro-bind", s.path("etc", name), "/etc/"+name)
 		}
 	}
-	args = append(args, "--ro-bind", s.path("etc", "machine-id"), "/var/lib/dbus/machine-id")
-	return append(args, etcMasks()...), nil
+	return append(args, "--ro-bind", s.path("etc", "machine-id"), "/var/lib/dbus/machine-id"), nil
 }
 
-// etcMasks hides what is not for everyone to read. The sandbox's user is really us, and we may be root.
-var etcMasks = sync.OnceValue(func() []string { return masks("/etc") })
-
-func masks(root string) []string {
-	var args []string
-	// What we cannot read, the sandbox cannot, so errors need no mask.
-	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, _ error) error {
+// privateEtc lists what is not for everyone to read. The sandbox's user is really us, and we may be root.
+var privateEtc = sync.OnceValue(func() (paths []string) {
+	// What we cannot read, the sandbox cannot, so errors hide nothing.
+	_ = filepath.WalkDir("/etc", func(path string, entry fs.DirEntry, _ error) error {
 		if entry == nil || entry.Type()&fs.ModeSymlink != 0 {
 			return nil
 		}
 		switch info, _ := entry.Info(); {
 		case info == nil || info.Mode()&0o004 != 0:
 		case entry.IsDir():
-			args = append(args, "--tmpfs", path)
+			paths = append(paths, path)
 			return fs.SkipDir
 		case info.Size() > 0:
-			args = append(args, "--ro-bind", "/dev/null", path)
+			paths = append(paths, path)
 		}
 		return nil
 	})
-	return args
-}
+	return paths
+})

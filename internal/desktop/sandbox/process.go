@@ -35,8 +35,9 @@ type Process struct {
 	output  tail
 	code    atomic.Pointer[int]
 	inTray  atomic.Bool
-	exited  chan struct{} // the program itself
-	done    chan struct{} // its whole tree
+	overrun atomic.Pointer[string] // says which bound it was ended for
+	exited  chan struct{}          // the program itself
+	done    chan struct{}          // its whole tree
 }
 
 // Launch starts an application in the home folder. One that starts in the system tray is launched again.
@@ -46,6 +47,11 @@ func (s *Sandbox) Launch(argv []string) (*Process, error) {
 		return nil, err
 	}
 	go p.callFromTray(argv)
+	if s.options.Bounds != (Bounds{}) {
+		s.clearing.Lock()
+		defer s.clearing.Unlock()
+		go p.keepBounds(s.episode)
+	}
 	return p, nil
 }
 

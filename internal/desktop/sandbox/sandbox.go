@@ -41,6 +41,10 @@ type Options struct {
 	Binds []Bind
 	// Env holds further NAME=value pairs for the programs inside.
 	Env []string
+	// Confinement, unless nil, keeps the host's own files and its browsers from an agent.
+	Confinement *Confinement
+	// Bounds hold for what Launch starts.
+	Bounds Bounds
 }
 
 // Sandbox is a running local computer.
@@ -49,7 +53,8 @@ type Sandbox struct {
 	temp    *Temp
 	bwrap   *exec.Cmd
 	control *net.UnixConn
-	procfs  *os.File // the sandbox's own /proc
+	procfs  *os.File   // the sandbox's own /proc
+	scratch []*os.File // its scratchDirs
 	viewer  *viewer
 	display string
 	conn    *x11.Conn
@@ -60,6 +65,11 @@ type Sandbox struct {
 	// life ends with the first of the desktop's programs that does.
 	life context.Context
 	end  context.CancelCauseFunc
+
+	// clearing is held while processes are killed, and guards episode, which ends at each Clear.
+	clearing   sync.Mutex
+	episode    context.Context
+	endEpisode context.CancelFunc
 
 	closing  sync.Once
 	closeErr error
@@ -97,12 +107,16 @@ func Command(ctx context.Context, options Options, argv []string, streams Stream
 }
 
 func create(ctx context.Context, options Options) (*Sandbox, error) {
-	go etcMasks()
+	go privateEtc()
+	if options.Confinement != nil {
+		go options.Confinement.hidden()
+	}
 	temp, err := TempDir()
 	if err != nil {
 		return nil, err
 	}
 	s := &Sandbox{options: options, temp: temp}
+	s.episode, s.endEpisode = context.WithCancel(context.Background())
 	if err := s.enter(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
@@ -133,8 +147,8 @@ func (s *Sandbox) enter(ctx context.Context) error {
 
 	defer context.AfterFunc(ctx, func() { _ = control.Close() })()
 	files, _, err := receive(control, &message{})
-	if err == nil && len(files) == 1 {
-		s.procfs = files[0]
+	if err == nil && len(files) > 0 {
+		s.procfs, s.scratch = files[0], files[1:]
 		return nil
 	}
 	if ctx.Err() != nil {
@@ -165,16 +179,33 @@ func (s *Sandbox) Busy() bool {
 	return anyRunning(procfs(descriptorPath(s.procfs)))
 }
 
-// Clear kills every application and bus service and empties the temporary folders.
-// The display and the bus stay up, and the home stays as it is.
+// Clear kills every application and bus service, empties the temporary folders, and starts the window manager anew,
+// which may have a menu open. The display and the bus stay up, and the home stays as it is.
 func (s *Sandbox) Clear() error {
+	s.clearing.Lock()
+	defer s.clearing.Unlock()
+	s.endEpisode()
+	s.episode, s.endEpisode = context.WithCancel(context.Background())
+	if err := s.await(message{Do: doClear}); err != nil {
+		return err
+	}
+	keeper, err := s.startKeeper()
+	if err != nil {
+		return err
+	}
+	s.spare.Store(keeper)
+	return s.renewManager()
+}
+
+// await has the first process do a job that kills every keeper, and waits until that is done.
+func (s *Sandbox) await(m message) error {
 	s.dropSpare()
 	done, theirs, err := os.Pipe()
 	if err != nil {
 		return err
 	}
 	defer closeAll(done)
-	if err := s.request(message{Do: doClear}, theirs); err != nil {
+	if err := s.request(m, theirs); err != nil {
 		return err
 	}
 	_, err = io.Copy(io.Discard, done)
@@ -197,6 +228,9 @@ func (s *Sandbox) Close() error {
 		if s.control != nil {
 			_ = s.control.Close()
 		}
+		s.clearing.Lock()
+		s.endEpisode()
+		s.clearing.Unlock()
 		if s.bwrap != nil {
 			_ = s.bwrap.Wait() // However it ended, it has ended.
 		}
@@ -206,7 +240,7 @@ func (s *Sandbox) Close() error {
 		if s.viewer != nil {
 			s.viewer.close()
 		}
-		closeAll(s.procfs)
+		closeAll(append(s.scratch, s.procfs)...)
 		s.closeErr = s.temp.Remove()
 	})
 	return s.closeErr

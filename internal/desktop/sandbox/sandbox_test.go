@@ -219,6 +219,30 @@ func TestClearRestartsDconf(t *testing.T) {
 	}
 }
 
+func TestNothingOutsideTheHomeOutlivesAClear(t *testing.T) {
+	t.Parallel()
+	box := sandboxtest.Start(t, sandbox.Options{Confinement: &sandbox.Confinement{}})
+	driver := testenv.Must(screen.Open(box.Display()))
+	defer driver.Close()
+	bare := testenv.Must(driver.Screenshot())
+	const folders = `find / /dev /dev/shm $(cut -d' ' -f2,3 /proc/mounts | sed -n 's/ tmpfs//p') /tmp/.X11-unix /run/rea/bus -xdev`
+	saved := shell(t, box, `for dir in $(`+folders+` -type d -writable 2>/dev/null | sort -u); do mkdir $dir/left && touch $dir/left/x &&`+
+		` chmod 0 $dir/left && echo $dir; done 2>/dev/null; xprop -root -f LEFT 8s -set LEFT answer; rmdir /home/user/left 2>/dev/null; :`)
+	if err := driver.Do(t.Context(), testenv.Must(action.Parse([]byte("click 50,50 middle")))[0]); err != nil {
+		t.Fatal(err)
+	}
+	sandboxtest.Eventually(t, "the menu opens", func() bool { return !bytes.Equal(bare, testenv.Must(driver.Screenshot())) })
+
+	if err := box.Clear(); err != nil {
+		t.Fatal(err)
+	}
+	left := shell(t, box, folders+` -name left -prune ! -path '/home/*' 2>/dev/null; xprop -root | grep answer; :`)
+	if left != "" || !strings.Contains(saved, "/dev/shm") || !bytes.Equal(bare, testenv.Must(driver.Screenshot())) {
+		t.Errorf("the menu is still there, or of what was saved in %q there is still %q", saved, left)
+	}
+	sandboxtest.Open(t, box, "xev", "-geometry", "600x400")
+}
+
 func TestCommandRunsAProgramFromABind(t *testing.T) {
 	t.Parallel()
 	program := filepath.Join(t.TempDir(), "My App", "bin", "run")
@@ -288,6 +312,21 @@ func TestNothingIsLeftAfterAKill(t *testing.T) {
 		target, _ := os.Readlink(x11.SocketPath(display))
 		return !exists(fmt.Sprint("/proc/", pid)) && !strings.HasPrefix(target, dir) && len(testenv.Must(os.ReadDir(dir))) == 1
 	})
+}
+
+func TestTheNextSandboxSweepsUpAnAbandonedFolder(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("TMPDIR", dir)
+	held := testenv.Must(sandbox.TempDir())
+	defer held.Remove() //nolint:errcheck // The test's own folder goes anyway.
+	abandoned, others := filepath.Join(dir, "rea-held-1"), filepath.Join(dir, "rea-held-notes")
+	testenv.Must(0, errors.Join(os.MkdirAll(abandoned+"/home", 0o700), os.Mkdir(others, 0o700)))
+	cmd := exec.Command(testenv.Must(os.Executable()))
+	cmd.Env = append(os.Environ(), "BOOT_AND_WAIT=1")
+	if output, err := cmd.CombinedOutput(); err != nil || exists(abandoned) || !exists(others) || !exists(held.Path) {
+		t.Errorf("there is now %q: %v, %s", testenv.Must(filepath.Glob(dir+"/*")), err, output)
+	}
+	sandboxtest.Eventually(t, "that process's own folder has gone", func() bool { return len(testenv.Must(os.ReadDir(dir))) == 2 })
 }
 
 func TestBlockedNamespacesAreNamed(t *testing.T) {

@@ -15,7 +15,8 @@ import (
 const (
 	doKeeper = "keeper" // files: the keeper's socket
 	doDaemon = "daemon" // files: stdin, stdout and stderr
-	doClear  = "clear"  // files: a pipe, closed when the job is done
+	doKill   = "kill"   // files: a pipe, closed when the job is done
+	doClear  = "clear"  // files: likewise
 )
 
 // doLaunch is the job that a keeper takes. The first time, its files are stdin, stdout and stderr.

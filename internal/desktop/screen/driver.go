@@ -60,8 +60,8 @@ func (d *Driver) Close() error {
 	return nil
 }
 
-// Reset releases every key and button, turns Caps Lock off, centres the pointer and forgets every frame,
-// as on a new display.
+// Reset releases every key and button, turns Caps Lock and Num Lock off, centres the pointer and forgets
+// every frame, as on a new display.
 func (d *Driver) Reset() error {
 	d.turn.Lock()
 	defer d.turn.Unlock()

@@ -210,6 +210,9 @@ func (k *keyboard) reset() error {
 	if k.capsLock {
 		_ = k.tap(ctx, "CapsLock")
 	}
+	if k.state&xproto.ModMask2 != 0 {
+		_ = k.tap(ctx, "NumLock")
+	}
 	k.end(ctx)
 	return k.driver.conn.Sync()
 }

@@ -94,7 +94,7 @@ func (s *server) answer(c *call, result any) (*mcp.CallToolResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &mcp.CallToolResult{Content: c.content(string(text)), StructuredContent: masked}, nil
+	return c.result(string(text), masked), nil
 }
 
 func (s *server) refusal(c *call, failure *fault.Error) (*mcp.CallToolResult, error) {
@@ -112,15 +112,17 @@ func (s *server) refusal(c *call, failure *fault.Error) (*mcp.CallToolResult, er
 	}
 	scanner := s.secrets.scanner()
 	text := scanner.Mask(strings.Join(lines, "\n"))
-	return &mcp.CallToolResult{IsError: true, Content: c.content(text), StructuredContent: maskTree(scanner, fields)}, nil
+	result := c.result(text, maskTree(scanner, fields))
+	result.IsError = true
+	return result, nil
 }
 
-func (c *call) content(text string) []mcp.Content {
-	content := []mcp.Content{&mcp.TextContent{Text: text}}
+// result puts no structured content beside a picture, since some clients then show their model no picture.
+func (c *call) result(text string, structured any) *mcp.CallToolResult {
 	if c.image != nil {
-		content = append(content, c.image)
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}, c.image}}
 	}
-	return content
+	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}, StructuredContent: structured}
 }
 
 // asObject returns a value's JSON fields. Numbers keep their spelling, since a check may hold one that a float would round.
