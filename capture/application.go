@@ -13,7 +13,10 @@ import (
 	"rea/capture/internal/desktopentry"
 	"rea/capture/internal/origin"
 	"rea/evidence"
+	"rea/internal/desktop/sandbox"
 	"rea/internal/fault"
+	"rea/internal/files/memfs"
+	"rea/internal/host/launchline"
 )
 
 // Installed reports why the application of a desktop entry could not be launched on this machine, or nil.
@@ -30,7 +33,7 @@ func Installed(desktopEntry string) error {
 func (s *Session) resolve(ctx context.Context) (app evidence.Application, err error) {
 	if s.opts.repeats != nil {
 		app = s.opts.repeats.Application
-		app.Package.Sources, app.LoadedPackages = nil, nil // A source's key is an object of the other capture.
+		app.Package.Sources, app.OtherPackages, app.LoadedPackages = nil, nil, nil // A source's key is an object of the other capture.
 		return app, nil
 	}
 	if app, err = s.launchLine(); err != nil {
@@ -64,8 +67,11 @@ func (s *Session) launchLine() (evidence.Application, error) {
 				StartupWMClass: entry.StartupWMClass, TakesFiles: entry.TakesFiles(),
 			}
 			app.Argv = entry.Argv(app.Arguments)
-			if entry.Folder != "" && !s.opts.Private {
-				app.WorkingDirectory = entry.Folder
+			if entry.Terminal {
+				app.Argv = launchline.InTerminal(app.Argv)
+			}
+			if entry.Folder != "" && len(s.opts.Argv) == 0 {
+				app.WorkingDirectory = s.inCapturedHome(entry.Folder)
 			}
 		} else if len(s.opts.Argv) == 0 {
 			return app, err
@@ -75,6 +81,17 @@ func (s *Session) launchLine() (evidence.Application, error) {
 		app.Argv = slices.Clone(s.opts.Argv)
 	}
 	return app, nil
+}
+
+// inCapturedHome returns a desktop entry's folder. One in the user's home stands for its like in a private home.
+func (s *Session) inCapturedHome(folder string) string {
+	if home := os.Getenv("HOME"); s.opts.Private && home != "/" && memfs.Under(folder, home) {
+		folder = "~" + folder[len(home):]
+	}
+	if filepath.IsAbs(folder) {
+		return filepath.Clean(folder)
+	}
+	return filepath.Join(s.host.Home, strings.TrimPrefix(folder, "~"))
 }
 
 // expandArgument makes a file's name mean the same in the home, where the application starts, as it did to the user.
@@ -90,16 +107,18 @@ func (s *Session) expandArgument(argument string) string {
 	return argument
 }
 
-// locate finds the program, which is the first word but for a leading `env NAME=value`.
+// locate finds the program, and gives the launch line its whole path where a computer would need that.
 func (s *Session) locate(app *evidence.Application) error {
-	at := 0
-	if filepath.Base(app.Argv[0]) == "env" {
-		at = 1 + slices.IndexFunc(app.Argv[1:], func(word string) bool { return !strings.Contains(word, "=") })
-		if strings.HasPrefix(app.Argv[at], "-") {
-			at = 0
+	at := launchline.Command(app.Argv)
+	if launchline.HasTerminal(app.Argv) {
+		if err := sandbox.Require(sandbox.Part{Program: "xterm", Package: "xterm"}); err != nil {
+			return err
 		}
 	}
 	program := app.Argv[at]
+	if strings.Contains(program, "/") && !filepath.IsAbs(program) && app.WorkingDirectory != s.host.Home {
+		program = filepath.Join(app.WorkingDirectory, program)
+	}
 	found, err := exec.LookPath(program)
 	if err == nil {
 		found, err = filepath.Abs(found)
@@ -112,14 +131,33 @@ func (s *Session) locate(app *evidence.Application) error {
 	if folder := filepath.Dir(found); strings.Contains(program, "/") || s.opts.Private && folder != "/usr/bin" && folder != "/bin" {
 		app.Argv[at] = found
 	}
+	found = cmp.Or(s.locateScript(app), found)
 	resolved, err := filepath.EvalSymlinks(found)
 	app.Executable = evidence.Executable{Path: found, ResolvedPath: resolved, ElectronMarkers: origin.ElectronMarkers(resolved)}
 	return err
 }
 
+// locateScript returns the file of this machine that an interpreter is to run, or "".
+func (s *Session) locateScript(app *evidence.Application) string {
+	at := launchline.Script(app.Argv)
+	script := app.Argv[at]
+	if !filepath.IsAbs(script) {
+		script = filepath.Join(app.WorkingDirectory, script)
+	}
+	if info, err := os.Stat(script); at == 0 || err != nil || !info.Mode().IsRegular() || s.opts.Private && memfs.Under(script, s.host.Home) {
+		return ""
+	}
+	app.Argv[at] = script
+	app.Arguments = slices.DeleteFunc(app.Arguments, func(argument string) bool { return argument == script }) // It is no document.
+	return script
+}
+
 // namesOf returns what the application is called, each name once whatever its case.
 func namesOf(app evidence.Application) []string {
-	all := []string{app.Package.Name, filepath.Base(app.Executable.Path)}
+	all := []string{app.Package.Name}
+	if !launchline.IsInterpreter(app.Executable.Path) {
+		all = append(all, filepath.Base(app.Executable.Path))
+	}
 	if entry := app.DesktopEntry; entry != nil {
 		all = append(all, entry.ID, entry.ID[strings.LastIndexByte(entry.ID, '.')+1:], entry.Name)
 	}
@@ -136,28 +174,33 @@ func hasFold(names []string, name string) bool {
 	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
 }
 
-// trace completes the package with what is slow to find out. It runs beside the session, and puts what it finds on record.
-func (s *Session) trace(ctx context.Context, app evidence.Application) {
-	pkg := app.Package
+// traceBeside traces the application's package while the session runs, and puts what it finds on record.
+func (s *Session) traceBeside(ctx context.Context, app evidence.Application) {
+	pkg := s.trace(ctx, app.Package, app.Executable.ResolvedPath)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.app.Package.Name == pkg.Name { // The main window may have proved to be another's.
+		s.app.Package = pkg
+		_ = s.save(false) // If the disk is full, the next checkpoint says so.
+	}
+}
+
+// trace completes a program's package with what is slow to find out.
+func (s *Session) trace(ctx context.Context, pkg evidence.Package, program string) evidence.Package {
 	var err error
 	switch pkg.Kind {
 	case evidence.KindSnap, evidence.KindFlatpak:
 		s.limit("%s is a %s, which cannot be exported; capture it installed from a .deb, an AppImage or a tarball", pkg.Name, pkg.Kind)
 	case evidence.KindAppImage:
-		if pkg.File, err = evidence.DescribeFile(app.Executable.ResolvedPath); err != nil {
+		if pkg.File, err = evidence.DescribeFile(program); err != nil {
 			s.limit("cannot hash the AppImage: %v", err)
 		}
 	case evidence.KindArchive:
-		keep := func(key []byte) (evidence.ID, error) { return s.objects.Put(key) }
-		if err := origin.Trace(ctx, &pkg, keep); err != nil {
-			s.limit("%s is taken to come from the distribution's archive, since apt cannot say (%v); `apt-get update` lets it", pkg.Name, err)
-			return
+		traced := pkg
+		if err = origin.Trace(ctx, &traced, func(key []byte) (evidence.ID, error) { return s.objects.Put(key) }); err == nil {
+			return traced
 		}
-	default:
-		return
+		s.limit("%s is taken to come from the distribution's archive, since apt cannot say (%v); `apt-get update` lets it", pkg.Name, err)
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.app.Package = pkg
-	_ = s.save(false) // If the disk is full, the next checkpoint says so.
+	return pkg
 }

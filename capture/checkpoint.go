@@ -7,7 +7,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"rea/capture/internal/origin"
 	"rea/capture/internal/tree"
 	"rea/evidence"
 	"rea/internal/fault"
@@ -85,10 +84,11 @@ func (s *Session) take(ctx context.Context, name string) (Summary, error) {
 	s.sample(r, true)
 	if len(s.history.Checkpoints) == 1 || name == evidence.CheckpointSeed {
 		s.rematch(r)
+		s.adoptMainProgram(ctx)
 	}
 	s.keepNamedIn(s.log.titles())
-	mapped, _ := s.log.files()
-	snapshot, err := s.tree.Snapshot(ctx, isLast, mapped)
+	s.keepBesideWritten()
+	snapshot, err := s.tree.Snapshot(ctx, isLast, s.log.mappedFiles())
 	if err != nil {
 		return Summary{}, err
 	}
@@ -96,7 +96,7 @@ func (s *Session) take(ctx context.Context, name string) (Summary, error) {
 		return Summary{}, err
 	}
 	if evidence.IsEnd(name) {
-		s.findLoadedPackages()
+		s.findPackages(ctx)
 	}
 	return s.commit(cp, snapshot)
 }
@@ -131,13 +131,6 @@ func (s *Session) annotate(change *evidence.Change, snapshot tree.Snapshot) {
 	known := func(other evidence.StateDirectory) bool { return other.Path == dir }
 	if dir != "" && !slices.ContainsFunc(s.app.StateDirectories, known) {
 		s.app.StateDirectories = append(s.app.StateDirectories, evidence.StateDirectory{Path: dir})
-	}
-}
-
-func (s *Session) findLoadedPackages() {
-	if s.opts.repeats == nil {
-		_, loaded := s.log.files()
-		s.app.LoadedPackages = origin.Loaded(s.packages, s.app.Package.Name, loaded)
 	}
 }
 

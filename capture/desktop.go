@@ -36,6 +36,8 @@ type launched interface {
 	// hasPID reports whether an id, as the bus gives it, is of one of them.
 	hasPID(pid int) bool
 	owns(x11.Window) bool
+	// pidOf is our id for the process of one of its windows, or 0.
+	pidOf(x11.Window) int
 	// gone reports whether it has no process and no window left.
 	gone() bool
 	busy() bool
@@ -74,6 +76,9 @@ func describeHost(private bool) (evidence.Host, error) {
 		host.User, host.FullName = account.Username, account.Name
 	}
 	var err error
+	if host.Folders, err = movedFolders(host.Home); err != nil {
+		return host, err
+	}
 	host.Hostname, err = os.Hostname()
 	return host, err
 }

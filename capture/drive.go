@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -14,26 +15,19 @@ import (
 )
 
 // Drive has a shell command give the demonstration. It waits for the main
-// window, takes "seed", runs the command with DISPLAY set, waits for the files
+// window, takes "seed" unless Prepare has, runs the command with DISPLAY set, waits for the files
 // to settle and takes "end". What the command prints goes to output.
 func (s *Session) Drive(ctx context.Context, command string, output io.Writer) error {
 	ctx, cancel := s.during(ctx)
 	defer cancel()
-	if err := s.WaitReady(ctx); err != nil {
-		return err
-	}
-	if _, err := s.Checkpoint(ctx, evidence.CheckpointSeed); err != nil {
+	if err := s.ensureSeed(ctx); err != nil {
 		return err
 	}
 	s.step("running the demonstration")
-	lifeline, held, err := os.Pipe()
-	if err != nil {
-		return err
-	}
-	defer lifeline.Close()
-	defer held.Close()
 	began := time.Now()
-	if err = s.runCommand(ctx, command, output, lifeline); err == nil {
+	end, err := s.runCommand(ctx, "--drive", command, output)
+	defer end()
+	if err == nil {
 		err = s.settle(ctx, s.lastSave(began))
 	}
 	if err == nil {
@@ -46,23 +40,64 @@ func (s *Session) Drive(ctx context.Context, command string, output io.Writer) e
 	return err
 }
 
+// Prepare has a shell command bring the application to the task's starting state, as by answering the questions of a
+// first run, and takes "seed". The command runs as Drive's does. In a private capture it may close the application.
+func (s *Session) Prepare(ctx context.Context, command string, output io.Writer) error {
+	ctx, cancel := s.during(ctx)
+	defer cancel()
+	if err := s.WaitReady(ctx); err != nil {
+		return err
+	}
+	s.step("preparing the seed")
+	s.preparing.Store(s.opts.Private)
+	end, err := s.runCommand(ctx, "--prepare", command, output)
+	if err == nil {
+		err = s.settle(ctx, nil)
+	}
+	if end(); err != nil {
+		return err
+	}
+	return s.ensureSeed(ctx)
+}
+
+func (s *Session) ensureSeed(ctx context.Context) error {
+	s.mu.Lock()
+	taken := s.history.Has(evidence.CheckpointSeed)
+	s.mu.Unlock()
+	if taken {
+		return nil
+	}
+	if err := s.WaitReady(ctx); err != nil {
+		return err
+	}
+	_, err := s.Checkpoint(ctx, evidence.CheckpointSeed)
+	return err
+}
+
 // guarded runs $1, and kills its own process group once descriptor 3 is at its
 // end. So nothing that the command starts outlives us, however we die.
 const guarded = `{ read -r _ <&3; kill -KILL 0; } >/dev/null 2>&1 & exec /bin/sh -c "$1" 3<&-`
 
-func (s *Session) runCommand(ctx context.Context, command string, output io.Writer, lifeline *os.File) error {
+// runCommand runs a flag's command. What that leaves running lives until end is called.
+func (s *Session) runCommand(ctx context.Context, flag, command string, output io.Writer) (end func(), err error) {
+	lifeline, held, err := os.Pipe()
+	if err != nil {
+		return func() {}, err
+	}
+	defer lifeline.Close()
+	end = func() { _ = held.Close() }
 	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", guarded, "sh", command)
-	cmd.Env = append(os.Environ(), s.desktop.env()...)
+	cmd.Env = slices.Concat(os.Environ(), s.desktop.env(), []string{"REA_HOME=" + cmp.Or(s.desktop.sandboxedHome(), s.host.Home)})
 	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = output, output, []*os.File{lifeline}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.WaitDelay = time.Second
 	switch err := cmd.Run(); {
 	case ctx.Err() != nil:
-		return context.Cause(ctx)
+		return end, context.Cause(ctx)
 	case err != nil && (cmd.ProcessState == nil || !cmd.ProcessState.Success()):
-		return fault.Failed("the --drive command failed: %w", err).WithHint("it runs under sh in this folder, with DISPLAY set")
+		return end, fault.Failed("the %s command failed: %w", flag, err).WithHint("it runs under sh in this folder, with DISPLAY set")
 	}
-	return nil
+	return end, nil
 }
 
 // lastSave recognises the save that ends a demonstration, which may come seconds after it.

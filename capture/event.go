@@ -95,7 +95,9 @@ func some(names []string, total int) string {
 }
 
 // short returns a path relative to the home, if it is inside.
-func (s *Session) short(path string) string { return strings.TrimPrefix(path, s.host.Home+"/") }
+func (s *Session) short(path string) string {
+	return strings.TrimPrefix(s.host.Usual(path), s.host.Home+"/")
+}
 
 func isHidden(name string) bool { return strings.HasPrefix(name, ".") || strings.Contains(name, "/.") }
 

@@ -149,3 +149,29 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 		t.Errorf("omitted %+v", c.OmittedContent)
 	}
 }
+
+func TestALargeHomeLeavesWatchesForOthersAndStillKeepsTheDocument(t *testing.T) {
+	b := confinedBench(t, 0)
+	if b == nil {
+		return
+	}
+	const allowed = 40
+	must(os.WriteFile("/proc/sys/user/max_inotify_watches", []byte(fmt.Sprint(allowed)), 0))
+	files := memfs.Files{"work/letters/note.txt": []byte("before")}
+	for i := range 2 * allowed {
+		files[fmt.Sprintf(".a/%d/x", i)], files[fmt.Sprintf("a/b/c/%d/x", i)] = nil, nil
+	}
+	must(os.CopyFS(b.home, files))
+	s := b.start(t.Context(), b.options("cat work/letters/note.txt; exec sleep 600"))
+	b.eventually("the document was kept", func() bool {
+		s.keepNamedIn("note.txt")
+		return len(testenv.Must(s.tree.Snapshot(t.Context(), false, nil)).Late) > 0
+	})
+	other := testenv.Must(syscall.InotifyInit())
+	defer syscall.Close(other)
+	for i := range allowed / 2 {
+		if _, err := syscall.InotifyAddWatch(other, fmt.Sprintf("%s/.a/%d", b.home, i), syscall.IN_MODIFY); err != nil {
+			t.Fatalf("another program's watch %d: %v", i, err)
+		}
+	}
+}

@@ -33,7 +33,7 @@ func (s *Session) finish() {
 	s.log.edit(func(session *evidence.Session) { session.EndReason = reason })
 	s.explainEnd(cause)
 	if err == nil {
-		s.findLoadedPackages()
+		s.findPackages(ctx)
 		err = s.save(true)
 	}
 	if err == nil && errors.Is(cause, errDisplayLost) {

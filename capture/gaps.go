@@ -45,8 +45,8 @@ func (s *Session) noteGaps(cp evidence.Checkpoint, snapshot tree.Snapshot) {
 	if len(snapshot.Unreadable) > 0 {
 		s.limit("cannot list, and so do not watch: %s", s.someOf(snapshot.Unreadable))
 	}
-	if len(snapshot.Links) > 0 {
-		s.limit("links are listed, but not followed or kept: %s", s.someOf(snapshot.Links))
+	if len(snapshot.Links) > 0 && !s.opts.Private {
+		s.limit("links are listed, but not followed or kept: %s", s.someOf(slices.Sorted(maps.Keys(snapshot.Links))))
 	}
 }
 

@@ -24,6 +24,8 @@ type input struct {
 	recorder *record.Recorder
 	// actions are those that no checkpoint holds yet.
 	actions []action.Action
+	// typed are all the texts that were recorded.
+	typed []string
 	// secrets were typed unrecorded.
 	secrets []string
 }
@@ -90,7 +92,9 @@ func (s *Session) takeInput() {
 		if a.Window != nil && s.input.showsSecret(a.Window.Title) {
 			a.Window.Title = ""
 		}
-		s.input.actions = append(s.input.actions, a)
+		if s.input.actions = append(s.input.actions, a); a.Kind == action.Type {
+			s.input.typed = append(s.input.typed, a.Text)
+		}
 	}
 }
 

@@ -30,6 +30,8 @@ func (r *liveRun) pids() []int         { return r.family.Pids() }
 func (r *liveRun) hasPID(pid int) bool { return slices.Contains(r.pids(), pid) }
 func (r *liveRun) busy() bool          { return r.family.Busy() }
 
+func (*liveRun) pidOf(w x11.Window) int { return w.Pid }
+
 // owns goes by the window's process. The class decides for a window that names none,
 // and while no window has named ours: a bus service may have started the application in our launcher's place.
 func (r *liveRun) owns(w x11.Window) bool {

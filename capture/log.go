@@ -25,8 +25,10 @@ type logbook struct {
 	processes map[int]int
 	opened    map[string]evidence.OpenedFile
 	mapped    map[string]bool
-	// loaded are the files outside the watched trees that the application used.
+	// loaded are the files outside the watched trees that the application used. Those that it ran in a terminal are true.
 	loaded map[string]bool
+	// launchMade are the entries of the places that were made before a main window opened.
+	launchMade []string
 }
 
 func newLogbook() *logbook {
@@ -74,7 +76,7 @@ func (l *logbook) hasWindow(id uint32) bool {
 	return ok
 }
 
-func (l *logbook) addWindow(event x11.Event) {
+func (l *logbook) addWindow(event x11.Event, program string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	at, seen := l.at(event.Time), event.Window
@@ -83,7 +85,7 @@ func (l *logbook) addWindow(event x11.Event) {
 		if i = len(l.session.Windows); i == maxListed {
 			return
 		}
-		l.windows[seen.ID], l.session.Windows = i, append(l.session.Windows, evidence.Window{ID: seen.ID, OpenedMS: at})
+		l.windows[seen.ID], l.session.Windows = i, append(l.session.Windows, evidence.Window{ID: seen.ID, Program: program, OpenedMS: at})
 		l.session.FirstWindowMS = new(l.session.Windows[0].OpenedMS)
 	}
 	w := &l.session.Windows[i]
@@ -119,10 +121,12 @@ func (l *logbook) addProcess(p procs.Process) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	i, known := l.processes[p.PID]
+	if p.Executable != "" {
+		l.loaded[p.Executable] = l.loaded[p.Executable] || p.InTerminal
+	}
 	if p.Executable == "" || known && l.session.Processes[i].Executable == p.Executable || len(l.session.Processes) == maxListed {
 		return
 	}
-	l.loaded[p.Executable] = true
 	l.processes[p.PID] = len(l.session.Processes)
 	l.session.Processes = append(l.session.Processes, evidence.Process{
 		PID: p.PID, ParentPID: p.Parent, Executable: p.Executable, Argv: p.Argv, FirstSeenMS: l.now(),
@@ -158,13 +162,37 @@ func (l *logbook) wasOpened(path string) bool {
 func (l *logbook) addLoaded(path string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.loaded[path] = true
+	if _, known := l.loaded[path]; !known {
+		l.loaded[path] = false
+	}
 }
 
-func (l *logbook) files() (mapped, loaded []string) {
+func (l *logbook) mappedFiles() []string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return slices.Collect(maps.Keys(l.mapped)), slices.Collect(maps.Keys(l.loaded))
+	return slices.Collect(maps.Keys(l.mapped))
+}
+
+func (l *logbook) loadedFiles() map[string]bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return maps.Clone(l.loaded)
+}
+
+func (l *logbook) sawTerminal() bool {
+	return slices.Contains(slices.Collect(maps.Values(l.loadedFiles())), true)
+}
+
+func (l *logbook) addMadeAtLaunch(paths []string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.launchMade = append(l.launchMade, paths...)
+}
+
+func (l *logbook) madeAtLaunch() []string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Clone(l.launchMade)
 }
 
 func (l *logbook) addBusName(name string) {

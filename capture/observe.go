@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"rea/capture/internal/bus"
 	"rea/capture/internal/procs"
 	"rea/evidence"
+	"rea/evidence/role"
 	"rea/internal/desktop/x11"
 	"rea/internal/files/memfs"
 )
@@ -30,9 +32,13 @@ type run struct {
 	watchers     sync.WaitGroup
 	sampling     sync.Mutex
 	sampler      procs.Sampler
+	// windowed are the processes of its windows. One that the bus started is none of its descendants.
+	windowed []int
 }
 
 func (s *Session) launch() error {
+	layout, home := s.places, cmp.Or(s.desktop.sandboxedHome(), s.host.Home)
+	before := layout.entries(home)
 	started, err := s.desktop.launch(s.app)
 	if err != nil {
 		return err
@@ -42,7 +48,11 @@ func (s *Session) launch() error {
 	s.run.Store(r)
 	s.log.edit(func(session *evidence.Session) { session.LaunchPID = r.pid() })
 	r.watchers.Go(func() { s.followProcesses(ctx, r) })
-	r.watchers.Go(func() { s.awaitMain(ctx, r) })
+	r.watchers.Go(func() {
+		s.awaitMain(ctx, r, func() []string {
+			return slices.DeleteFunc(layout.entries(home), func(path string) bool { return slices.Contains(before, path) })
+		})
+	})
 	return nil
 }
 
@@ -65,13 +75,22 @@ func (s *Session) followProcesses(ctx context.Context, r *run) {
 			return
 		}
 	}
-	s.end(errExited)
+	if !s.preparing.Load() {
+		s.end(errExited)
+	}
 }
 
 func (s *Session) sample(r *run, thorough bool) {
 	r.sampling.Lock()
 	defer r.sampling.Unlock()
-	for _, process := range r.sampler.Sample(r.pids(), thorough) {
+	r.windowed = slices.DeleteFunc(r.windowed, func(pid int) bool { return !procs.Beside(pid, r.pid()) })
+	pids := r.pids()
+	for _, pid := range r.windowed {
+		if !slices.Contains(pids, pid) {
+			pids = append(pids, pid)
+		}
+	}
+	for _, process := range r.sampler.Sample(pids, thorough) {
 		s.log.addProcess(process)
 		for _, file := range process.Files {
 			file.Path = s.inRecordedHome(file.Path)
@@ -85,12 +104,14 @@ func (s *Session) sample(r *run, thorough bool) {
 	}
 }
 
-func (s *Session) awaitMain(ctx context.Context, r *run) {
+// awaitMain waits for the main window. made lists the places that the launch has made.
+func (s *Session) awaitMain(ctx context.Context, r *run, made func() []string) {
 	main, err := s.conn.WaitMain(ctx, r.owns, r.busy)
 	if err != nil {
 		return
 	}
 	r.main = main
+	s.log.addMadeAtLaunch(made())
 	s.log.edit(func(session *evidence.Session) { session.WindowMatch = new(matchOf(main)) })
 	select {
 	case <-s.begun:
@@ -133,14 +154,42 @@ func (s *Session) watchWindows() error {
 		defer close(done)
 		for event := range events {
 			r := s.run.Load()
-			if s.log.hasWindow(event.Window.ID) || event.Kind != x11.Closed && r != nil && r.owns(event.Window) {
-				s.log.addWindow(event)
-				s.keepNamedIn(event.Window.Title)
+			switch {
+			case s.log.hasWindow(event.Window.ID):
+				s.log.addWindow(event, "")
+			case event.Kind != x11.Closed && r != nil && r.owns(event.Window):
+				s.log.addWindow(event, s.follow(r, event.Window))
+			default:
+				continue
 			}
+			s.keepNamedIn(event.Window.Title)
 		}
 		s.end(errDisplayLost)
 	}()
 	return nil
+}
+
+// follow has a new window's process sampled, and returns its program or "".
+func (s *Session) follow(r *run, w x11.Window) string {
+	pid := r.pidOf(w)
+	if pid == 0 {
+		return ""
+	}
+	if s.opts.Private {
+		r.sampling.Lock()
+		r.windowed = append(r.windowed, pid)
+		r.sampling.Unlock()
+	}
+	return strings.ToValidUTF8(programOf(procs.Identify(pid)), "")
+}
+
+// keepBesideWritten keeps the opened files in the places that the application writes to. One of them says which profile it uses.
+func (s *Session) keepBesideWritten() {
+	session, _ := s.log.read()
+	written := role.WrittenPlaces(&evidence.Result{Host: s.host, Session: session})
+	s.tree.KeepOpened(func(path string) bool {
+		return slices.ContainsFunc(written, func(place string) bool { return memfs.Under(s.short(path), place) })
+	})
 }
 
 // keepNamedIn keeps the opened files that titles name: those are the application's documents.

@@ -36,6 +36,8 @@ type Options struct {
 	Private bool
 	// Home holds a private capture's starting files. It is only read.
 	Home fs.FS
+	// Layout adds to Home what plain files do not carry: empty folders, links and modes, by name.
+	Layout map[string]evidence.Entry
 	// Visible shows a private capture's screen in a window.
 	Visible bool
 	// Seeded says that Home is already the seed, so that checkpoint "seed" is the baseline again and restarts nothing.

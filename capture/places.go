@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"rea/evidence"
+	"rea/internal/fault"
 	"rea/internal/files/memfs"
 )
 
@@ -20,16 +22,32 @@ type places struct {
 
 func newPlaces(host evidence.Host, names []string) places {
 	p := places{home: host.Home, names: names}
-	for _, base := range [][2]string{
-		{"XDG_CONFIG_HOME", ".config"}, {"XDG_DATA_HOME", ".local/share"}, {"XDG_STATE_HOME", ".local/state"}, {"XDG_CACHE_HOME", ".cache"},
-	} {
-		folder := os.Getenv(base[0])
-		if host.Private || !filepath.IsAbs(folder) {
-			folder = filepath.Join(host.Home, base[1])
-		}
-		p.bases = append(p.bases, filepath.Clean(folder))
+	for _, folder := range evidence.XDGFolders {
+		p.bases = append(p.bases, cmp.Or(host.Folders[folder.Name], filepath.Join(host.Home, folder.Name)))
 	}
 	return p
+}
+
+// movedFolders returns the XDG folders that the user keeps elsewhere than a computer does, as [evidence.Host] has them.
+func movedFolders(home string) (map[string]string, error) {
+	moved := map[string]string{}
+	var taken []string
+	for _, folder := range evidence.XDGFolders {
+		usual, place := filepath.Join(home, folder.Name), filepath.Clean(os.Getenv(folder.Variable))
+		if !filepath.IsAbs(place) || resolved(place) == resolved(usual) {
+			place = usual
+		}
+		mixed := memfs.Under(home, place) || slices.Contains(taken, place)
+		switch taken = append(taken, place); {
+		case place == usual && !mixed, mixed && folder.Name == ".cache": // No bundle holds a cache.
+		case mixed:
+			return nil, fault.Invalid("%s is %s, which holds other files too, so a computer could not be given its files in ~/%s",
+				folder.Variable, place, folder.Name).WithHint("use --private, or give the variable a folder of its own")
+		default:
+			moved[folder.Name] = place
+		}
+	}
+	return moved, nil
 }
 
 func (p places) dconf() string { return filepath.Join(p.bases[0], "dconf", "user") }
@@ -61,8 +79,8 @@ func (p places) isNamedAfter(entry string) bool {
 	})
 }
 
-// existing returns the state directories that are there now. onDisk is where we find the home.
-func (p places) existing(onDisk string) []string {
+// entries returns all that the XDG folders hold now, and what is hidden in the home. onDisk is where we find the home.
+func (p places) entries(onDisk string) []string {
 	var found []string
 	for _, base := range append([]string{p.home}, p.bases...) {
 		folder := base
@@ -71,18 +89,18 @@ func (p places) existing(onDisk string) []string {
 		}
 		entries, _ := os.ReadDir(folder)
 		for _, entry := range entries {
-			if path := base + "/" + entry.Name(); p.stateDirectory(path) == path && utf8.ValidString(path) {
-				found = append(found, path)
+			if name := entry.Name(); (base != p.home || name[0] == '.') && utf8.ValidString(name) {
+				found = append(found, base+"/"+name)
 			}
 		}
 	}
 	return found
 }
 
-// directories lists the existing state directories, and those that the application may yet make.
-func (p places) directories(onDisk string) []evidence.StateDirectory {
+// directories lists the state directories among entries, and those that the application may yet make.
+func (p places) directories(entries []string) []evidence.StateDirectory {
 	var dirs []evidence.StateDirectory
-	existing := p.existing(onDisk)
+	existing := slices.DeleteFunc(slices.Clone(entries), func(path string) bool { return p.stateDirectory(path) != path })
 	for _, path := range existing {
 		dirs = append(dirs, evidence.StateDirectory{Path: path, ExistsAtStart: true})
 	}

@@ -5,18 +5,22 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"syscall"
 
 	"github.com/godbus/dbus/v5"
 
+	"rea/capture/internal/procs"
 	"rea/evidence"
 	"rea/internal/desktop/sandbox"
 	"rea/internal/desktop/x11"
 	"rea/internal/fault"
 	"rea/internal/files/memfs"
+	"rea/internal/host/launchline"
 )
 
 // privateDesktop is a sandbox, in which every window is the application's.
@@ -53,11 +57,54 @@ func (s *Session) furnish(home string) error {
 	if s.opts.Home != nil {
 		err = s.copyHome(root)
 	}
+	if err == nil {
+		err = s.layOut(root)
+	}
 	// Every desktop session has these, and some applications keep no settings without them.
 	for _, folder := range []string{".config", ".cache", ".local/share"} {
 		_ = root.MkdirAll(folder, 0o700) // The starting files may have a link there.
 	}
 	return err
+}
+
+// layOut adds what plain files do not carry: empty folders, links and modes.
+func (s *Session) layOut(root *os.Root) error {
+	layout, err := s.layout()
+	// Backwards, so that a folder's own mode cannot be in the way of what is inside it.
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(layout))) {
+		entry := layout[name]
+		switch entry.Type {
+		case evidence.TypeDirectory:
+			err = errors.Join(err, root.MkdirAll(name, 0o755), root.Chmod(name, fs.FileMode(entry.Mode).Perm()|0o700))
+		case evidence.TypeFile:
+			_ = root.Chmod(name, fs.FileMode(entry.Mode).Perm()) // Its bytes may not have been kept.
+		case evidence.TypeSymlink:
+			if entry.Target != "" {
+				err = errors.Join(err, root.MkdirAll(path.Dir(name), 0o755), root.Symlink(entry.Target, name))
+			}
+		}
+	}
+	return err
+}
+
+// layout returns the entries that the home is to have, by name.
+func (s *Session) layout() (map[string]evidence.Entry, error) {
+	c := s.opts.repeats
+	if c == nil {
+		return s.opts.Layout, nil
+	}
+	seed, err := c.State(evidence.CheckpointSeed)
+	if err != nil {
+		return nil, err
+	}
+	listing, err := seed.Listing()
+	layout := map[string]evidence.Entry{}
+	for file, entry := range listing {
+		if name, ok := c.HomePath(file); ok {
+			layout[name] = entry
+		}
+	}
+	return layout, err
 }
 
 // copyHome copies a link as a link.
@@ -69,7 +116,7 @@ func (s *Session) copyHome(root *os.Root) error {
 		case !fs.ValidPath(name):
 			return fault.Invalid("the name %q is not UTF-8", name).WithHint("rename it")
 		case entry.IsDir():
-			return root.MkdirAll(name, 0o755)
+			return copyFolder(root, entry, name)
 		case entry.Type().IsRegular():
 			return copyFile(root, s.opts.Home, name)
 		case entry.Type() != fs.ModeSymlink:
@@ -84,6 +131,15 @@ func (s *Session) copyHome(root *os.Root) error {
 	})
 }
 
+// copyFolder and copyFile keep a mode, but that the owner may write: starting files often lie on a read-only shelf.
+func copyFolder(to *os.Root, from fs.DirEntry, name string) error {
+	info, err := from.Info()
+	if err != nil || name == "." {
+		return err
+	}
+	return errors.Join(to.MkdirAll(name, 0o755), to.Chmod(name, info.Mode().Perm()|0o700))
+}
+
 func copyFile(to *os.Root, from fs.FS, name string) error {
 	source, err := from.Open(name)
 	if err != nil {
@@ -94,12 +150,12 @@ func copyFile(to *os.Root, from fs.FS, name string) error {
 	if err != nil {
 		return err
 	}
-	copied, err := to.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644|info.Mode()&0o111)
+	copied, err := to.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}
 	_, err = io.Copy(copied, source)
-	return errors.Join(err, copied.Close())
+	return errors.Join(err, copied.Chmod(info.Mode().Perm()|0o600), copied.Close())
 }
 
 func (d privateDesktop) display() string              { return d.box.Display() }
@@ -114,6 +170,9 @@ func (d privateDesktop) launch(app evidence.Application) (launched, error) {
 	// Electron cannot make its own sandbox inside ours.
 	if len(app.Executable.ElectronMarkers) > 0 && !slices.Contains(argv, noSandbox) {
 		argv = append(slices.Clone(argv), noSandbox)
+	}
+	if app.WorkingDirectory != sandbox.Home {
+		argv = launchline.InFolder(app.WorkingDirectory, argv)
 	}
 	process, err := d.box.Launch(argv)
 	if err != nil {
@@ -133,6 +192,13 @@ func (r privateRun) hasPID(pid int) bool { return r.process.HostPid(pid) != 0 }
 func (privateRun) owns(x11.Window) bool  { return true }
 func (r privateRun) busy() bool          { return r.box.Busy() }
 func (r privateRun) stderr() string      { return r.process.Output() }
+
+func (r privateRun) pidOf(w x11.Window) int {
+	if w.Pid == 0 {
+		return 0
+	}
+	return procs.Outer(w.Pid, r.pid())
+}
 
 func (r privateRun) gone() bool {
 	select {

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -27,11 +28,12 @@ func (s *Session) scope() (cfg tree.Config, err error) {
 		return cfg, err
 	}
 	h.SelectedPaths = slices.Compact(slices.Sorted(slices.Values(append(h.SelectedPaths, s.fileArguments()...))))
+	s.startingEntries = s.places.entries(cmp.Or(cfg.Sandboxed, s.host.Home))
+	s.app.StateDirectories = s.places.directories(s.startingEntries)
 	if s.opts.Private {
-		s.app.StateDirectories = s.places.directories(cfg.Sandboxed)
 		h.ContentRoots = []string{s.host.Home}
 	} else {
-		s.app.StateDirectories = s.places.directories(s.host.Home)
+		cfg.Watched = s.places.bases[:3] // All but the cache.
 		h.Excluded = append(h.Excluded, s.dir, s.inRecordedHome(resolved(s.dir)))
 		h.Excluded = slices.Compact(h.Excluded)
 		h.ContentRoots = append([]string{s.places.dconf()}, h.SelectedPaths...)

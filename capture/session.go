@@ -29,6 +29,8 @@ type Session struct {
 	roots        []string
 	places       places
 	packages     *dpkg.Database
+	// startingEntries are those of the places at the baseline.
+	startingEntries []string
 
 	desktop desktop
 	conn    *x11.Conn
@@ -37,7 +39,9 @@ type Session struct {
 	log     *logbook
 	run     atomic.Pointer[run]
 	tracing sync.WaitGroup
-	closers []func() error
+	// preparing is set while the application may be closed, since the seed will start it again.
+	preparing atomic.Bool
+	closers   []func() error
 
 	// life ends, with the reason as its cause, when the session should.
 	life context.Context
@@ -76,7 +80,7 @@ func Start(ctx context.Context, opts Options) (*Session, error) {
 		return nil, errors.Join(err, s.close(), undo())
 	}
 	if app := s.app; opts.repeats == nil {
-		s.tracing.Go(func() { s.trace(context.WithoutCancel(ctx), app) })
+		s.tracing.Go(func() { s.traceBeside(context.WithoutCancel(ctx), app) })
 	}
 	timer := time.AfterFunc(opts.MaxDuration, func() { s.end(errTimeLimit) })
 	context.AfterFunc(s.life, func() {
@@ -190,6 +194,7 @@ func (s *Session) begin(ctx context.Context) error {
 	if cp.Listing, err = s.tree.StoreListing(); err != nil {
 		return err
 	}
+	cp.Links = baseline.Links
 	summary, err := s.commit(cp, baseline)
 	if err == nil {
 		s.announce(summary)

@@ -11,12 +11,16 @@ type Application struct {
 	WorkingDirectory string     `json:"working_directory"`
 	Executable       Executable `json:"executable"`
 	Package          Package    `json:"package"`
+	// OtherPackages are those of the other programs that opened a window, and of the interpreter of Executable.
+	OtherPackages []Package `json:"other_packages"`
 	// LoadedPackages are the other packages whose files the session ran, mapped or held
 	// open, leaving out the base system and those that Package depends on, directly or not.
 	LoadedPackages []LoadedPackage `json:"loaded_packages"`
 	// Names are what the application is called by its package, executable and desktop entry.
 	Names            []string         `json:"names"`
 	StateDirectories []StateDirectory `json:"state_directories"`
+	// HelperDirectories are those that other programs made for themselves, when the application ran them as it started.
+	HelperDirectories []string `json:"helper_directories"`
 }
 
 // DesktopEntry is the launcher that the application was started from.
@@ -31,7 +35,7 @@ type DesktopEntry struct {
 	TakesFiles bool `json:"takes_files"`
 }
 
-// Executable is the program that Argv starts.
+// Executable is the program that Argv starts, or the script that it has an interpreter run.
 type Executable struct {
 	Path         string `json:"path"`
 	ResolvedPath string `json:"resolved_path"`
@@ -93,6 +97,8 @@ type LoadedPackage struct {
 	Recommended bool `json:"recommended"`
 	// Extension is set when it depends on the application's package or is built from its source, as a plug-in is.
 	Extension bool `json:"extension"`
+	// Needed is set when it was run in a terminal, or loaded by a script that belongs to no package.
+	Needed bool `json:"needed,omitempty"`
 	// Brings are the other loaded packages that it depends on, directly or not.
 	Brings []string `json:"brings,omitempty"`
 }

@@ -43,6 +43,8 @@ type Checkpoint struct {
 	Truncated bool `json:"truncated"`
 	// Listing is the content object that lists every entry. Only the baseline has one.
 	Listing ID `json:"listing,omitzero"`
+	// Links gives the target of each link among the kept paths. Only the baseline has them.
+	Links map[string]string `json:"links,omitempty"`
 	Delta
 	// Overflow names content objects that hold more of Delta, as JSON. Open merges them into it.
 	Overflow []ID `json:"overflow,omitempty"`
@@ -124,4 +126,6 @@ type Entry struct {
 	MtimeNS int64  `json:"mtime_ns,string"`
 	// SHA256 is zero unless the file's bytes were kept.
 	SHA256 ID `json:"sha256"`
+	// Target is what a link holds, where the capture recorded that.
+	Target string `json:"target,omitempty"`
 }

@@ -25,11 +25,13 @@ type Capture struct {
 	Dir string
 
 	objects             *store.Reader
+	moves               moves
 	idle, plain, replay *Capture
 }
 
 // Open reads the capture at dir. It checks the record's id and the hash of
 // every object that the record names, and reads nothing outside dir.
+// The files of an XDG folder are named as if it were in its usual place.
 func Open(dir string) (*Capture, error) { return openWithNoise(dir, true) }
 
 // OpenLazily is [Open], but checks an object only when it is read. It is for
@@ -74,7 +76,7 @@ func open(root *os.Root, dir string, verify bool) (*Capture, error) {
 	if c.objects, err = store.NewReader(root); err != nil {
 		return nil, err
 	}
-	steps := []func() error{c.mergeOverflow, c.validate}
+	steps := []func() error{c.mergeOverflow, c.moveFolders, c.validate}
 	if verify {
 		steps = append(steps, c.verifyObjects)
 	}

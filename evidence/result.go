@@ -31,8 +31,10 @@ type Host struct {
 	Architecture string `json:"architecture"`
 	Display      string `json:"display"`
 	Home         string `json:"home"`
-	Hostname     string `json:"hostname"`
-	User         string `json:"user"`
+	// Folders gives the place of each XDG folder that is not in its usual one, by that name in the home.
+	Folders  map[string]string `json:"folders,omitempty"`
+	Hostname string            `json:"hostname"`
+	User     string            `json:"user"`
 	// FullName is the user's name in the account database, or "".
 	FullName string `json:"full_name"`
 	// Private is set when the application ran in a sandbox, so that every change is its own.
@@ -118,7 +120,9 @@ type Window struct {
 	ID uint32 `json:"id"`
 	WindowMatch
 	// Type is the window's EWMH type in lower case, such as normal, dialog or splash.
-	Type     string  `json:"type"`
+	Type string `json:"type"`
+	// Program is the executable or script that opened it, or "" if the window does not say.
+	Program  string  `json:"program,omitempty"`
 	OpenedMS int64   `json:"opened_ms"`
 	ClosedMS *int64  `json:"closed_ms"`
 	Titles   []Title `json:"titles"`

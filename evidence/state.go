@@ -113,7 +113,10 @@ func (c *Capture) baselineListing() (map[string]Entry, error) {
 		if !ok {
 			return nil, fmt.Errorf("listing %s has a bad entry %.100q", id, line)
 		}
-		entries[path] = entry
+		entry.Target = c.Checkpoints[0].Links[path]
+		if path, ok = c.moves.apply(path); ok {
+			entries[path] = entry
+		}
 	}
 	return entries, nil
 }

@@ -73,7 +73,7 @@ func (h *History) between(from, to string) ([]Checkpoint, error) {
 }
 
 // Changes returns the net changes from one checkpoint to a later one, in order of path.
-// A path that came and went, or that got its old bytes back, is not among them.
+// A path that came and went, or that got its old bytes and mode back, is not among them.
 func (h *History) Changes(from, to string) ([]Change, error) {
 	span, err := h.between(from, to)
 	if err != nil {
@@ -96,6 +96,9 @@ func (h *History) Changes(from, to string) ([]Change, error) {
 func (c Change) undone() bool {
 	if c.Before == nil || c.After == nil {
 		return c.Before == c.After
+	}
+	if c.Before.Mode != c.After.Mode {
+		return false
 	}
 	if c.Before.Type == TypeDirectory {
 		return c.After.Type == TypeDirectory

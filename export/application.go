@@ -11,6 +11,8 @@ import (
 	"rea/evidence/role"
 	"rea/export/bundle"
 	"rea/internal/fault"
+	"rea/internal/files/memfs"
+	"rea/internal/host/launchline"
 )
 
 const maxNameLength = 48
@@ -27,6 +29,8 @@ func environmentName(app evidence.Application) string {
 	name := path.Base(app.Executable.Path)
 	if app.DesktopEntry != nil {
 		name = app.DesktopEntry.ID
+	} else if launchline.IsInterpreter(name) {
+		name = app.Package.Name
 	}
 	if reverseDNS.MatchString(name) {
 		name = name[strings.LastIndexByte(name, '.')+1:]
@@ -67,12 +71,32 @@ func (p *Plan) planLaunch() error {
 		}
 		launch.Argv = append(launch.Argv, p.respeller.Path(word))
 	}
+	if err := p.planFolder(); err != nil {
+		return err
+	}
 	// After a restart, the demonstration began on the screen that Argv alone gives.
 	if !p.restarted() && len(launch.Documents) == 0 && app.DesktopEntry != nil && app.DesktopEntry.TakesFiles {
 		if documents := p.seededDocuments(); len(documents) == 1 {
 			launch.Argv = append(launch.Argv, p.opens(documents[0]))
 		}
 	}
+	return nil
+}
+
+// planFolder makes the launch run in the folder that the desktop entry asked for.
+func (p *Plan) planFolder() error {
+	app, launch := p.capture.Application, &p.manifest().Launch
+	folder := app.WorkingDirectory
+	if folder == "" || folder == p.capture.Host.Home {
+		return nil
+	}
+	// Any other folder must come with the application, or with every computer.
+	unpacked := app.Package.Kind == evidence.KindTarball && memfs.Under(folder, path.Dir(path.Dir(app.Executable.Path)))
+	if _, inHome := p.capture.HomePath(folder); !inHome && !unpacked && folder != "/" && !covers([]string{"/usr", "/opt", "/etc"}, folder) && folder != "/tmp" {
+		return fault.Invalid("the desktop entry runs the application in %s, which a computer will not have", p.respeller.Text(folder)).
+			WithHint("capture with a copy of the entry whose Path= is a folder of the home, or that has none")
+	}
+	launch.Argv = launchline.InFolder(p.respeller.Path(folder), launch.Argv)
 	return nil
 }
 

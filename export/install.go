@@ -10,6 +10,7 @@ import (
 	"rea/evidence"
 	"rea/export/bundle"
 	"rea/internal/fault"
+	"rea/internal/host/launchline"
 )
 
 // planInstall writes the recipe by which a computer gets the application.
@@ -37,8 +38,11 @@ func (p *Plan) planInstall(ctx context.Context, options Options) (err error) {
 	if options.Pin && install.Download == nil {
 		p.pin(options.Target == nil)
 	}
-	p.addLoaded(options.Target == nil)
-	p.addPackages(slices.Concat(source.ExtraPackages, options.ExtraPackages)...)
+	extra := slices.Concat(source.ExtraPackages, options.ExtraPackages)
+	if err := p.addUsed(extra, options.Target == nil); err != nil {
+		return err
+	}
+	p.addPackages(extra...)
 	p.launchInContainer(source.Electron)
 	return nil
 }
@@ -101,12 +105,42 @@ func (p *Plan) pin(onAgentenv bool) {
 	}
 }
 
+// associations lets one application find the one that opens a kind of file.
+var associations = []string{"desktop-file-utils", "shared-mime-info"}
+
+// addUsed adds the other applications that the session opened, and what they all loaded.
+// The user vouches for the extra packages, wherever the captured ones came from.
+func (p *Plan) addUsed(extra []string, onAgentenv bool) error {
+	app := &p.manifest().Application
+	for _, other := range p.capture.Application.OtherPackages {
+		vouched := slices.ContainsFunc(extra, func(given string) bool { return bareName(given) == other.Name })
+		if other.Kind != evidence.KindArchive && !vouched && !p.sharesRepository(other) {
+			return fault.Invalid("the demonstration also opened %s, which does not come from the distribution's archive (%s)", other.Name, other.Kind).
+				WithHint("only the first application may come from elsewhere; install the archive's %[1]s and capture again, "+
+					"or add --extra-package %[1]s if the computer's archive has it", other.Name)
+		}
+		if p.addPackages(other.Name); !slices.Contains(app.OtherPackages, other.Name) {
+			app.OtherPackages = append(app.OtherPackages, other.Name)
+		}
+	}
+	if launch := p.manifest().Launch; len(app.OtherPackages) > 0 && launch.Program() == 0 && !launchline.IsInterpreter(launch.Argv[0]) {
+		p.addPackages(associations...)
+	}
+	p.addLoaded(onAgentenv)
+	return nil
+}
+
+func (p *Plan) sharesRepository(other evidence.Package) bool {
+	r := p.manifest().Install.Repository
+	return r != nil && slices.ContainsFunc(other.Sources, func(from evidence.Source) bool { return from.URI == r.URI })
+}
+
 // addLoaded adds what the session used and an install without recommends would lack.
 // An AppImage or a tarball declares nothing, so it gets all that it used.
 func (p *Plan) addLoaded(onAgentenv bool) {
 	d, loaded := p.manifest().Install.Download, p.capture.Application.LoadedPackages
 	wanted := topmost(slices.DeleteFunc(slices.Clone(loaded), func(l evidence.LoadedPackage) bool {
-		return !l.Recommended && !l.Extension && (d == nil || d.Kind == evidence.KindPackageFile)
+		return !l.Recommended && !l.Extension && !l.Needed && (d == nil || d.Kind == evidence.KindPackageFile)
 	}))
 	p.addPackages(wanted...)
 	if others := slices.DeleteFunc(topmost(loaded), func(name string) bool { return slices.Contains(wanted, name) }); len(others) > 0 {
@@ -160,7 +194,8 @@ func (p *Plan) launchInContainer(electron bool) {
 func uninstalled(launch bundle.Launch, install bundle.Install) []string {
 	argv := slices.Clone(launch.Argv)
 	if d := install.Download; d != nil && d.Program != "" {
-		argv[launch.Program()] = ""
+		_, argv = launchline.Folder(argv)
+		argv[launchline.Program(argv, bundle.Home)] = ""
 	}
 	return slices.DeleteFunc(argv, func(word string) bool { return word == noSandbox })
 }

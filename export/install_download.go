@@ -13,6 +13,7 @@ import (
 	"rea/export/internal/tarball"
 	"rea/internal/fault"
 	"rea/internal/host/dpkg"
+	"rea/internal/host/launchline"
 )
 
 var downloadNames = map[string]string{
@@ -46,7 +47,7 @@ func (p *Plan) planDownload(ctx context.Context, source Source, extra []string) 
 		return err
 	}
 	d.CapturedAt = p.respeller.Path(anyHome.ReplaceAllString(strings.Replace(program, p.capture.Host.Home+"/", bundle.Home+"/", 1), "~/"))
-	m.Launch.Argv[m.Launch.Program()] = path.Join(m.InstallFolder(), d.Program)
+	m.Launch.Argv = launchline.Moved(m.Launch.Argv, launchline.Program(m.Launch.Argv, ""), d.Program, path.Join(m.InstallFolder(), d.Program))
 	p.addPackages(source.Dependencies...)
 	if d.Kind == evidence.KindTarball {
 		p.addPackages(tarball.Unpackers(source.File, source.URL)...)

@@ -31,6 +31,9 @@ func Join(ctx context.Context, b *bundle.Bundle, c *evidence.Capture, options Op
 	if err != nil {
 		return nil, err
 	}
+	if err := plan.addUsed(b.Manifest.Install.Packages, true); err != nil {
+		return nil, err
+	}
 	task, err := plan.Demonstration(given, "")
 	if err != nil {
 		return nil, err

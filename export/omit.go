@@ -52,7 +52,6 @@ func (p *Plan) judgeName(name string) string {
 // listUnowned records what changed outside the owned paths, so that the user can own it.
 func (p *Plan) listUnowned() {
 	m := p.manifest()
-	starting := 0
 	for _, f := range p.files {
 		switch {
 		case f.Name == "" || covers(p.owned, f.Name) || m.Owns(f.Name) || role.Transient(f.Name) != "":
@@ -60,12 +59,7 @@ func (p *Plan) listUnowned() {
 			m.Seed.Unowned = append(m.Seed.Unowned, p.omission(f.Name, "shared with the desktop"))
 		case f.Changed:
 			m.Seed.Unowned = append(m.Seed.Unowned, p.omission(f.Name, notTheApplications))
-		case p.capture.Host.Private && f.Role == role.Unrelated:
-			starting++
 		}
-	}
-	if starting > 0 {
-		p.limit("The seed lacks %d of the starting files, which the application did not use; --state-path owns them.", starting)
 	}
 }
 

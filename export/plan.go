@@ -111,8 +111,12 @@ func (p *Plan) own() error {
 		withKeys.SelectedPaths = []string{path.Join(p.capture.Host.Home, bundle.DconfFile)}
 		more = slices.DeleteFunc(more, func(name string) bool { return memfs.Under(name, path.Dir(bundle.DconfFile)) })
 	}
+	places, err := p.startingPlaces()
+	if err != nil {
+		return err
+	}
 	m := p.manifest()
-	p.owned = role.Owned(p.capture, p.files, more...)
+	p.owned = role.Owned(p.capture, p.files, append(more, places...)...)
 	m.Paths = []string{}
 	for _, name := range p.owned {
 		m.Paths = append(m.Paths, p.respeller.Path(name))
@@ -125,6 +129,29 @@ func (p *Plan) own() error {
 		})
 	}
 	return nil
+}
+
+// startingPlaces returns the folder that the launch runs in, and all that a private capture
+// was given: its empty folders and its links too, which are no files and so have no role.
+func (p *Plan) startingPlaces() (places []string, err error) {
+	c := p.capture
+	if name, ok := c.HomePath(c.Application.WorkingDirectory); ok {
+		places = append(places, name)
+	}
+	if !c.Host.Private {
+		return places, nil
+	}
+	state, err := c.State(c.Checkpoints[0].Name)
+	if err != nil {
+		return nil, err
+	}
+	listing, err := state.Listing()
+	for file, entry := range listing {
+		if name, ok := c.HomePath(file); ok && entry.Type != evidence.TypeFile && role.Place(name) != "" {
+			places = append(places, role.Place(name))
+		}
+	}
+	return places, err
 }
 
 // homeNames spells a flag's paths relative to the captured home. Each must be in the capture.

@@ -151,7 +151,7 @@ func TestLaunch(t *testing.T) {
 		"spells its arguments": {func(r *evidence.Result) {
 			r.Application.Argv = []string{"pad", "--rc=/home/ada/.padrc", "memo.txt"}
 			r.Application.WorkingDirectory, r.SelectedPaths = "/home/ada/Documents", []string{"/home/ada/" + memo}
-		}, []string{"pad", "--rc=/home/user/.padrc", document}},
+		}, []string{"env", "--chdir=/home/user/Documents", "pad", "--rc=/home/user/.padrc", document}},
 		"electron": {func(r *evidence.Result) {
 			r.Application.Executable.ElectronMarkers = []string{"resources/app.asar"}
 		}, []string{"pad", "--no-sandbox", document}},

@@ -43,6 +43,7 @@ func captureFlags() []cli.Flag {
 		&cli.StringFlag{Name: "home", Usage: "a `DIR` with the private computer's starting files; it is only read"},
 		&cli.StringFlag{Name: "from", Usage: "capture privately on the seed and launch line of a `BUNDLE`"},
 		&cli.StringFlag{Name: "drive", Usage: "let the shell command `CMD` give the demonstration, between seed and end"},
+		&cli.StringFlag{Name: "prepare", Usage: "let the shell command `CMD` set up the starting state, and then take seed"},
 		&cli.BoolFlag{Name: "record-input", Usage: "record input and screenshots from seed on, as --private does", DisableDefaultText: true},
 		&cli.BoolFlag{Name: "skip-noise", Usage: "skip the idle run and the replay that follow a private capture", DisableDefaultText: true},
 		&cli.StringSliceFlag{Name: "state-path", Usage: "a `PATH` to keep whole from the start"},
@@ -68,9 +69,14 @@ func runCapture(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if c.IsSet("drive") {
+	if c.IsSet("prepare") {
+		err = session.Prepare(c.Context, c.String("prepare"), driveOutput(c, report))
+	}
+	switch {
+	case err != nil:
+	case c.IsSet("drive"):
 		err = session.Drive(c.Context, c.String("drive"), driveOutput(c, report))
-	} else {
+	default:
 		guide.converse(c.Context, session, os.Stdin)
 	}
 	record, stopErr := session.Stop()

@@ -10,7 +10,7 @@ import (
 
 // fromBundle makes a capture start where a bundle's tasks do.
 func fromBundle(c *cli.Context, opts capture.Options) (capture.Options, error) {
-	for _, flag := range []string{"desktop-entry", "executable", "argument", "home"} {
+	for _, flag := range []string{"desktop-entry", "executable", "argument", "home", "prepare"} {
 		if c.IsSet(flag) {
 			return opts, fault.Invalid("--from and --%s cannot go together", flag).At("--" + flag).
 				WithHint("the bundle gives the application, its arguments and its files")
@@ -21,6 +21,7 @@ func fromBundle(c *cli.Context, opts capture.Options) (capture.Options, error) {
 		return opts, err
 	}
 	opts.Private, opts.Seeded, opts.Home = true, true, b.Seed
+	opts.Layout = b.Manifest.Seed.Layout()
 	opts.Argv, opts.DesktopEntry = b.Manifest.LocalLaunch().Argv, b.Manifest.Application.DesktopEntry
 	return opts, nil
 }

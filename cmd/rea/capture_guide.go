@@ -21,13 +21,18 @@ import (
 type guide struct {
 	report     *progress
 	atTerminal bool
-	opts       capture.Options
-	welcome    sync.Once
-	began      time.Time
+	// prepared is set if a command sets up the starting state.
+	prepared bool
+	opts     capture.Options
+	welcome  sync.Once
+	began    time.Time
 }
 
 func newGuide(c *cli.Context, report *progress, opts capture.Options) *guide {
-	return &guide{report: report, opts: opts, began: time.Now(), atTerminal: isTerminal(os.Stdin) && !wantsJSON(c) && !c.IsSet("drive")}
+	return &guide{
+		report: report, opts: opts, began: time.Now(), prepared: c.IsSet("prepare"),
+		atTerminal: isTerminal(os.Stdin) && !wantsJSON(c) && !c.IsSet("drive"),
+	}
 }
 
 func (g *guide) hear(event capture.Event) {
@@ -39,7 +44,7 @@ func (g *guide) hear(event capture.Event) {
 	default:
 		g.report.event(event.Message, event)
 	}
-	if event.Kind == capture.EventWindowOpen && !g.opts.Seeded {
+	if event.Kind == capture.EventWindowOpen && !g.opts.Seeded && !g.prepared {
 		g.welcome.Do(func() { g.advise(g.firstStep()) })
 	}
 }
@@ -67,6 +72,8 @@ func (g *guide) advise(advice string) {
 func (g *guide) converse(ctx context.Context, session *capture.Session, in io.Reader) {
 	if g.opts.Seeded {
 		g.take(ctx, session, evidence.CheckpointSeed)
+	} else if g.prepared {
+		g.advise(nextSteps[evidence.CheckpointSeed])
 	}
 	lines := make(chan string)
 	go func() {
@@ -114,7 +121,7 @@ func (g *guide) take(ctx context.Context, session *capture.Session, name string)
 		map[string]string{"kind": "checkpoint_refused", "name": name, "reason": reason})
 }
 
-// driveOutput is where a --drive command prints. With --json, stderr holds only progress lines.
+// driveOutput is where a --prepare or --drive command prints. With --json, stderr holds only progress lines.
 func driveOutput(c *cli.Context, report *progress) io.Writer {
 	if wantsJSON(c) {
 		return progressWriter{report}

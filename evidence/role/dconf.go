@@ -14,7 +14,8 @@ const toolkitKeys = "/org/gtk/"
 
 // DconfGroups returns the dconf folders that are the application's, joined with
 // more: in order, and none inside another. They are those named after it and,
-// where the capture is private or selects the database, any other that changed.
+// where the capture is private or selects the database, any other that changed. A private capture
+// also has those of its starting files.
 func DconfGroups(c *evidence.Capture, more ...string) []string {
 	groups := slices.Clone(more)
 	allOurs := c.Host.Private || enclosing(c.SelectedPaths, c.Host.Home+"/"+dconf.File) != ""
@@ -56,7 +57,7 @@ func dconfKeys(c *evidence.Capture) map[string]bool {
 		data, _ := c.Content(checkpoint.Retained[at].SHA256) // A version that cannot be read names no group.
 		keys, _ := dconf.Read(data)
 		for key, value := range keys {
-			changed[key] = changed[key] || i > 0 && before[key] != value
+			changed[key] = changed[key] || (i > 0 || c.Host.Private) && before[key] != value
 		}
 		for key, value := range before {
 			changed[key] = changed[key] || keys[key] != value

@@ -1,10 +1,12 @@
 package role
 
 import (
+	"cmp"
 	"path"
 	"slices"
 
 	"rea/evidence"
+	"rea/internal/files/memfs"
 	"rea/internal/parse/dconf"
 )
 
@@ -24,7 +26,30 @@ func Owned(c *evidence.Capture, files []File, more ...string) []string {
 			paths = append(paths, ownedFor(c, file))
 		}
 	}
+	if c.Host.Private {
+		paths = append(paths, ownedInSandbox(c, files)...)
+	}
 	return outermost(paths)
+}
+
+// ownedInSandbox returns what a private capture owns on account of no one file: the user's
+// folders and links, and the trash, which tells a document that was thrown away from one that is lost.
+func ownedInSandbox(c *evidence.Capture, files []File) (paths []string) {
+	removed := map[string]bool{}
+	for _, checkpoint := range c.Checkpoints {
+		for _, change := range checkpoint.Changes {
+			if name, ok := c.HomePath(change.Path); ok && !isHidden(name) && !change.OfFile() && Transient(name) == "" {
+				paths = append(paths, Place(name))
+			}
+			removed[change.Path] = change.After == nil
+		}
+	}
+	if slices.ContainsFunc(files, func(f File) bool {
+		return memfs.Under(f.Name, trash) || f.Role == Document && f.starting && removed[f.Path]
+	}) {
+		paths = append(paths, trash)
+	}
+	return paths
 }
 
 // outermost returns the paths that lie in no other, in order.
@@ -57,6 +82,9 @@ func earnsOwnership(c *evidence.Capture, f File) bool {
 }
 
 func ownedFor(c *evidence.Capture, f File) string {
+	if c.Host.Private {
+		return cmp.Or(Place(f.Name), f.Name) // Nothing else runs in a sandbox, so the whole place is the task's.
+	}
 	for _, place := range []string{stateDirectory(c, f.Path), enclosing(c.SelectedPaths, f.Path)} {
 		name, ok := c.HomePath(place)
 		if ok && !slices.Contains(commonFolders, name) && (place != f.Path || isHidden(name)) {

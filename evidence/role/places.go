@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"rea/internal/files/memfs"
 )
 
 const trash = ".local/share/Trash"
@@ -18,6 +20,11 @@ var sharedPlaces = []string{
 	".config/QtProject.conf", ".config/QtProject", ".config/Trolltech.conf",
 	".local/share/recently-used.xbel", ".local/share/gvfs-metadata", ".local/share/keyrings",
 	".local/share/webkitgtk", ".local/share/RecentDocuments", trash,
+}
+
+// chosenSettings are the shared places that hold what a person chooses, and not what toolkits remember.
+var chosenSettings = []string{
+	".config/mimeapps.list", ".config/user-dirs.dirs", ".config/gtk-3.0/bookmarks", ".config/xfce4", ".config/enchant",
 }
 
 // commonFolders hold many applications' files, so a file directly in one is owned alone.
@@ -46,6 +53,8 @@ func isLock(name string) bool {
 // application makes for one run and does without, and "" for any other.
 func Transient(name string) string {
 	switch {
+	case memfs.Under(name, trash):
+		return ""
 	case isLock(name), strings.HasSuffix(name, "-shm"):
 		return "lock"
 	case !isHidden(name):
@@ -64,6 +73,18 @@ func Transient(name string) string {
 func folderOf(name string) string {
 	if folder := path.Dir(name); !slices.Contains(commonFolders, folder) {
 		return folder
+	}
+	return name
+}
+
+// Place returns the entry of the home, or of a common folder such as .config, that is or holds a
+// home-relative name. It is "" for a common folder itself, and in a place that the desktop shares.
+func Place(name string) string {
+	if isShared(name) || slices.Contains(commonFolders, name) {
+		return ""
+	}
+	for !slices.Contains(commonFolders, path.Dir(name)) {
+		name = path.Dir(name)
 	}
 	return name
 }

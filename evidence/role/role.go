@@ -32,6 +32,9 @@ const (
 	reasonSelected       = "selected_path"
 	reasonOpened         = "opened_by_application"
 	reasonPrivate        = "changed_in_private_session"
+	reasonHelper         = "helper_program"
+	reasonBeside         = "read_beside_own_files"
+	reasonStarting       = "starting_file"
 	reasonService        = "desktop_service"
 )
 
@@ -47,12 +50,13 @@ type File struct {
 	// Changed is set if the file was created, modified or deleted after the baseline.
 	Changed bool
 
-	opened bool
+	// opened is set if the application held it, starting if a private capture was given it, and filled if it ever held a byte.
+	opened, starting, filled bool
 }
 
 // Of returns the role of each file, in order of path.
 func Of(c *evidence.Capture) []File {
-	j := judge{Capture: c, titles: titles(c), ownsDconf: len(DconfGroups(c)) > 0}
+	j := judge{Capture: c, titles: titles(c), ownsDconf: len(DconfGroups(c)) > 0, written: WrittenPlaces(&c.Result)}
 	files := seen(c)
 	all := make([]File, 0, len(files))
 	for _, path := range slices.Sorted(maps.Keys(files)) {
@@ -74,9 +78,10 @@ func seen(c *evidence.Capture) map[string]*File {
 		}
 		return files[path]
 	}
-	for _, checkpoint := range c.Checkpoints {
+	for i, checkpoint := range c.Checkpoints {
 		for _, kept := range checkpoint.Retained {
-			at(kept.Path)
+			file := at(kept.Path)
+			file.starting, file.filled = file.starting || i == 0 && c.Host.Private, file.filled || kept.Size > 0
 		}
 		for _, change := range checkpoint.Changes {
 			if change.OfFile() {
@@ -98,6 +103,20 @@ type judge struct {
 	*evidence.Capture
 	titles    []string
 	ownsDconf bool
+	written   []string
+}
+
+// WrittenPlaces returns the hidden places, as [Place] names them, in which the application held a file open for writing.
+// They show a vendor's folder with a profile in it, which is not named after the application.
+func WrittenPlaces(r *evidence.Result) []string {
+	var places []string
+	for _, file := range r.Session.OpenedFiles {
+		if name, ok := r.HomePath(r.Host.Usual(file.Path)); ok && file.Written && isHidden(name) && Place(name) != "" {
+			places = append(places, Place(name))
+		}
+	}
+	slices.Sort(places)
+	return slices.Compact(places)
 }
 
 // decide applies the rules in order; the first that holds gives the role.
@@ -106,6 +125,12 @@ func (j judge) decide(f File) (Role, []string) {
 	byPlace := Document
 	if isHidden(f.Name) || isLock(f.Path) {
 		byPlace = ApplicationState
+	}
+	// In a sandbox, a choice that the desktop shares was still made in the application.
+	chosen := f.filled && enclosing(chosenSettings, f.Name) != ""
+	whenOpened := ApplicationState
+	if j.Host.Private {
+		whenOpened = byPlace
 	}
 	rules := []struct {
 		reason string
@@ -117,9 +142,12 @@ func (j judge) decide(f File) (Role, []string) {
 		{reasonStateDirectory, ApplicationState, !shared && stateDirectory(j.Capture, f.Path) != ""},
 		{reasonTitle, Document, !shared && namedInTitle(j.titles, f.Path)},
 		{reasonSelected, byPlace, f.Name != dconf.File && enclosing(j.SelectedPaths, f.Path) != ""},
-		{reasonOpened, ApplicationState, !shared && f.opened},
+		{reasonHelper, Unrelated, enclosing(j.Application.HelperDirectories, f.Path) != ""},
+		{reasonOpened, whenOpened, !shared && f.opened},
+		{reasonBeside, ApplicationState, !j.Host.Private && !f.opened && enclosing(j.written, f.Name) != ""},
 		// Sampling misses a quick write, but in a sandbox nothing else could have made it.
-		{reasonPrivate, byPlace, !shared && f.Changed && j.Host.Private},
+		{reasonPrivate, byPlace, (!shared || chosen) && f.Changed && j.Host.Private},
+		{reasonStarting, byPlace, f.starting && !memfs.Under(f.Name, ".cache")},
 		{reasonService, SharedDesktop, shared},
 	}
 	role, reasons := Unrelated, []string{}

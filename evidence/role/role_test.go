@@ -17,6 +17,7 @@ func capture(private bool, changed, kept []string) *evidence.Capture {
 		{Path: home + "/.config/pad"}, {Path: home + "/.cache/pad", ExistsAtStart: true},
 		{Path: home + "/.padrc"}, {Path: home + "/.local/state/pad"},
 	}
+	c.Application.HelperDirectories = []string{home + "/.config/converter"}
 	c.SelectedPaths = []string{home + "/Projects/book", home + "/.plugins/list"}
 	c.Session.Windows = []evidence.Window{{Titles: []evidence.Title{{Title: "*~/Letters/to bob.txt - Pad"}, {Title: "[top.txt] /home/user/x"}}}}
 	c.Session.OpenedFiles = []evidence.OpenedFile{{Path: home + "/.local/share/vendor/db"}, {Path: home + "/.fonts/a.ttf"}}
@@ -52,6 +53,9 @@ func TestRoleAndOwnedPathOfAChangedFile(t *testing.T) {
 		{".plugins/list", false, ApplicationState, reasonSelected, ".plugins/list"},
 		{".local/share/vendor/db", false, ApplicationState, reasonOpened, ".local/share/vendor"},
 		{".config/gtk-3.0/bookmarks", true, SharedDesktop, reasonService, ""},
+		{".config/converter/rc", true, Unrelated, reasonHelper, ""},
+		{".local/share/Trash/files/a.log", true, SharedDesktop, reasonTrash, trash},
+		{".vendor/pad/x7f3.profile/prefs", true, ApplicationState, reasonPrivate, ".vendor"},
 		{".config/vendor.ini", false, Unrelated, "", ""},
 		{".config/vendor.ini", true, ApplicationState, reasonPrivate, ".config/vendor.ini"},
 		{"Desktop/out.pdf", true, Document, reasonPrivate, "Desktop"},
@@ -66,14 +70,27 @@ func TestRoleAndOwnedPathOfAChangedFile(t *testing.T) {
 }
 
 func TestUntouchedFilesAreOwnedWhereTheyAreTheApplications(t *testing.T) {
-	kept := []string{".config/pad/rc", "Letters/to bob.txt", "Letters/old/a.txt", ".fonts/a.ttf", "Music/song"}
+	kept := []string{".config/pad/rc", "Letters/to bob.txt", "Letters/old/a.txt", ".fonts/a.ttf", "Music/old/song", ".config/mimeapps.list", ".cache/x"}
 	for private, want := range map[bool][]string{
 		false: {".config/pad", "Letters", "Letters 2"},
-		true:  {".config/pad", ".fonts", "Letters", "Letters 2"},
+		true:  {".config/mimeapps.list", ".config/pad", ".fonts", "Letters", "Letters 2", "Music"},
 	} {
 		c := capture(private, nil, kept)
 		if got := Owned(c, Of(c), "Letters/old", "Letters 2"); !slices.Equal(got, want) {
 			t.Errorf("private %v: got %q, want %q", private, got, want)
+		}
+	}
+}
+
+func TestAChoiceThatTheDesktopSharesIsOwnedInASandbox(t *testing.T) {
+	const bookmarks = ".config/gtk-3.0/bookmarks"
+	for private, want := range map[bool][]string{false: nil, true: {bookmarks}} {
+		c := capture(private, nil, nil)
+		saved := capture(private, []string{bookmarks}, []string{bookmarks}).Checkpoints[0]
+		saved.Retained[0].Size = 1
+		c.Checkpoints = append(c.Checkpoints, saved)
+		if got := Owned(c, Of(c)); !slices.Equal(got, want) {
+			t.Errorf("private %v: got %q", private, got)
 		}
 	}
 }

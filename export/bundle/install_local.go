@@ -5,29 +5,20 @@ import (
 	"os"
 	"os/exec"
 	"path"
-	"slices"
 	"strings"
 
 	"rea/evidence"
 	"rea/internal/desktop/sandbox"
 	"rea/internal/escape"
+	"rea/internal/host/launchline"
 )
 
 // ProgramVariable is the environment variable in which a user says where this machine has
 // an application that comes as an AppImage or a tarball.
 const ProgramVariable = "REA_PROGRAM"
 
-// Program returns the place in Argv of the application, which is first but for a leading `env NAME=value`.
-func (l Launch) Program() int {
-	if path.Base(l.Argv[0]) != "env" {
-		return 0
-	}
-	at := 1 + slices.IndexFunc(l.Argv[1:], func(word string) bool { return !strings.Contains(word, "=") })
-	if strings.HasPrefix(l.Argv[at], "-") {
-		return 0
-	}
-	return at
-}
+// Program returns the place in Argv of the application, which may stand behind `env`, a terminal or an interpreter.
+func (l Launch) Program() int { return launchline.Program(l.Argv, Home) }
 
 // LocalLaunch is the launch for this machine, which may have an AppImage or a tarball
 // somewhere else than a computer's build puts it.
@@ -42,9 +33,12 @@ func (m *Manifest) LocalLaunch() Launch {
 	}
 	at := launch.Program()
 	for _, place := range []string{os.Getenv(ProgramVariable), launch.Argv[at], captured, path.Base(captured)} {
-		if found, err := exec.LookPath(place); err == nil && path.IsAbs(found) {
-			launch.Argv = slices.Clone(launch.Argv)
-			launch.Argv[at] = found
+		if !strings.Contains(place, "/") {
+			place, _ = exec.LookPath(place)
+		}
+		// An interpreter's script need not be executable.
+		if info, err := os.Stat(place); err == nil && info.Mode().IsRegular() && path.IsAbs(place) {
+			launch.Argv = launchline.Moved(launch.Argv, at, d.Program, place)
 			break
 		}
 	}

@@ -45,6 +45,8 @@ type Application struct {
 	Package      string `json:"package"`
 	Version      string `json:"version"`
 	Architecture string `json:"architecture,omitempty"`
+	// OtherPackages are those of the other applications that the demonstrations opened.
+	OtherPackages []string `json:"other_packages,omitempty"`
 	// System is the captured release, such as "Debian GNU/Linux 12 (bookworm)".
 	System string `json:"system,omitempty"`
 	// Release is the same by its ID and VERSION_ID, such as "debian-12".

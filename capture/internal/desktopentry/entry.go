@@ -24,6 +24,8 @@ type Entry struct {
 	Exec                       string
 	// Folder is the working directory that it asks for, or "".
 	Folder string
+	// Terminal is set for a program that runs in a terminal.
+	Terminal bool
 
 	words []word
 }
@@ -48,7 +50,7 @@ func Parse(data []byte) (*Entry, error) {
 	}
 	e := &Entry{
 		Name: keys["Name"].value, Icon: keys["Icon"].value, StartupWMClass: keys["StartupWMClass"].value,
-		Exec: exec.value, Folder: keys["Path"].value,
+		Exec: exec.value, Folder: keys["Path"].value, Terminal: strings.EqualFold(keys["Terminal"].value, "true") || keys["Terminal"].value == "1",
 	}
 	if e.words, err = splitExec(exec.value); err != nil {
 		return nil, fmt.Errorf("line %d: Exec %w", exec.line, err)

@@ -41,6 +41,22 @@ func Find(name string) (*Entry, error) {
 		cmp.Or(hint, "install the application; `ls /usr/share/applications` lists the ids, and --executable needs none"))
 }
 
+// OfClass returns the entry whose windows have a class, or nil.
+func OfClass(class string) *Entry {
+	all := installed()
+	var named *Entry
+	for _, id := range slices.Sorted(maps.Keys(all)) {
+		switch e, err := load(id, all[id]); {
+		case err != nil:
+		case strings.EqualFold(e.StartupWMClass, class):
+			return e
+		case strings.EqualFold(id, class), strings.EqualFold(id[strings.LastIndexByte(id, '.')+1:], class):
+			named = e
+		}
+	}
+	return named
+}
+
 // installed maps each id to its file. The first data folder that has an id wins.
 func installed() map[string]string {
 	home, _ := os.UserHomeDir()

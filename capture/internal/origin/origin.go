@@ -41,6 +41,10 @@ func Identify(db *dpkg.Database, program evidence.Executable, argv []string, ent
 		pkg = evidence.Package{
 			Kind: evidence.KindArchive, Name: deb.Name, Version: deb.Version, Architecture: deb.Architecture, Depends: deb.Depends,
 		}
+		// Ubuntu's packages of some browsers hold only a script that starts the snap.
+		if slices.ContainsFunc(deb.Depends, func(clause string) bool { return strings.HasPrefix(clause+" ", "snapd ") }) {
+			pkg.Kind = evidence.KindSnap
+		}
 	}
 	return pkg
 }

@@ -44,6 +44,10 @@ Status: install ok installed
 Source: demo (1.0)
 Depends: spelling
 
+Package: browser
+Status: install ok installed
+Pre-Depends: debconf, snapd (>= 2.54)
+
 Package: shell
 Status: install ok installed
 Essential: yes
@@ -65,6 +69,7 @@ func database(t *testing.T) *dpkg.Database {
 		"status": status, "info/demo.list": "/bin\n/bin/demo\n", "info/demo-data.list": "/usr/share/demo.desktop\n",
 		"info/library:amd64.list": "/lib/library.so\n", "info/spelling.list": "/usr/share/words\n",
 		"info/demo-charts.list": "/usr/share/charts.desktop\n", "info/theme.list": "/usr/lib/theme.so\n", "info/shell.list": "/bin/sh\n",
+		"info/browser.list": "/usr/bin/browser\n",
 	}))
 	return dpkg.Open()
 }
@@ -78,6 +83,7 @@ func TestIdentify(t *testing.T) {
 		{"/usr/bin/demo", "/usr/share/charts.desktop", evidence.KindArchive, "demo-charts"},
 		{"/opt/other/run", "", evidence.KindTarball, "run"},
 		{image, "", evidence.KindAppImage, "Demo.bin"},
+		{"/usr/bin/browser", "", evidence.KindSnap, "browser"},
 		{"/snap/bin/demo", "", evidence.KindSnap, "demo"},
 		{"/usr/bin/flatpak run --command=a.b.c org.example.Demo", "", evidence.KindFlatpak, "org.example.Demo"},
 	} {
@@ -89,11 +95,12 @@ func TestIdentify(t *testing.T) {
 }
 
 func TestLoadedLeavesOutWhatComesAnyway(t *testing.T) {
-	got := Loaded(database(t), "demo", []string{
-		"/usr/bin/demo", "/usr/lib/library.so", "/usr/bin/sh", "/usr/share/words", "/usr/lib/theme.so", "/usr/share/charts.desktop", "/tmp/x",
+	got := Loaded(database(t), []string{"demo"}, map[string]bool{
+		"/usr/bin/demo": false, "/usr/lib/library.so": false, "/usr/bin/sh": true, "/usr/share/words": false,
+		"/usr/lib/theme.so": false, "/usr/share/charts.desktop": true, "/tmp/x": false,
 	})
 	want := []evidence.LoadedPackage{
-		{Name: "demo-charts", Extension: true}, {Name: "spelling", Version: "3", Recommended: true},
+		{Name: "demo-charts", Extension: true, Needed: true}, {Name: "spelling", Version: "3", Recommended: true},
 		{Name: "theme", Extension: true, Brings: []string{"spelling"}},
 	}
 	if !reflect.DeepEqual(got, want) {

@@ -24,15 +24,26 @@ func application(db *dpkg.Database, program evidence.Executable, entryFile strin
 	return ofEntry
 }
 
-// Loaded returns the packages that own any of the files, but for those that
-// come with the application or with every installation.
-func Loaded(db *dpkg.Database, application string, files []string) []evidence.LoadedPackage {
-	var required, recommended map[*dpkg.Package]bool
-	app := db.Named(application)
-	if app != nil {
-		required, recommended = db.Closure(app, false), db.Closure(app, true)
+// With returns the installed packages that installing the named ones brings in.
+func With(db *dpkg.Database, names []string, withRecommends bool) map[*dpkg.Package]bool {
+	all := map[*dpkg.Package]bool{}
+	for _, name := range names {
+		if d := db.Named(name); d != nil {
+			maps.Copy(all, db.Closure(d, withRecommends))
+		}
 	}
-	names := slices.DeleteFunc(slices.Compact(slices.Sorted(maps.Values(db.Owners(files)))), func(name string) bool {
+	return all
+}
+
+// Loaded returns the packages that own any of the files, but for those that come with the
+// applications or with every installation. A file's value says whether the task cannot do without it.
+func Loaded(db *dpkg.Database, applications []string, files map[string]bool) []evidence.LoadedPackage {
+	required, recommended := With(db, applications, false), With(db, applications, true)
+	needed := map[string]bool{}
+	for file, owner := range db.Owners(slices.Collect(maps.Keys(files))) {
+		needed[owner] = needed[owner] || files[file]
+	}
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(needed)), func(name string) bool {
 		d := db.Named(name)
 		return d == nil || required[d] || d.Base
 	})
@@ -40,9 +51,11 @@ func Loaded(db *dpkg.Database, application string, files []string) []evidence.Lo
 	for _, name := range names {
 		d := db.Named(name)
 		needs := db.Closure(d, false)
-		l := evidence.LoadedPackage{
-			Name: name, Version: d.Version, Recommended: recommended[d], Extension: app != nil && (needs[app] || d.Source == app.Source),
-		}
+		l := evidence.LoadedPackage{Name: name, Version: d.Version, Recommended: recommended[d], Needed: needed[name]}
+		l.Extension = slices.ContainsFunc(applications, func(name string) bool {
+			app := db.Named(name)
+			return app != nil && (needs[app] || d.Source == app.Source)
+		})
 		for _, other := range names {
 			if other != name && needs[db.Named(other)] {
 				l.Brings = append(l.Brings, other)

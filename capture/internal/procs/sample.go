@@ -8,10 +8,10 @@ import (
 
 // stat is the part of /proc/PID/stat that we use. It is zero for a process that has gone.
 type stat struct {
-	line                     string
-	state                    byte
-	parent, session, threads int
-	start, size              string
+	line                               string
+	state                              byte
+	parent, session, terminal, threads int
+	start, size                        string
 	// loaded is false in the middle of an exec, which sets the code's address after the environment's.
 	loaded          bool
 	environmentSize int
@@ -30,7 +30,7 @@ func readStat(pid int) stat {
 		return n
 	}
 	return stat{
-		line: line, state: fields[0][0], parent: number(1), session: number(3), threads: number(17),
+		line: line, state: fields[0][0], parent: number(1), session: number(3), terminal: number(4), threads: number(17),
 		start: fields[19], size: fields[20], loaded: fields[23] != "0", environmentSize: number(48) - number(47),
 	}
 }
@@ -40,7 +40,9 @@ type Process struct {
 	PID, Parent int
 	Executable  string
 	Argv        []string
-	Files       []File
+	// InTerminal is set if it has a controlling terminal.
+	InTerminal bool
+	Files      []File
 }
 
 // File is a file that a process holds open or has mapped.
@@ -64,9 +66,8 @@ func (s *Sampler) Sample(pids []int, all bool) []Process {
 		if now.line == "" || now.line == before.line && !all {
 			continue
 		}
-		executable, _ := os.Readlink(path(pid, "exe"))
-		argv, _ := os.ReadFile(path(pid, "cmdline"))
-		p := Process{pid, now.parent, executable, strings.Split(strings.TrimRight(string(argv), "\x00"), "\x00"), openFiles(pid)}
+		p := Identify(pid)
+		p.Parent, p.InTerminal, p.Files = now.parent, now.terminal != 0, openFiles(pid)
 		if all || now.size != before.size {
 			p.Files = append(p.Files, mappedFiles(pid)...)
 		}
@@ -74,6 +75,34 @@ func (s *Sampler) Sample(pids []int, all bool) []Process {
 	}
 	s.last = seen
 	return sampled
+}
+
+// Identify returns a process's executable and arguments.
+func Identify(pid int) Process {
+	executable, _ := os.Readlink(path(pid, "exe"))
+	argv, _ := os.ReadFile(path(pid, "cmdline"))
+	return Process{PID: pid, Executable: executable, Argv: strings.Split(strings.TrimRight(string(argv), "\x00"), "\x00")}
+}
+
+// Beside reports whether two processes are in the same namespace of process ids.
+func Beside(pid, neighbour int) bool {
+	own, err := os.Readlink(path(pid, "ns/pid"))
+	other, _ := os.Readlink(path(neighbour, "ns/pid"))
+	return err == nil && own == other
+}
+
+// Outer returns our id for the process that has the id inner in a neighbour's namespace, or 0.
+func Outer(inner, neighbour int) int {
+	for _, pid := range numbersIn("/proc") {
+		if Beside(pid, neighbour) {
+			status, _ := os.ReadFile(path(pid, "status"))
+			_, rest, _ := strings.Cut(string(status), "\nNSpid:")
+			if line, _, _ := strings.Cut(rest, "\n"); strings.HasSuffix(line, "\t"+strconv.Itoa(inner)) {
+				return pid
+			}
+		}
+	}
+	return 0
 }
 
 func isFile(target string) bool {

@@ -85,6 +85,11 @@ func withOthers(found, old []entry, lookedAt []string) []entry {
 // compare notes what became of one name. Either entry may be nil.
 func (s *scanner) compare(dir string, old, now *entry) {
 	if old != nil && now != nil && (old.stat == now.stat || old.isFolder() && now.isFolder()) {
+		if mode := now.mode; mode != old.mode && s.pending != nil {
+			s.touch(join(dir, old.name), old)
+			s.touched = append(s.touched, join(dir, old.name))
+			old.mode = mode
+		}
 		*now = *old
 		return
 	}

@@ -51,7 +51,7 @@ func (t *Tree) scan(ctx context.Context, whole bool) ([]string, error) {
 	events, complete := t.writes.take()
 	if s.rewatch = !complete; s.rewatch {
 		t.writes.close()
-		t.writes = watchWrites(t.cfg.Scratch)
+		t.writes = watchWrites(t.cfg.Scratch, t.writeWatches)
 	}
 	s.plan(events, whole || s.rewatch)
 	for len(s.queue) > 0 {

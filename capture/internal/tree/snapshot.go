@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strconv"
@@ -37,13 +38,13 @@ type Snapshot struct {
 	Truncated bool
 	// Unreadable are the folders that could not be listed.
 	Unreadable []string
-	// Links are the baseline's links among the kept paths.
-	Links []string
+	// Links gives the target of each of the baseline's links among the kept paths.
+	Links map[string]string
 }
 
 func (t *Tree) keepBaseline(ctx context.Context) (Snapshot, error) {
 	var files []keeping
-	var links []string
+	links := map[string]string{}
 	for _, dir := range t.sortedFolders() {
 		f := t.folders[dir]
 		if !f.kept && !t.toKept[dir] {
@@ -55,7 +56,7 @@ func (t *Tree) keepBaseline(ctx context.Context) (Snapshot, error) {
 			case e.isFile():
 				files = append(files, keeping{path: name, entry: e})
 			case e.kind() == evidence.TypeSymlink:
-				links = append(links, name)
+				links[name] = t.readLink(name)
 			}
 		}
 	}
@@ -131,7 +132,11 @@ func (t *Tree) describe(names []string, files []keeping) Snapshot {
 	}
 	for _, name := range names {
 		if before, after := t.pending[name], t.find(name); differs(before, after) {
-			snapshot.Changes = append(snapshot.Changes, evidence.NewChange(name, before.public(), after.public()))
+			change := evidence.NewChange(name, before.public(), after.public())
+			if after != nil && after.kind() == evidence.TypeSymlink {
+				change.After.Target = t.readLink(name)
+			}
+			snapshot.Changes = append(snapshot.Changes, change)
 			if after != nil && !after.isFolder() {
 				snapshot.Written[name] = time.Unix(0, after.ctime)
 			}
@@ -144,12 +149,22 @@ func differs(before, after *entry) bool {
 	switch {
 	case before == nil || after == nil:
 		return before != after
+	case before.mode != after.mode:
+		return true
 	case before.isFolder():
-		return !after.isFolder()
+		return false
 	case before.sum.IsZero() && after.sum.IsZero():
 		return before.stat != after.stat
 	}
 	return before.sum != after.sum
+}
+
+// readLink returns a link's target, or "" if it has gone or is not UTF-8.
+func (t *Tree) readLink(name string) string {
+	if target, _ := os.Readlink(t.onDisk(name)); utf8.ValidString(target) {
+		return target
+	}
+	return ""
 }
 
 // forget removes a file that was listed, and was gone before it could be read.

@@ -29,7 +29,9 @@ type Config struct {
 	// Sandboxed is the folder that a sandbox shows at Home, or "". No link leads out of it.
 	Sandboxed string
 	// Kept are the paths whose bytes the baseline holds. A link on the way to one is followed.
-	Kept     []string
+	Kept []string
+	// Watched are folders to watch even if they lie outside the home.
+	Watched  []string
 	Excluded []string
 	// Scratch is an unwatched folder for our own short-lived files.
 	Scratch string
@@ -61,9 +63,11 @@ type Tree struct {
 	// scanned is when the last scan began.
 	scanned time.Time
 	budget  budget
-	writes  *writeWatch
-	opens   *openWatch
-	stash   stash
+	// watches is how many inotify watches we may have, and writeWatches how many of them for writes.
+	watches, writeWatches int
+	writes                *writeWatch
+	opens                 *openWatch
+	stash                 stash
 }
 
 type folder struct {
@@ -142,6 +146,9 @@ func (t *Tree) start(ctx context.Context) (baseline Snapshot, err error) {
 		if t.confined, err = os.OpenRoot(t.cfg.Sandboxed); err != nil {
 			return baseline, err
 		}
+	} else { // All of a sandbox's home is kept, and so is listed each time.
+		t.watches = spareWatches() / 2
+		t.writeWatches = t.watches
 	}
 	for _, kept := range t.cfg.Kept {
 		for ; kept != "/"; kept = path.Dir(kept) {
@@ -162,9 +169,9 @@ func (t *Tree) start(ctx context.Context) (baseline Snapshot, err error) {
 	return baseline, nil
 }
 
-// Roots are the watched trees: the home and the kept paths outside it.
+// Roots are the watched trees: the home, and the other paths that lie outside it.
 func (c Config) Roots() []string {
-	all := slices.Compact(slices.Sorted(slices.Values(append([]string{c.Home}, c.Kept...))))
+	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat([]string{c.Home}, c.Watched, c.Kept))))
 	var roots []string
 	for _, name := range all {
 		if !underAny(name, roots) {

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -22,6 +23,9 @@ type writeWatch struct {
 	watcher *fsnotify.Watcher
 	scratch string
 	done    chan struct{}
+	// asked counts the folders that were to be watched. Only the first room of them are.
+	asked atomic.Int64
+	room  int64
 
 	mu sync.Mutex
 	// paths says of each path whether it was made, removed or renamed, not only written.
@@ -33,13 +37,16 @@ type writeWatch struct {
 	reached chan struct{}
 }
 
-// watchWrites returns nil where the user's inotify limits are used up.
-func watchWrites(scratch string) *writeWatch {
+// watchWrites returns nil where the user's inotify limits are used up. It lays at most room watches.
+func watchWrites(scratch string, room int) *writeWatch {
+	if room <= 0 {
+		return nil
+	}
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
 		return nil
 	}
-	w := &writeWatch{watcher: watcher, scratch: scratch, done: make(chan struct{}), paths: map[string]bool{}}
+	w := &writeWatch{watcher: watcher, scratch: scratch, room: int64(room), done: make(chan struct{}), paths: map[string]bool{}}
 	go w.collect()
 	if !w.add(scratch) {
 		w.close()
@@ -49,7 +56,9 @@ func watchWrites(scratch string) *writeWatch {
 }
 
 // add watches a folder, not its files: an editor saves by renaming a new file over the old.
-func (w *writeWatch) add(folder string) bool { return w != nil && w.watcher.Add(folder) == nil }
+func (w *writeWatch) add(folder string) bool {
+	return w != nil && w.asked.Add(1) <= w.room && w.watcher.Add(folder) == nil
+}
 
 func (w *writeWatch) collect() {
 	defer close(w.done)

@@ -151,7 +151,12 @@ func (o *observer) keyPress(in input, code byte) {
 		return
 	}
 	in.window = w
-	o.steps.keyPress(in, o.keymap.Lookup(code, in.state), o.keymap.Lookup(code, in.state&^(x11.ShiftMask|x11.CapsLockMask)))
+	const shifts = x11.ShiftMask | x11.CapsLockMask
+	keysym, unshifted := o.keymap.Lookup(code, in.state), o.keymap.Lookup(code, in.state&^shifts)
+	if in.state&chordMask != 0 && isNotLatin(unshifted) {
+		keysym, unshifted = latinKeysyms(o.keymap, code, in.state)
+	}
+	o.steps.keyPress(in, keysym, unshifted)
 }
 
 // aim sets the window that a pointer input is for, and reports whether the input is to be kept.

@@ -80,6 +80,15 @@ func TestAltGrAndDeadKeys(t *testing.T) {
 	s.want(`type "^ß"`)
 }
 
+func TestAShortcutIsLatinUnderAnyLayout(t *testing.T) {
+	s := newStudio(t, nil)
+	for _, layouts := range []string{"ru,us", "ru"} {
+		sandboxtest.Outside(t, s.box, "setxkbmap", layouts)
+		s.xdotool("key 39", "keydown 37 key 39 keydown 50 key 52 keyup 50 keyup 37")
+		s.want(`type "ы"`, "key Control+s", "key Control+Shift+z")
+	}
+}
+
 func TestWhatTheDriverDoesIsWhatIsRecorded(t *testing.T) {
 	s := newStudio(t, nil)
 	driver := testenv.Must(screen.Open(s.box.Display()))
