@@ -35,6 +35,9 @@ func (s *Session) openPrivate(ctx context.Context) (desktop, error) {
 		s.warn("%s is outside the private home, so it cannot be changed or captured; a file of --home is written '~/NAME', in quotes", argument)
 		if info, err := os.Stat(argument); err == nil && info.Mode().IsRegular() {
 			options.Binds = append(options.Binds, sandbox.Bind{Source: argument})
+			if s.opts.repeats == nil {
+				s.app.OutsideFiles = append(s.app.OutsideFiles, argument)
+			}
 		}
 	}
 	box, err := sandbox.Start(ctx, options)

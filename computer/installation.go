@@ -2,6 +2,7 @@ package computer
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"sync"
@@ -29,9 +30,17 @@ func newInstallation(m *bundle.Manifest) installation {
 
 // require refuses a machine that lacks the application, with the line that installs it.
 func (i installation) require() error {
+	for _, other := range i.manifest.Application.OtherPackages {
+		if _, installed := dpkg.Version(other); !installed && dpkg.Open().Named("dpkg") != nil {
+			return fault.Unavailable("the tasks also use %s, which is not installed", escape.Line(other)).WithHint("%s", i.manifest.InstallAdvice())
+		}
+	}
 	program := programOf(i.manifest)
 	if _, err := exec.LookPath(program); err == nil || memfs.Under(program, bundle.Home) {
 		return nil
+	}
+	if _, err := os.Stat(program); err == nil && filepath.IsAbs(program) {
+		return nil // An interpreter's script need not be executable.
 	}
 	if !filepath.IsAbs(program) && i.describe().Version != "" {
 		return nil // The sandbox's PATH may have what ours lacks.

@@ -7,7 +7,9 @@ type Application struct {
 	// Argv is the whole launch line, Arguments included.
 	Argv []string `json:"argv"`
 	// Arguments are those that the user gave, with a leading ~/ expanded.
-	Arguments        []string   `json:"arguments"`
+	Arguments []string `json:"arguments"`
+	// OutsideFiles are the arguments that a private capture showed from outside its home.
+	OutsideFiles     []string   `json:"outside_files,omitempty"`
 	WorkingDirectory string     `json:"working_directory"`
 	Executable       Executable `json:"executable"`
 	Package          Package    `json:"package"`
@@ -76,7 +78,7 @@ type Source struct {
 	Components []string `json:"components"`
 	// Origin is the field of that name in the repository's Release file.
 	Origin string `json:"origin"`
-	// Key is the content object holding the key that apt checks a vendor's repository
+	// Key is the content object holding the key that apt checks the repository
 	// against, armoured or not. It is zero if apt does not check it against one.
 	Key ID `json:"key"`
 }

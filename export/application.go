@@ -24,6 +24,9 @@ var (
 	notAlphanumeric = regexp.MustCompile(`[^a-z0-9]+`)
 )
 
+// installFolders hold what a computer gets with its applications.
+var installFolders = []string{"/usr", "/opt", "/etc"}
+
 // environmentName gives "dia" for org.gnome.Dia, and "gimp" for gimp-2.10.
 func environmentName(app evidence.Application) string {
 	name := path.Base(app.Executable.Path)
@@ -66,8 +69,9 @@ func (p *Plan) planLaunch() error {
 		file := p.fileArgument(word)
 		if name, inHome := p.capture.HomePath(file); i > 0 && inHome {
 			word = p.opens(name)
-		} else if i > 0 && file != "" {
-			p.limit("The launch names %s, which is outside the home and so not in the seed.", p.respeller.Text(file))
+		} else if i > 0 && (file != "" || slices.Contains(app.OutsideFiles, word)) && !covers(installFolders, cmp.Or(file, word)) {
+			return fault.Invalid("the launch opens %s, which is outside the home, so a computer would start without it", word).
+				WithHint("move it into the home, or into the folder of --home, and capture again with --argument '~/NAME'")
 		}
 		launch.Argv = append(launch.Argv, p.respeller.Path(word))
 	}
@@ -92,7 +96,7 @@ func (p *Plan) planFolder() error {
 	}
 	// Any other folder must come with the application, or with every computer.
 	unpacked := app.Package.Kind == evidence.KindTarball && memfs.Under(folder, path.Dir(path.Dir(app.Executable.Path)))
-	if _, inHome := p.capture.HomePath(folder); !inHome && !unpacked && folder != "/" && !covers([]string{"/usr", "/opt", "/etc"}, folder) && folder != "/tmp" {
+	if _, inHome := p.capture.HomePath(folder); !inHome && !unpacked && folder != "/" && !covers(installFolders, folder) && folder != "/tmp" {
 		return fault.Invalid("the desktop entry runs the application in %s, which a computer will not have", p.respeller.Text(folder)).
 			WithHint("capture with a copy of the entry whose Path= is a folder of the home, or that has none")
 	}

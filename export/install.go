@@ -27,7 +27,9 @@ func (p *Plan) planInstall(ctx context.Context, options Options) (err error) {
 	switch source.Kind {
 	case evidence.KindArchive:
 	case evidence.KindAptRepository:
-		install.Repository, err = p.repository(source)
+		if install.Repository, err = p.repository(source); err == nil {
+			install.Repository.Packages = slices.Clone(install.Packages)
+		}
 	default:
 		install.Packages = []string{}
 		err = p.planDownload(ctx, source, options.ExtraPackages)
@@ -35,7 +37,10 @@ func (p *Plan) planInstall(ctx context.Context, options Options) (err error) {
 	if err != nil {
 		return err
 	}
-	if options.Pin && install.Download == nil {
+	// Where a suite's name cannot tell the vendor's package from Ubuntu's stub, its version must.
+	r := install.Repository
+	shadowed := options.Target == nil && r != nil && !r.HasOwnSuite() && bundle.IsSnapOnUbuntu(pkg.Name)
+	if (options.Pin || shadowed) && install.Download == nil {
 		p.pin(options.Target == nil)
 	}
 	extra := slices.Concat(source.ExtraPackages, options.ExtraPackages)
@@ -119,6 +124,9 @@ func (p *Plan) addUsed(extra []string, onAgentenv bool) error {
 				WithHint("only the first application may come from elsewhere; install the archive's %[1]s and capture again, "+
 					"or add --extra-package %[1]s if the computer's archive has it", other.Name)
 		}
+		if r := p.manifest().Install.Repository; other.Kind != evidence.KindArchive && p.sharesRepository(other) && !r.Offers(other.Name) {
+			r.Packages = append(r.Packages, other.Name)
+		}
 		if p.addPackages(other.Name); !slices.Contains(app.OtherPackages, other.Name) {
 			app.OtherPackages = append(app.OtherPackages, other.Name)
 		}
@@ -127,6 +135,9 @@ func (p *Plan) addUsed(extra []string, onAgentenv bool) error {
 		p.addPackages(associations...)
 	}
 	p.addLoaded(onAgentenv)
+	if p.addComponents(); onAgentenv {
+		return p.avoidSnaps()
+	}
 	return nil
 }
 

@@ -56,7 +56,7 @@ func (v vendor) install(t *testing.T, s session, options export.Options, then st
 		mkdir -p /etc/apt/apt.conf.d /etc/apt/sources.list.d /etc/apt/preferences.d /var/lib/apt/lists /var/cache/apt /var/log/apt /var/lib/dpkg
 		touch /var/lib/dpkg/status
 		echo 'APT::Sandbox::User root; Dpkg::Use-Pty false; Dpkg::Options { --force-unsafe-io; };' >/etc/apt/apt.conf
-		echo "deb [trusted=yes] $1/archive ./" >/etc/apt/sources.list
+		printf 'deb [trusted=yes] %s/archive ./\ndeb [trusted=yes arch=all] %s/archive old main\n' "$1" "$1" >/etc/apt/sources.list
 		sh -c "$2" >/tmp/log 2>&1 || { cat /tmp/log; exit 1; }
 		eval "$3"`, "sh", v.url, strings.ReplaceAll(string(step), "\\\n", ""), then)...)
 	cmd.Env = []string{"PATH=/usr/sbin:/usr/bin:/sbin:/bin"}
@@ -84,6 +84,9 @@ func TestTheInstallStepsReallyInstall(t *testing.T) {
 		}
 		return s
 	}
+	contributed := installed(func(app *evidence.Application) {
+		app.Package.Name, app.Package.Sources = "viewer", []evidence.Source{{Origin: "Debian", Components: []string{"contrib"}}}
+	})
 	here := dpkg.Release()
 	const packaged = "/opt/pad/pad; ls /opt"
 	for name, c := range map[string]struct {
@@ -92,6 +95,7 @@ func TestTheInstallStepsReallyInstall(t *testing.T) {
 		then, want string
 	}{
 		"a repository":          {fromApt, export.Options{Source: repository("vendor.key")}, packaged, "pad 2.0-1 libpad pad"},
+		"another component":     {contributed, export.Options{}, "ls /opt", "viewer"},
 		"a pinned version":      {fromApt, export.Options{Source: repository("vendor.key"), Pin: true}, packaged, "pad 1.0-1 libpad pad"},
 		"another release's pin": {archived("other", "1"), export.Options{Pin: true}, "ls /opt", "spelling"},
 		"a deb":                 {fromDeb, export.Options{Source: v.download("repo/pool/pad_1.0-1.deb"), ExtraPackages: []string{"spelling"}}, packaged, "pad 1.0-1 libpad pad spelling"},
@@ -125,6 +129,7 @@ func TestTheInstallStepsReallyInstall(t *testing.T) {
 		source := agentenvtest.Load(t, b.Dir).Inspect().Declaration.Sources[0]
 		equal(t, "the source", append([]string{source.Apt, source.Suite}, source.Components...), []string{v.url + "/repo", "stable", "main"})
 		equal(t, "the key", string(onDisk(b)["envs/pad/"+source.Key]), key)
+		contains(t, string(onDisk(b)["envs/pad/pad_app.py"]), `apt=["pad/stable"]`)
 		contains(t, b.Manifest.InstallAdvice(), v.url+"/repo stable main", "envs/pad/repository.asc", "apt-get install pad")
 	})
 }

@@ -21,7 +21,7 @@ var someHash = evidence.Hash([]byte("pad"))
 func installed(edit func(*evidence.Application)) session {
 	s := editing()
 	s.Edit = func(r *evidence.Result) {
-		r.Host.Release.ID, r.Host.Release.Version = "debian", "12"
+		r.Host.Release.ID, r.Host.Release.Version, r.Host.Release.Codename = "debian", "12", "bookworm"
 		edit(&r.Application)
 	}
 	return s
@@ -158,4 +158,39 @@ func TestAnInstallFileIsReadAsPeopleSaveIt(t *testing.T) {
 		_, err := export.ParseSource([]byte(text))
 		contains(t, fmt.Sprint(err), want)
 	}
+}
+
+func TestEveryApplicationOfTheTaskIsInstalled(t *testing.T) {
+	other := evidence.Package{Kind: evidence.KindArchive, Name: "viewer"}
+	s := installed(func(app *evidence.Application) {
+		app.OtherPackages, app.LoadedPackages = []evidence.Package{other}, []evidence.LoadedPackage{{Name: "zip", Needed: true}}
+	})
+	b, _ := exported(t, s, export.Options{})
+	equal(t, "the packages", b.Manifest.Install.Packages, []string{"pad", "viewer", "desktop-file-utils", "shared-mime-info", "zip"})
+	other.Kind = evidence.KindTarball
+	refused(t, s, export.Options{}, "also opened viewer")
+}
+
+func TestWhatUbuntuHasOnlyAsASnapComesFromDebianOrIsRefused(t *testing.T) {
+	const key = "-----BEGIN PGP PUBLIC KEY BLOCK-----"
+	source := evidence.Source{Origin: "Debian", Suite: "bookworm", Components: []string{"main"}}
+	s := installed(func(app *evidence.Application) {
+		app.Package.Name, app.Package.Sources = "firefox-esr", []evidence.Source{source}
+	})
+	refused(t, s, export.Options{}, "only as a snap")
+
+	source.Key = evidence.Hash([]byte(key))
+	s.Steps[2].Home = s.Steps[2].Home.With(files(".cache/key", key)) // This puts it in the capture's store.
+	b, _ := exported(t, s, export.Options{})
+	contains(t, string(onDisk(b)["envs/pad/pad_app.py"]), `apt=["firefox-esr/bookworm"]`, `debian.org/debian"`)
+}
+
+func TestAScriptAndItsFolderMoveWithTheirTarball(t *testing.T) {
+	s := installed(func(app *evidence.Application) {
+		app.Package.Kind, app.Argv, app.WorkingDirectory = evidence.KindTarball, []string{"python3", "/home/ada/pad-1/pad.py"}, "/home/ada/pad-1"
+		app.Executable, app.OtherPackages = evidence.Executable{Path: app.Argv[1]}, []evidence.Package{{Kind: evidence.KindArchive, Name: "python3"}}
+	})
+	b, _ := exported(t, s, export.Options{Source: export.Source{URL: "https://example.com/pad.tar", SHA256: someHash.String(), Program: "pad-1/pad.py"}})
+	equal(t, "the launch", b.Manifest.Launch.Argv[:4], []string{"env", "--chdir=/opt/pad/pad-1", "python3", "/opt/pad/pad-1/pad.py"})
+	equal(t, "the packages", b.Manifest.Install.Packages, []string{"python3"})
 }

@@ -71,7 +71,7 @@ func (p *Plan) listUnseeded(entries map[string]evidence.Entry) error {
 		case reason == notCaptured && changed[name] && covers(asked, name):
 			return fault.Invalid("--state-path cannot own %q: %s", name, reason).At("--state-path").
 				WithHint("capture again with --state-path, which keeps the file from the start")
-		case reason == notCaptured && !changed[name]:
+		case reason == notCaptured && !changed[name] && !p.capture.Host.Private:
 			// These are the user's other files, and even their names are not ours to publish.
 			at := slices.IndexFunc(p.owned, func(owned string) bool { return memfs.Under(name, owned) })
 			untouched[p.owned[at]]++

@@ -163,6 +163,19 @@ func TestLaunch(t *testing.T) {
 	}
 }
 
+func TestALaunchThatNeedsWhatIsOutsideTheHomeIsRefused(t *testing.T) {
+	for want, edit := range map[string]func(*evidence.Result){
+		"opens /mnt/a.txt": func(r *evidence.Result) {
+			r.Application.Argv, r.SelectedPaths = []string{"pad", "/mnt/a.txt"}, []string{"/mnt/a.txt"}
+		},
+		"in /mnt/work": func(r *evidence.Result) { r.Application.WorkingDirectory = "/mnt/work" },
+	} {
+		s := editing()
+		s.Edit = edit
+		refused(t, s, export.Options{}, want)
+	}
+}
+
 func TestTheEnvironmentIsNamedAfterTheApplication(t *testing.T) {
 	for id, want := range map[string]string{
 		"org.gnome.TextEditor": "text-editor", "libreoffice-writer": "libreoffice-writer", "gimp-2.10": "gimp",

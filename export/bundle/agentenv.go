@@ -8,6 +8,7 @@ const FrameworkVersion = "0.9.1364"
 const (
 	protocolVersion = "0.1.379"
 	computerName    = "ubuntu-24.04"
+	computerSuite   = "noble"
 	driverName      = "reference"
 	readySeconds    = 120
 	smokeTask       = "smoke"

@@ -12,7 +12,9 @@ const ComputerRelease = computerName
 // Install is how the computer gets the application.
 type Install struct {
 	// Packages come from apt. The application's own is first, unless it is a Download.
-	Packages   []string    `json:"packages"`
+	Packages []string `json:"packages"`
+	// Components are the parts of Debian's archive, beside main, that hold them.
+	Components []string    `json:"components,omitempty"`
 	Pin        *Pin        `json:"pin,omitempty"`
 	Repository *Repository `json:"repository,omitempty"`
 	Download   *Download   `json:"download,omitempty"`
@@ -35,6 +37,8 @@ type Repository struct {
 	URI        string   `json:"uri"`
 	Suite      string   `json:"suite"`
 	Components []string `json:"components"`
+	// Packages must come from here, whatever the computer's own archive has under their names.
+	Packages []string `json:"packages,omitempty"`
 	// Key is the public key that signs it, armoured or not.
 	Key []byte `json:"key"`
 }
@@ -53,6 +57,14 @@ type Download struct {
 	Program string `json:"program,omitempty"`
 	// CapturedAt is where the captured machine had that program. It may start with ~/.
 	CapturedAt string `json:"captured_at,omitempty"`
+}
+
+// Offers reports whether a package must come from the repository, which may be nil.
+func (r *Repository) Offers(name string) bool { return r != nil && slices.Contains(r.Packages, name) }
+
+// IsSnapOnUbuntu reports whether Ubuntu's archive has, in place of a package of Debian's, nothing or a stub that installs a snap.
+func IsSnapOnUbuntu(name string) bool {
+	return slices.Contains([]string{"chromium", "firefox", "firefox-esr", "thunderbird"}, name)
 }
 
 // KeyFile is the name for the key, from which apt tells whether it is armoured.

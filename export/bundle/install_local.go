@@ -52,6 +52,9 @@ func (m *Manifest) InstallAdvice() string {
 		steps = append(steps, fmt.Sprintf("add the apt repository `%s`, whose key is the bundle's %s",
 			strings.Join(append([]string{r.URI, r.Suite}, r.Components...), " "), path.Join(envFolder(m.Name), r.KeyFile())))
 	}
+	if components := m.Install.Components; len(components) > 0 {
+		steps = append(steps, "on Debian, add "+strings.Join(components, " and ")+" to the components in apt's sources")
+	}
 	if len(m.Install.Packages) > 0 {
 		steps = append(steps, sandbox.InstallLine(m.Install.Packages...))
 	}

@@ -41,10 +41,23 @@ func (o *output) install(m *Manifest) {
 // AptPackages has a .deb's dependencies too, since agentenv runs install.sh offline.
 func (p *envPage) AptPackages() []string {
 	packages := p.Manifest.AptPackages(ComputerRelease)
+	// agentenv sets no priorities, so only a suite's name can keep Ubuntu's namesake from winning.
+	if r := p.Install.Repository; r != nil && r.HasOwnSuite() {
+		for i, name := range packages {
+			if r.Offers(name) {
+				packages[i] += "/" + r.Suite
+			}
+		}
+	}
 	if d := p.Install.Download; d != nil {
 		packages = append(packages, d.Depends...)
 	}
 	return namedOn(ComputerRelease, packages)
+}
+
+// HasOwnSuite reports whether `NAME/SUITE` picks this repository's package on agentenv's computer.
+func (r *Repository) HasOwnSuite() bool {
+	return r.Suite != computerSuite && aptPackage.MatchString("name/"+r.Suite)
 }
 
 // Exact reports whether the computer gets the very version that was captured.

@@ -17,14 +17,15 @@ var architectures = []string{"amd64", "arm64"}
 
 // These also keep each value to one word of one line, in apt's sources and in a Dockerfile.
 var (
-	webAddress  = regexp.MustCompile(`^https?://[\w.~:/?\[\]@!$&'()*+,;=%-]+$`)
-	sha256Hex   = regexp.MustCompile(`^[0-9a-f]{64}$`)
-	aptWord     = regexp.MustCompile(`^[\w./+~-]+$`)
-	releaseName = regexp.MustCompile(`^([a-z0-9._]+-[a-z0-9._-]*)?$`)
+	webAddress    = regexp.MustCompile(`^https?://[\w.~:/?\[\]@!$&'()*+,;=%-]+$`)
+	sha256Hex     = regexp.MustCompile(`^[0-9a-f]{64}$`)
+	aptWord       = regexp.MustCompile(`^[\w./+~-]+$`)
+	componentName = regexp.MustCompile(`^[a-z-]+$`)
+	releaseName   = regexp.MustCompile(`^([a-z0-9._]+-[a-z0-9._-]*)?$`)
 )
 
 func (i Install) validate() error {
-	err := allMatch("a package", aptPackage, i.Packages)
+	err := cmp.Or(allMatch("a package", aptPackage, i.Packages), allMatch("a component", componentName, i.Components))
 	if i.Pin != nil {
 		if len(i.Packages) == 0 || i.Download != nil {
 			return errors.New("a pin needs an application that comes from apt")
@@ -50,7 +51,8 @@ func (r *Repository) validate() error {
 	if flat := strings.HasSuffix(r.Suite, "/"); flat != (len(r.Components) == 0) {
 		return fmt.Errorf("the suite %q needs components, or else must end in a slash and have none", r.Suite)
 	}
-	return cmp.Or(validAddress(r.URI), allMatch("a suite or a component", aptWord, append([]string{r.Suite}, r.Components...)))
+	return cmp.Or(validAddress(r.URI), allMatch("a package", aptPackage, r.Packages),
+		allMatch("a suite or a component", aptWord, append([]string{r.Suite}, r.Components...)))
 }
 
 func (d *Download) validate() error {

@@ -10,6 +10,7 @@ import (
 
 	"rea/export/bundle"
 	"rea/internal/desktop/container"
+	"rea/internal/escape"
 	"rea/internal/fault"
 	"rea/internal/files/memfs"
 	"rea/internal/host/program"
@@ -47,6 +48,9 @@ func (t *Target) environment(b *bundle.Bundle) (*environment, error) {
 		Manifest: m, Base: cmp.Or(t.base, baseOf(m.Application.Release)), Architecture: rea.Architecture,
 		Seeded: len(seed) > 0, rea: rea, files: memfs.Files{},
 	}
+	if err := e.refuseSnaps(); err != nil {
+		return nil, err
+	}
 	install, err := m.InstallFiles()
 	if err != nil {
 		return nil, err
@@ -70,6 +74,16 @@ func imageProgram(b *bundle.Bundle) (*program.Program, error) {
 		return b.Programs[0], nil
 	}
 	return nil, fault.Invalid("a Harbor task's image has one architecture, so it takes one --program").At("--program")
+}
+
+func (e *environment) refuseSnaps() error {
+	for _, name := range e.Install.Packages {
+		if strings.Contains(e.Base, "ubuntu") && bundle.IsSnapOnUbuntu(name) && !e.Install.Repository.Offers(name) {
+			return fault.Invalid("%s has %s only as a snap or not at all", e.Base, name).At("--base").
+				WithHint("choose a Debian image with --base, or name a repository that has it with --download-install")
+		}
+	}
+	return nil
 }
 
 func (e *environment) desktop() container.Config {
@@ -125,6 +139,27 @@ func (e *environment) PinnedRelease() string {
 func (e *environment) SourceLine() string {
 	r := e.Install.Repository
 	return strings.Join(append([]string{"deb", "[signed-by=" + path.Join(installFolder, r.KeyFile()) + "]", r.URI, r.Suite}, r.Components...), " ")
+}
+
+// Prefer is the command that makes apt take the repository's newest version of its packages, and of
+// those that are released with them, even where the base's own archive has a higher one.
+func (e *environment) Prefer() string {
+	r := e.Install.Repository
+	if r == nil || len(r.Packages) == 0 || e.Install.Pin != nil {
+		return ""
+	}
+	const stanza = `$5 == uri && !seen[$1]++ { print "Package: /./\nPin: version " $3 "\nPin-Priority: 990\n" }`
+	return escape.Command(append([]string{"apt-cache", "madison"}, r.Packages...)...) + " | " +
+		escape.Command("awk", "-v", "uri="+strings.TrimSuffix(r.URI, "/"), stanza) + " >/etc/apt/preferences.d/" + e.Name + "-vendor"
+}
+
+// AddComponents is the command that gives Debian's sources, in either of their forms, the components of the packages.
+func (e *environment) AddComponents() string {
+	if len(e.Install.Components) == 0 || strings.Contains(e.Base, "ubuntu") {
+		return ""
+	}
+	edit := `s/^(Components:|deb .*) main( .*)?$/& ` + strings.Join(e.Install.Components, " ") + "/"
+	return escape.Command("find", "/etc/apt", "(", "-name", "sources.list", "-o", "-name", "debian.sources", ")", "-exec", "sed", "-Ei", edit, "{}", "+")
 }
 
 const installFolder = "/usr/local/share/rea"

@@ -12,7 +12,11 @@ deb() { # NAME VERSION FOLDER [FIELD]
 
 # The distribution's archive.
 for name in libpad spelling xz-utils; do deb $name 1 archive; done
+deb pad 9-stub archive
 (cd archive && dpkg-scanpackages . >Packages)
+mkdir -p archive/dists/old/main/binary-all archive/dists/old/contrib/binary-all archive/dists/old/non-free/binary-all
+deb viewer 1 archive/contrib
+(cd archive && dpkg-scanpackages contrib >dists/old/contrib/binary-all/Packages && touch dists/old/main/binary-all/Packages dists/old/non-free/binary-all/Packages)
 
 # The vendor's signed repository.
 for version in 1.0-1 2.0-1; do deb pad $version repo/pool 'Depends: libpad (>= 1) | other\nRecommends: spelling\n'; done

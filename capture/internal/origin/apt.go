@@ -20,7 +20,7 @@ var ErrNoLists = errors.New("apt has no package lists")
 var distributions = []string{"Debian", "Ubuntu"}
 
 // Trace asks apt which repositories offer a deb, and sets its kind and sources.
-// It gives each vendor's key to keep, which returns the key's content object.
+// It gives each repository's key to keep, which returns the key's content object.
 func Trace(ctx context.Context, pkg *evidence.Package, keep func([]byte) (evidence.ID, error)) error {
 	var policy, targets string
 	var asking errgroup.Group
@@ -35,21 +35,14 @@ func Trace(ctx context.Context, pkg *evidence.Package, keep func([]byte) (eviden
 	if strings.TrimSpace(targets) == "" {
 		return ErrNoLists
 	}
-	offered := offers(policy, pkg.Version)
 	pkg.Kind = evidence.KindPackageFile
-	for index := range dpkg.Stanzas(targets) {
-		if !slices.Contains(offered, squeeze(index.Get("Description"))) {
-			continue
-		}
+	for _, index := range offering(policy, targets, pkg.Version) {
 		source := evidence.Source{Suite: index.Get("Release"), Components: strings.Fields(index.Get("Component")), Origin: index.Get("Origin")}
 		if slices.Contains(distributions, source.Origin) {
-			pkg.Kind, pkg.Sources = evidence.KindArchive, append(pkg.Sources, source)
-			continue
-		}
-		if pkg.Kind != evidence.KindArchive {
+			pkg.Kind = evidence.KindArchive
+		} else if source.URI = withoutLogin(index.Get("Repo-URI")); pkg.Kind != evidence.KindArchive {
 			pkg.Kind = evidence.KindAptRepository
 		}
-		source.URI = withoutLogin(index.Get("Repo-URI"))
 		if key := repositoryKey(index); key != nil {
 			var err error
 			if source.Key, err = keep(key); err != nil {
@@ -61,10 +54,28 @@ func Trace(ctx context.Context, pkg *evidence.Package, keep func([]byte) (eviden
 	return nil
 }
 
-// offers reads `apt-cache policy`, and returns the indexes that list a version.
-// If none does, an update has replaced it, and those that list any version stand in.
-func offers(policy, version string) []string {
-	var exact, others []string
+// offering returns the indexes that list a version. If none does, an update has replaced it, and those that list
+// any version stand in. A distribution's security update comes with the index of the version that it replaces.
+func offering(policy, targets, version string) []dpkg.Stanza {
+	indexes := func(descriptions []string) []dpkg.Stanza {
+		return slices.DeleteFunc(slices.Collect(dpkg.Stanzas(targets)), func(index dpkg.Stanza) bool {
+			return !slices.Contains(descriptions, squeeze(index.Get("Description")))
+		})
+	}
+	isVendors := func(index dpkg.Stanza) bool { return !slices.Contains(distributions, index.Get("Origin")) }
+	exact, others := offers(policy, version)
+	found := indexes(exact)
+	switch {
+	case len(found) == 0:
+		return indexes(others)
+	case slices.ContainsFunc(found, isVendors):
+		return found
+	}
+	return append(found, slices.DeleteFunc(indexes(others), isVendors)...)
+}
+
+// offers reads `apt-cache policy`, and describes the indexes that list a version, and those that list another.
+func offers(policy, version string) (exact, others []string) {
 	_, table, _ := strings.Cut(policy, "Version table:")
 	current := ""
 	for line := range strings.Lines(table) {
@@ -80,10 +91,7 @@ func offers(policy, version string) []string {
 			others = append(others, strings.Join(fields[1:], " "))
 		}
 	}
-	if exact == nil {
-		return others
-	}
-	return exact
+	return exact, others
 }
 
 func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -1,0 +1,60 @@
+package export
+
+import (
+	"slices"
+
+	"rea/evidence"
+	"rea/export/bundle"
+	"rea/internal/fault"
+)
+
+const debianArchive = "http://deb.debian.org/debian"
+
+// archived returns the captured packages that come from the distribution and that the computer is to install.
+func (p *Plan) archived() []evidence.Package {
+	app := p.capture.Application
+	return slices.DeleteFunc(append([]evidence.Package{app.Package}, app.OtherPackages...), func(pkg evidence.Package) bool {
+		return pkg.Kind != evidence.KindArchive || !slices.ContainsFunc(p.manifest().Install.Packages, func(name string) bool { return bareName(name) == pkg.Name })
+	})
+}
+
+// addComponents records the parts of Debian's archive, beside main, that the applications come from.
+func (p *Plan) addComponents() {
+	install := &p.manifest().Install
+	for _, pkg := range p.archived() {
+		sources := slices.DeleteFunc(slices.Clone(pkg.Sources), func(from evidence.Source) bool { return from.Origin != "Debian" })
+		if len(sources) == 0 || slices.ContainsFunc(sources, func(from evidence.Source) bool { return slices.Contains(from.Components, "main") }) {
+			continue
+		}
+		// What is in contrib is there because it needs something from non-free.
+		install.Components = append(install.Components, "non-free")
+		install.Components = slices.Compact(slices.Sorted(slices.Values(append(install.Components, sources[0].Components...))))
+	}
+}
+
+// avoidSnaps has agentenv's computer take from Debian, as the captured machine did, what Ubuntu has only as a snap.
+func (p *Plan) avoidSnaps() error {
+	install, release := &p.manifest().Install, p.capture.Host.Release
+	for _, pkg := range p.archived() {
+		if !bundle.IsSnapOnUbuntu(pkg.Name) || install.Repository.Offers(pkg.Name) {
+			continue
+		}
+		at := slices.IndexFunc(pkg.Sources, func(from evidence.Source) bool { return from.Origin == "Debian" && from.Suite == release.Codename })
+		if at < 0 || pkg.Sources[at].Key.IsZero() || install.Repository != nil && install.Repository.URI != debianArchive {
+			return fault.Invalid("agentenv's computer is %s, which has %s only as a snap or not at all, and cannot be given Debian's",
+				bundle.ComputerRelease, pkg.Name).
+				WithHint("export with --target harbor, name a repository that has it with --download-install, " +
+					"or run `apt-get update` and capture again, so that the capture holds the key of Debian's archive")
+		}
+		if from := pkg.Sources[at]; install.Repository == nil {
+			key, err := p.capture.Content(from.Key)
+			if err != nil {
+				return err
+			}
+			install.Repository = &bundle.Repository{URI: debianArchive, Suite: from.Suite, Components: listed(from.Components), Key: key}
+		}
+		install.Repository.Packages = append(install.Repository.Packages, pkg.Name)
+		p.limit("%s has %s only as a snap or not at all, so agentenv's computer takes it from Debian's archive.", bundle.ComputerRelease, pkg.Name)
+	}
+	return nil
+}
