@@ -82,7 +82,7 @@ func NewPlan(c *evidence.Capture, selection Selection) (*Plan, error) {
 }
 
 func identity(c *evidence.Capture) redact.Identity {
-	return redact.Identity{User: c.Host.User, FullName: c.Host.FullName, Host: c.Host.Hostname, Home: c.Host.Home}
+	return redact.Identity{User: c.Host.User, FullName: c.Host.FullName, Host: c.Host.Hostname, Home: c.Host.Home, Folders: c.Host.Folders}
 }
 
 func (p *Plan) manifest() *bundle.Manifest { return &p.Bundle.Manifest }

@@ -186,3 +186,19 @@ func TestTheEnvironmentIsNamedAfterTheApplication(t *testing.T) {
 		equal(t, id, testenv.Must(export.NewPlan(s.Open(t), export.Selection{})).Bundle.Manifest.Name, want)
 	}
 }
+
+func TestAMovedConfigFolderIsSeededInItsUsualPlace(t *testing.T) {
+	s := editing()
+	keys := database(dconf.Keys{"/org/example/pad/wrap": "true", "/org/other/diary/entry": "'private'"})
+	for i := range s.Steps {
+		s.Steps[i].Home = files(memo, "memo", "etc/pad/rc", "theme=/home/ada/etc/pad/theme", "etc/dconf/user", keys)
+	}
+	// A capture of the first version names the folder only by its dconf database.
+	s.Edit = func(r *evidence.Result) {
+		r.ContentRoots, r.Application.StateDirectories = []string{"/home/ada/etc/dconf/user"}, []evidence.StateDirectory{{Path: "/home/ada/etc/pad"}}
+	}
+	seed := testenv.Must(memfs.Load(testenv.Must(export.NewPlan(s.Open(t), export.Selection{})).Bundle.Seed))
+	equal(t, "the files", seed.Names(), []string{dconf.File, ".config/pad/rc", memo})
+	equal(t, "the settings", string(seed[".config/pad/rc"]), "theme=/home/user/.config/pad/theme")
+	equal(t, "the keys", testenv.Must(dconf.Read(seed[dconf.File])), dconf.Keys{"/org/example/pad/wrap": "true"})
+}

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"errors"
+	"maps"
 	"os"
 	"os/user"
 	"path"
@@ -17,6 +18,8 @@ type Identity struct {
 	FullName string
 	Host     string
 	Home     string
+	// Folders gives the place of each folder that a computer has elsewhere, by that name in its home.
+	Folders map[string]string
 }
 
 // Local returns the identity of this process's user, as far as it can be told.
@@ -86,6 +89,11 @@ func (r *Respeller) And(id Identity) *Respeller {
 }
 
 func (id Identity) rules() (rs rules) {
+	for _, name := range slices.Sorted(maps.Keys(id.Folders)) {
+		if name != ".cache" { // That may be /tmp, and no bundle holds a cache.
+			rs = rs.add(KindHome, id.Folders[name], path.Join(guest.Home, name))
+		}
+	}
 	if home := path.Clean(id.Home); path.IsAbs(home) && home != "/" {
 		rs = rs.add(KindHome, home, guest.Home)
 	}
