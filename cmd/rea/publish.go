@@ -27,6 +27,8 @@ Example:
 			&cli.StringFlag{Name: "title", Usage: "the card's heading, as `TEXT`"},
 			&cli.StringSliceFlag{Name: "allow-secret", Usage: "publish despite the finding with this `ID`"},
 			allowUnreadFlag(),
+			&cli.BoolFlag{Name: "approved", Usage: "leave out every task that a person has not approved as it is now", DisableDefaultText: true},
+			runReadersFlag(),
 		},
 		Action: runPublish,
 	}
@@ -50,6 +52,7 @@ func runPublish(c *cli.Context) error {
 	progress.step("scanning and writing the dataset")
 	result, err := dataset.Write(c.Context, args[len(args)-1], bundles, dataset.Options{
 		Repo: c.String("repo"), Title: c.String("title"), License: c.String("license"),
+		Approved: c.Bool("approved"), RunReaders: c.Bool("run-readers"),
 		Identity: redact.Local(), Secrets: secrets, Allow: c.StringSlice("allow-secret"), AllowUnread: c.StringSlice("allow-unread"),
 	})
 	if err != nil {

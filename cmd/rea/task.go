@@ -18,7 +18,7 @@ import (
 func taskVerb() *cli.Command {
 	return &cli.Command{
 		Name:  "task",
-		Usage: "list, add, correct and remove a bundle's tasks, in place",
+		Usage: "list, add, correct, approve and remove a bundle's tasks, in place",
 		Description: `An edit is all or nothing, and needs no capture but that of a task being added.
 Example:
   rea task show bundle --task move-delivery > task.json
@@ -34,6 +34,7 @@ Example:
 				Flags:       []cli.Flag{taskFlag()},
 			},
 			taskAddVerb(), taskUpdateVerb(), taskRemoveVerb(), taskTeachVerb("accept", true), taskTeachVerb("reject", false),
+			taskApproveVerb(), taskFlagVerb(),
 			{
 				Name: "schema", Usage: "print the JSON Schema of a task file, for an editor", Action: runTaskSchema,
 				Description: `Name it in a task file as "$schema": "task.schema.json", and the editor completes and checks the rest.
@@ -58,12 +59,18 @@ type taskStatus struct {
 	Runs     int      `json:"runs"`
 	Passes   int      `json:"passes"`
 	Warnings []string `json:"warnings"`
+	// Approval's verdict is approved, flagged, stale or none.
+	Approval runs.Standing `json:"approval"`
 }
 
 func statusOf(b *bundle.Bundle, task *bundle.Task) (taskStatus, error) {
 	status := taskStatus{
 		Name: task.Name, Prompt: task.Prompt, Checks: len(task.Checks), Drafted: task.Drafted, Witness: "none",
 		Accepted: len(task.Right), Rejected: len(task.Wrong), Audit: task.Audit, Warnings: append([]string{}, task.Warnings...),
+	}
+	var err error
+	if status.Approval, err = runs.Of(b, task).Standing(); err != nil {
+		return status, err
 	}
 	witness, err := runs.Of(b, task).Witness()
 	switch {
@@ -105,7 +112,7 @@ func runTaskList(c *cli.Context) error {
 func printStatuses(w io.Writer, statuses ...taskStatus) {
 	const longestPrompt = 60
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "TASK\tCHECKS\tEXAMPLES\tAUDIT\tWITNESS\tRUNS\tPROMPT")
+	fmt.Fprintln(table, "TASK\tCHECKS\tEXAMPLES\tAUDIT\tWITNESS\tRUNS\tREVIEW\tPROMPT")
 	for _, s := range statuses {
 		source, audit, prompt := "by hand", "none", []rune(escape.Line(s.Prompt))
 		if s.Drafted {
@@ -117,8 +124,8 @@ func printStatuses(w io.Writer, statuses ...taskStatus) {
 		if len(prompt) > longestPrompt {
 			prompt = append(prompt[:longestPrompt-1], '…')
 		}
-		fmt.Fprintf(table, "%s\t%d %s\t%d right, %d wrong\t%s\t%s\t%d/%d\t%s\n",
-			s.Name, s.Checks, source, s.Accepted, s.Rejected, audit, escape.Terminal(s.Witness), s.Passes, s.Runs, escape.Terminal(string(prompt)))
+		fmt.Fprintf(table, "%s\t%d %s\t%d right, %d wrong\t%s\t%s\t%d/%d\t%s\t%s\n",
+			s.Name, s.Checks, source, s.Accepted, s.Rejected, audit, escape.Terminal(s.Witness), s.Passes, s.Runs, s.Approval.Verdict, escape.Terminal(string(prompt)))
 	}
 	_ = table.Flush()
 }

@@ -33,6 +33,10 @@ type Options struct {
 	Title string
 	// License is one of the Hub's identifiers, such as "cc-by-4.0".
 	License string
+	// Approved leaves out every task that a person has not approved as it is now.
+	Approved bool
+	// RunReaders lets a bundle's readers run, in the sandbox, which leaving out some of its tasks needs.
+	RunReaders bool
 
 	// Identity is respelled in what the runs recorded, and looked for everywhere.
 	Identity redact.Identity
@@ -77,9 +81,12 @@ func Write(ctx context.Context, dir string, bundles []*bundle.Bundle, options Op
 	}
 	d := &dataset{Options: options, files: memfs.Files{}, respeller: redact.New(options.Identity), warnings: []string{}}
 	for _, b := range bundles {
-		if err := cmp.Or(ctx.Err(), d.add(b, len(bundles) > 1)); err != nil {
+		if err := cmp.Or(ctx.Err(), d.add(ctx, b, len(bundles) > 1)); err != nil {
 			return nil, err
 		}
+	}
+	if len(d.Tasks) == 0 && d.Approved {
+		return nil, fault.Invalid("no task is approved as it is now").WithHint("approve tasks with `rea review BUNDLE --serve` or `rea task approve`")
 	}
 	if len(d.Tasks) == 0 {
 		return nil, fault.Invalid("there is no task to publish").WithHint("export the bundle with --prompt TEXT or --task FILE")

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io/fs"
 	"os"
@@ -30,7 +31,13 @@ type member struct {
 	Packed bool
 }
 
-func (d *dataset) add(b *bundle.Bundle, several bool) error {
+func (d *dataset) add(ctx context.Context, whole *bundle.Bundle, several bool) (err error) {
+	b := whole
+	if d.Approved {
+		if b, err = d.approvedPart(whole); err != nil || len(b.Tasks) == 0 {
+			return err
+		}
+	}
 	m := &member{Bundle: b, Name: b.Manifest.Name, Title: cmp.Or(b.Manifest.Application.Title, b.Manifest.Name), Folder: "bundle"}
 	for n := 2; slices.ContainsFunc(d.Bundles, func(other *member) bool { return other.Name == m.Name }); n++ {
 		m.Name = fmt.Sprint(b.Manifest.Name, "-", n)
@@ -40,7 +47,12 @@ func (d *dataset) add(b *bundle.Bundle, several bool) error {
 		m.Folder, prefix = path.Join("bundles", m.Name), m.Name+"_"
 	}
 	d.Bundles = append(d.Bundles, m)
-	if err := d.copyBundle(m); err != nil {
+	if b == whole {
+		err = d.copyBundle(m)
+	} else {
+		err = d.renderBundle(ctx, m)
+	}
+	if err != nil {
 		return fmt.Errorf("in %s: %w", b.Dir, err)
 	}
 	d.markPacked(m)

@@ -5,6 +5,7 @@
 //	witness.mp4, .gif    its video and preview
 //	witness-failed.png   the screen when it failed
 //	witness-frames/      the screen before each of its steps, and after the last
+//	approval.json        a person's Approval
 //	results.json         the Results
 //	run-N/files/         the owned files as run N left them
 //	run-N/               that run's video, preview and agent log
