@@ -73,6 +73,8 @@ type File struct {
 	// Data is the file's bytes, less any gzip layer, and Log those of a database's write-ahead log.
 	Data, Log []byte
 	Parts     Parts
+	// Kept is whatever else the format keeps, for its editor and for reading another version of the file.
+	Kept any
 	// Entries holds the files in an archive, by path. The Root of each is a node of this file.
 	Entries map[string]*File
 }

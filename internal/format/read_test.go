@@ -40,6 +40,8 @@ func TestTrees(t *testing.T) {
 			`box "Pump" @id "O7" line @to "→ Pump" @style a "1" b "2" true "true"`},
 		{"a.csv", []byte("a;\"b;\"\"c\"\r\n\r\n;d"), `row A "a" B "b;\"c" row B "d"`},
 		{"a.json", []byte(`{"b": [1.0, null], "a": true}`), `a "true" b item "1" item`},
+		{"titled.csv", []byte("Costs, in euros\nitem;price\ntea;1,5\n"), `row A "Costs, in euros" row A "item" B "price" row A "tea" B "1,5"`},
+		{"settings.json", []byte("// mine\n{\"b\": 1, /* x */ \"a\": [2,],} // end"), `a item "2" b "1"`},
 		{"a.ini", []byte("[ui]\nzoom = 2\nfont=\n"), `ui zoom "2"`},
 		{"rc", []byte("set tabs 4\n\nx\n\n"), `line[tabs] "set tabs 4" line line "x"`},
 		{"a.vcf", []byte("BEGIN:VCARD\r\nFN:Ruiz\\, A\r\n na\r\nTEL;TYPE=home:555\r\nEND:VCARD\r\n"),

@@ -71,7 +71,9 @@ func read(home fs.FS, name string, options content.Options, like *content.File) 
 	// The XML takes several times the memory that the content does.
 	if len(file.Parts) > 0 {
 		file.Root.Walk(func(node *content.Node) bool {
-			node.Element = nil
+			if node.Element != nil { // A node without one may be shared with another version, and so must not be written to.
+				node.Element = nil
+			}
 			return true
 		})
 	}

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 MIB = 1 << 20
-MAX_PARTS = 16_000_000  # lines, XML tags and attributes, or JSON values
+MAX_PARTS = 4_000_000  # lines, JSON values, or XML elements with an attribute counted as half
 MAX_XML_DEPTH = 256
 MAX_MEMBERS = 100_000  # entries of a zip, tables of a database
 _TREE_FRAMES = 3000

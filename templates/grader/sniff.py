@@ -85,5 +85,5 @@ def _check_parsed_size(text: str, policy: Policy) -> None:
 
 def estimate_parts(data: bytes) -> int:
     """Estimate, without parsing, how many values a view of the data may hold."""
-    tags = data.count(b"<") + data.count(b"=")
+    tags = data.count(b"<") - data.count(b"</") + data.count(b"=") // 2
     return max(data.count(b"\n"), tags, sum(map(data.count, b",[{")))

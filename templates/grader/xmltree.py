@@ -60,7 +60,7 @@ def collapse(text: str) -> str:
 
 
 def _xml_parts(text: str) -> int:
-    return text.count("<") + text.count("=")
+    return text.count("<") - text.count("</") + text.count("=") // 2
 
 
 class _TreeBuilder:

@@ -2,7 +2,10 @@
 package csv
 
 import (
-	"strings"
+	"bytes"
+	"encoding/csv"
+	"slices"
+	"sort"
 
 	"rea/internal/content"
 	"rea/internal/format/reading"
@@ -15,68 +18,115 @@ var Format = reading.Format{
 	Name:   content.CSV,
 	Nature: content.Written,
 	Detect: func(s *reading.Source) bool { return s.Sniffed.Format == sniff.Text && s.HasExtension(".csv", ".tsv") },
-	Read:   func(s *reading.Source, root *content.Node) { s.Fail(readCSV(root, string(s.Sniffed.Text))) },
-	Editor: content.Editor{
-		Apply:   reading.EditText(applyCSV),
-		Respell: reading.RespellText(func(text []byte) (string, error) { return joinCSV(SplitCSV(string(text)), text, true), nil }),
-	},
+	Read:   read,
+	Editor: content.Editor{Apply: apply, Respell: reading.RespellText(quoteAll)},
 }
 
-func readCSV(root *content.Node, text string) error {
-	if strings.Count(text, ",")+strings.Count(text, ";")+strings.Count(text, "\t") > limit.Parts {
-		return limit.CannotGrade("the table has more than %d cells", limit.Parts)
-	}
-	for _, cells := range SplitCSV(text) {
-		row := &content.Node{Name: "row", Traits: content.Ordered | content.Record}
-		for column, cell := range cells {
-			row.AddText(content.ColumnName(column), cell)
-		}
-		if !row.Empty() {
-			root.Add(row)
-		}
-	}
-	return nil
+// A table is a file's text, and where each of its rows ends. Content has no blank rows, so those belong to the row after them.
+type table struct {
+	text      []byte
+	delimiter rune
+	rows      []*content.Node
+	ends      []int
 }
 
-// Delimiter returns whichever of comma, semicolon and tab the first line has most of.
-func Delimiter(text string) byte {
-	first, _, _ := strings.Cut(text, "\n")
-	best := ","
-	for _, other := range []string{";", "\t"} {
-		if strings.Count(first, other) > strings.Count(first, best) {
-			best = other
-		}
+func read(s *reading.Source, root *content.Node) {
+	t := &table{text: s.Sniffed.Text, delimiter: delimiter(s.Sniffed.Text)}
+	lines := bytes.Count(t.text, []byte("\n")) + 1
+	if bytes.Count(t.text, []byte{byte(t.delimiter)})+2*lines > limit.Cells {
+		s.Fail(limit.CannotGrade("the table has more than %d cells and rows", limit.Cells))
+		return
 	}
-	return best[0]
+	t.rows, t.ends = make([]*content.Node, 0, lines), make([]int, 0, lines)
+	like, ok := s.Like.Kept.(*table)
+	if !ok || like.delimiter != t.delimiter {
+		like = &table{}
+	}
+	t.readLike(like)
+	root.Children, s.File.Kept = t.rows, t
 }
 
-// SplitCSV cuts text into rows of cells. It accepts any text, which Go's and
-// Python's own readers do in different ways.
-func SplitCSV(text string) [][]string {
-	var rows [][]string
-	var row []string
-	ends := string(Delimiter(text)) + "\n"
-	for text = strings.ReplaceAll(text, "\r\n", "\n"); text != ""; {
-		quoted, rest := cutQuoted(text)
-		end := strings.IndexAny(rest, ends)
-		if end < 0 {
-			return append(rows, append(row, quoted+rest))
+// readLike shares with another version of the table each run of rows that is spelled the same there.
+func (t *table) readLike(like *table) {
+	var nodes reading.Slab
+	var rows *csv.Reader
+	at, start, next := 0, 0, 0
+	for at < len(t.text) {
+		if from, to := like.runAt(t.text[at:], next); to > from {
+			shift := at - like.start(from)
+			for _, end := range like.ends[from:to] {
+				t.ends = append(t.ends, end+shift)
+			}
+			t.rows, at, next, rows = append(t.rows, like.rows[from:to]...), like.ends[to-1]+shift, to, nil
+			continue
 		}
-		row, text = append(row, quoted+rest[:end]), rest[end+1:]
-		if rest[end] == '\n' || text == "" {
-			rows, row = append(rows, row), nil
+		if rows == nil {
+			rows, start = newReader(t.text[at:], t.delimiter), at
+		}
+		cells, err := rows.Read()
+		if err != nil {
+			return // With lazy quotes and any number of fields, the only error is the end.
+		}
+		at = start + int(rows.InputOffset())
+		if row := rowOf(&nodes, cells); !row.Empty() {
+			t.rows, t.ends = append(t.rows, row), append(t.ends, at)
 		}
 	}
+}
+
+// lookahead is how many deleted or changed rows it takes to lose our place in the other version, which only costs time.
+const lookahead = 8
+
+// runAt returns the rows, from next or soon after it, with which a text starts. The last row is never one, since it may be unfinished.
+func (t *table) runAt(text []byte, next int) (from, to int) {
+	last := len(t.ends) - 1
+	for from = next; from < min(last, next+lookahead); from++ {
+		if start := t.start(from); bytes.HasPrefix(text, t.text[start:t.ends[from]]) {
+			return from, min(last, sort.SearchInts(t.ends, start+reading.CommonStart(text, t.text[start:])+1))
+		}
+	}
+	return 0, 0
+}
+
+func (t *table) start(row int) int {
+	if row == 0 {
+		return 0
+	}
+	return t.ends[row-1]
+}
+
+func rowOf(nodes *reading.Slab, cells []string) *content.Node {
+	row := nodes.New(content.Node{Name: "row", Traits: content.Ordered | content.Record})
+	row.Children = nodes.Children(len(cells))
+	for column, cell := range cells {
+		if cell != "" {
+			row.Add(nodes.New(content.Node{Name: content.ColumnName(column), Text: cell}))
+		}
+	}
+	return row
+}
+
+func newReader(text []byte, delimiter rune) *csv.Reader {
+	rows := csv.NewReader(bytes.NewReader(text))
+	rows.Comma, rows.LazyQuotes, rows.FieldsPerRecord, rows.ReuseRecord = delimiter, true, -1, true
 	return rows
 }
 
-// cutQuoted takes a leading "…" off text, in which "" stands for one quote.
-func cutQuoted(text string) (quoted, rest string) {
-	var pieces []string
-	for rest = text; strings.HasPrefix(rest, `"`); {
-		var piece string
-		piece, rest, _ = strings.Cut(rest[1:], `"`)
-		pieces = append(pieces, piece)
+// delimiter returns whichever of comma, semicolon and tab cuts the longest run of the first rows into as many cells
+// each, and then into the most cells. So neither a title above the table nor a decimal comma misleads it.
+func delimiter(text []byte) rune {
+	const sample = 64 << 10
+	best, bestScore := ',', []int{0, 0}
+	for _, candidate := range ",;\t" {
+		rows, run, width := newReader(text[:min(len(text), sample)], candidate), 0, 0
+		for cells, err := rows.Read(); err == nil; cells, err = rows.Read() {
+			if run++; len(cells) != width {
+				run, width = 1, len(cells)
+			}
+			if score := []int{run, width}; width > 1 && slices.Compare(score, bestScore) > 0 {
+				best, bestScore = candidate, score
+			}
+		}
 	}
-	return strings.Join(pieces, `"`), rest
+	return best
 }

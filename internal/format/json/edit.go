@@ -13,7 +13,7 @@ import (
 
 // parseJSON holds each array as a list, so that its items keep their indexes while it is edited.
 func parseJSON(text []byte) (any, error) {
-	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder := json.NewDecoder(bytes.NewReader(standard(text)))
 	decoder.UseNumber()
 	var value any
 	err := decoder.Decode(&value)
@@ -141,6 +141,6 @@ func retyped(old any, text string) any {
 
 func respell(text []byte) (string, error) {
 	var out bytes.Buffer
-	err := json.Indent(&out, text, "", "\t\t")
+	err := json.Indent(&out, standard(text), "", "\t\t")
 	return out.String(), err
 }

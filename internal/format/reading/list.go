@@ -53,11 +53,15 @@ func (l List[T]) Rearrange(op content.Op, build func(*content.Node) T) error {
 // Neighbour finds among nodes the nearest that came before source in its own file, or gives -1.
 func Neighbour(source content.Trail, nodes []*content.Node) int {
 	siblings := source.Parent().Last().Children
+	before := slices.Index(siblings, source.Last()) - 1
+	if before >= 0 && before < len(nodes) && content.Identical(siblings[before], nodes[before]) {
+		return before // This spares indexing a long list.
+	}
 	places := map[string][]int{}
 	for i, node := range nodes {
 		places[node.Value()] = append(places[node.Value()], i)
 	}
-	for i := slices.Index(siblings, source.Last()) - 1; i >= 0; i-- {
+	for i := before; i >= 0; i-- {
 		if found := places[siblings[i].Value()]; len(found) > 0 {
 			return slices.MinFunc(found, func(a, b int) int { return max(a-i, i-a) - max(b-i, i-b) })
 		}

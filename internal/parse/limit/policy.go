@@ -4,9 +4,11 @@ import "cmp"
 
 // These limits hold under every policy.
 const (
-	// Parts bounds a file's lines, its XML tags and attributes, and its JSON
-	// values. A sheet of a million cells has about seven million.
-	Parts = 16_000_000
+	// Parts bounds a file's lines, its JSON values, and its XML elements, with an
+	// attribute counted as half. A sheet of a million cells has about 3.7 million.
+	Parts = 4_000_000
+	// Cells bounds the cells and rows of a table in text.
+	Cells = 10_000_000
 	// XMLDepth bounds the nesting of elements, as libxml2 does.
 	XMLDepth = 256
 	// JSONDepth keeps a value within reach of Python's recursion limit.

@@ -62,10 +62,10 @@ func (e *SyntaxError) Error() string {
 	return fmt.Sprintf("XML line %d: %s", e.Line, e.Problem)
 }
 
-// Parts estimates the tags and attributes in text without parsing it. It
-// never counts too few.
+// Parts estimates the elements in text, and half of its attributes, without parsing it.
+// It never counts too few.
 func Parts(text []byte) int {
-	return bytes.Count(text, []byte("<")) + bytes.Count(text, []byte("="))
+	return bytes.Count(text, []byte("<")) - bytes.Count(text, []byte("</")) + bytes.Count(text, []byte("="))/2
 }
 
 func (p *parser) fail(problem string) error {
