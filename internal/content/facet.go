@@ -62,7 +62,9 @@ func (f Facets) Shows(node *Node) bool { return node.Facet == 0 || node.Facet&f 
 // facetsOfName holds the names under which readers put all that is in a facet.
 var facetsOfName = map[string]Facets{
 	"format": Basic | Look | Names, "blank": Basic, "hidden": Basic, "rule": Look, "layout": Layout, "page": Layout, "validation": Layout,
-	"pivot": Layout, "pixels": Drawing, "chart": Drawing, "geometry": Drawing, "master": Look | Layout | Drawing, "rest": Rest, "view": View,
+	"pivot": Layout, "merged": Layout, "range": Layout, "break": Layout, "anchor": Layout, "columns": Layout, "hidden-rows": Layout, "hidden-columns": Layout,
+	"field": Look, "equation": Look, "deleted": Look, "description": Look, "placeholder": Layout, "filter": Layout | View,
+	"pixels": Drawing, "chart": Drawing, "geometry": Drawing, "master": Look | Layout | Drawing, "rest": Rest, "view": View,
 }
 
 // FacetsOf returns the facets that must be read for a path to lead anywhere.

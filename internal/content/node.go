@@ -127,24 +127,3 @@ func (n *Node) Clone() *Node {
 	}
 	return &twin
 }
-
-// Add is for readers, and appends children.
-func (n *Node) Add(children ...*Node) { n.Children = append(n.Children, children...) }
-
-// AddText adds a field, unless it is empty.
-func (n *Node) AddText(name, text string) { n.AddField(name, text, 0) }
-
-// AddField is AddText for a field with traits.
-func (n *Node) AddField(name, text string, traits Traits) {
-	if text != "" {
-		n.Add(&Node{Name: name, Text: text, Traits: traits})
-	}
-}
-
-// Within returns the last child if it has a name, and else adds a group that has.
-func (n *Node) Within(name string) *Node {
-	if last := len(n.Children) - 1; last < 0 || n.Children[last].Name != name {
-		n.Add(&Node{Name: name, Traits: Group})
-	}
-	return n.Children[len(n.Children)-1]
-}

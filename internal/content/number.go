@@ -30,6 +30,10 @@ func SpellNumber(stored string) string {
 	if err != nil {
 		return stored
 	}
+	// A spreadsheet rounds the shortest spelling, so 0.3424197580128205 goes up although its double is a little less.
+	if digits, _, _ := strings.Cut(strconv.FormatFloat(math.Abs(value), 'e', -1, 64), "e"); len(digits) == 17 && digits[16] == '5' {
+		value = math.Nextafter(value, 2*value)
+	}
 	return SpellFloat(value)
 }
 
@@ -45,4 +49,13 @@ func SpellFloat(value float64) string {
 		return strconv.FormatInt(int64(value), 10)
 	}
 	return strconv.FormatFloat(value, 'g', 15, 64)
+}
+
+// Figure reads a number or a percentage. Any other text is 0.
+func Figure(stored string) float64 {
+	value, err := strconv.ParseFloat(strings.TrimSuffix(stored, "%"), 64)
+	if err != nil || math.IsNaN(value) || math.Abs(value) > 1e15 {
+		return 0
+	}
+	return value
 }

@@ -2,6 +2,7 @@ package content
 
 import (
 	"encoding/base64"
+	"encoding/hex"
 	"fmt"
 	"image"
 	"image/draw"
@@ -19,13 +20,14 @@ const (
 	Plain   Type = iota
 	Number       // 1250.5
 	Length       // 2.54cm, or words with such lengths in them
-	Colour       // ff8000
+	Colour       // ff8000, or words with such colours in them
 	Date         // 2025-11-24, 2025-11-24T08:30:00 or 08:30:00
 	Boolean      // TRUE in a sheet, true in JSON
 	Picture      // see [PictureValue]
+	Loose        // a name or a code, in which case, spaces, quotes and backslashes do not count
 )
 
-var typeNames = []string{"text", "number", "length", "colour", "date", "boolean", "picture"}
+var typeNames = []string{"text", "number", "length", "colour", "date", "boolean", "picture", "name"}
 
 func (t Type) String() string { return typeNames[t] }
 
@@ -36,13 +38,15 @@ func (t Type) Tolerance() float64 {
 		return 0.025 // A dialog that counts in inches rounds to this.
 	case Picture:
 		return 8
+	case Colour:
+		return 2 // Programs round a theme's tints differently.
 	}
 	return 0
 }
 
 // SameValue reports whether two nodes have the same text and type, as far as a person can tell.
 func SameValue(a, b *Node) bool {
-	return a.Type == b.Type && (a.Text == b.Text || a.Type.Tolerance() > 0 && Distance(a.Type, a.Text, b.Text) <= a.Type.Tolerance())
+	return a.Type == b.Type && (a.Text == b.Text || a.Type > Number && Distance(a.Type, a.Text, b.Text) <= a.Type.Tolerance())
 }
 
 // Distance says how far apart two values are: in centimetres, in units, or in a picture's levels of 255.
@@ -52,7 +56,11 @@ func Distance(t Type, a, b string) float64 {
 	case a == b:
 		return 0
 	case t == Length:
-		return lengthDistance(a, b)
+		return figuresDistance(length, a, b, lengthDistance)
+	case t == Colour:
+		return figuresDistance(colour, a, b, colourDistance)
+	case t == Loose && strings.EqualFold(loose.Replace(a), loose.Replace(b)):
+		return 0
 	case t == Picture:
 		return pictureDistance(a, b)
 	case t == Number:
@@ -68,27 +76,56 @@ func Distance(t Type, a, b string) float64 {
 // LengthValue spells centimetres.
 func LengthValue(cm float64) string { return SpellFloat(math.Round(cm*100)/100) + "cm" }
 
-var length = regexp.MustCompile(`-?\d+(?:\.\d+)?cm`)
+var (
+	length = regexp.MustCompile(`-?\d+(?:\.\d+)?(?:cm|in)\b`)
+	colour = regexp.MustCompile(`\b[0-9a-f]{6}\b`)
+	loose  = strings.NewReplacer(" ", "", `"`, "", `\`, "")
+)
 
 // Centimetres reads a value that is one length.
 func Centimetres(value string) (float64, bool) {
+	if figure, ok := strings.CutSuffix(value, "in"); ok {
+		return Figure(figure) * 2.54, Figure(figure) != 0
+	}
 	figure, ok := strings.CutSuffix(value, "cm")
 	cm, err := strconv.ParseFloat(figure, 64)
 	return cm, ok && err == nil
 }
 
-func lengthDistance(a, b string) (distance float64) {
-	inA, inB := length.FindAllString(a, -1), length.FindAllString(b, -1)
-	if len(inA) != len(inB) || length.ReplaceAllString(a, "cm") != length.ReplaceAllString(b, "cm") {
+// figuresDistance compares two texts that are the same but for their figures.
+func figuresDistance(figure *regexp.Regexp, a, b string, between func(a, b string) float64) (distance float64) {
+	inA, inB := figure.FindAllString(a, -1), figure.FindAllString(b, -1)
+	if len(inA) != len(inB) || figure.ReplaceAllString(a, "#") != figure.ReplaceAllString(b, "#") {
 		return math.Inf(1)
 	}
 	for i := range inA {
-		x, _ := Centimetres(inA[i])
-		y, _ := Centimetres(inB[i])
-		distance = max(distance, math.Abs(x-y))
+		distance = max(distance, between(inA[i], inB[i]))
 	}
 	return distance
 }
+
+func lengthDistance(a, b string) float64 {
+	x, _ := Centimetres(a)
+	y, _ := Centimetres(b)
+	return math.Abs(x - y)
+}
+
+func colourDistance(a, b string) float64 {
+	x, _ := hex.DecodeString(a)
+	y, _ := hex.DecodeString(b)
+	return levelsDistance(x, y)
+}
+
+func levelsDistance(a, b []byte) float64 {
+	var distance byte
+	for i := range a {
+		distance = max(distance, max(a[i], b[i])-min(a[i], b[i]))
+	}
+	return float64(distance)
+}
+
+// IsPicture reports whether a text is spelled as a [PictureValue].
+func IsPicture(text string) bool { return strings.HasPrefix(text, "pixels:") }
 
 // PictureValue makes a picture small: "pixels:640x480:" and, in base64, the mean red, green
 // and blue of each square of a grid with so many squares a side. What is transparent counts as white.
@@ -122,9 +159,5 @@ func pictureDistance(a, b string) float64 {
 	if errA != nil || errB != nil || sizeA != sizeB || len(gridA) != len(gridB) {
 		return math.Inf(1)
 	}
-	var distance byte
-	for i := range gridA {
-		distance = max(distance, max(gridA[i], gridB[i])-min(gridA[i], gridB[i]))
-	}
-	return float64(distance)
+	return levelsDistance(gridA, gridB)
 }

@@ -12,8 +12,6 @@ import (
 	"rea/internal/parse/xmltree"
 )
 
-const rowRepeats, columnRepeats = "table:number-rows-repeated", "table:number-columns-repeated"
-
 var blankRow, blankCell = &xmltree.Node{Name: "table:table-row"}, &xmltree.Node{Name: "table:table-cell"}
 
 // writeODS cuts the rows that a repeat stands for around those that change.

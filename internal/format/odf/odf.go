@@ -3,9 +3,13 @@ package odf
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"rea/internal/content"
+	"rea/internal/format/drawing"
 	"rea/internal/format/markup"
+	"rea/internal/format/prose"
 	"rea/internal/format/reading"
 	"rea/internal/parse/sniff"
 	"rea/internal/parse/xmltree"
@@ -22,7 +26,8 @@ var Format = reading.Format{
 		} else {
 			document, styles = s.File.Parts["content.xml"], s.Part("styles.xml")
 		}
-		s.File.Format = readDocument(s, root, document.Root, styles)
+		s.File.Format = newReader(s, document.Root, styles).read(root)
+		s.Trim(root)
 	},
 	Editor: content.Editor{Apply: apply, Respell: markup.Respell, Rename: rename, Repack: reading.RepackZip},
 }
@@ -41,3 +46,58 @@ func detect(s *reading.Source) bool {
 	}
 	return slices.ContainsFunc([]string{"text", "spreadsheet", "presentation", "drawing"}, func(kind string) bool { return document.Child("body", kind).Exists() })
 }
+
+type reader struct {
+	*reading.Source
+	*styles
+	document, masters *xmltree.Node
+	// pictures holds what each entry shows.
+	pictures map[string]string
+	// marked holds the tracked changes and the form controls, which the text refers to by id.
+	marked map[string]*xmltree.Node
+	// inserting is set within text whose insertion is tracked.
+	inserting bool
+	// pages lists the master pages that the text uses.
+	pages []string
+	stack *drawing.Stack
+}
+
+func newReader(s *reading.Source, document, styles *xmltree.Node) *reader {
+	o := &reader{Source: s, document: document, masters: styles.Child("master-styles"), pictures: map[string]string{}, marked: map[string]*xmltree.Node{}}
+	if o.styles = newStyles(); o.detailed() {
+		o.gather(styles)
+		o.gather(document)
+	}
+	return o
+}
+
+// detailed reports whether more than the text is read.
+func (o *reader) detailed() bool { return o.Facets != 0 }
+
+func (o *reader) block() *prose.Block { return prose.NewBlock(o.Options) }
+
+func (o *reader) read(root *content.Node) content.Format {
+	switch body := o.document.Child("body"); {
+	case body.Child("text").Exists():
+		o.text(root, body.Child("text"))
+		return content.Document
+	case body.Child("spreadsheet").Exists():
+		o.workbook(root, body.Child("spreadsheet"))
+		return content.Sheets
+	case body.Child("presentation").Exists():
+		o.deck(root, body.Child("presentation"))
+	default:
+		o.deck(root, body.Child("drawing"))
+	}
+	return content.Slides
+}
+
+var cmPerUnit = map[string]float64{"cm": 1, "mm": 0.1, "in": 2.54, "inch": 2.54, "pt": 2.54 / 72, "pc": 2.54 / 6, "px": 2.54 / 96}
+
+// cm reads a length. Any other text is 0.
+func cm(stored string) float64 {
+	digits := strings.TrimRightFunc(stored, unicode.IsLetter)
+	return content.Figure(digits) * cmPerUnit[stored[len(digits):]]
+}
+
+func points(stored string) float64 { return cm(stored) / cmPerUnit["pt"] }

@@ -2,7 +2,8 @@ package odf
 
 import (
 	"cmp"
-	"regexp"
+	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -13,31 +14,62 @@ import (
 	"rea/internal/parse/xmltree"
 )
 
-func (o odfReader) sheet(table *xmltree.Node) *content.Node {
-	sheet := grid.NewSheet(table.Get("name"), table)
-	columns := o.styles.columns(table)
-	sources, stored := odfRows(table), 0
-	for _, source := range sources {
-		stored += len(source.Children)
+// A workbook reads a spreadsheet.
+type workbook struct {
+	*reader
+	book       *grid.Book
+	cellStyles map[string]*grid.Style
+	// validated holds the cells of the sheet being read that have each validation, by its name.
+	validated map[string][]grid.Area
+}
+
+func (o *reader) workbook(root *content.Node, element *xmltree.Node) {
+	w := &workbook{reader: o, book: &grid.Book{Source: o.Source}, cellStyles: map[string]*grid.Style{}}
+	views := xmltree.Nothing
+	if o.detailed() {
+		w.book.Default = w.style("Default").Look
+		views = cmp.Or(append(o.document.All("settings"), o.Part("settings.xml"))...)
 	}
-	sheet.Children = slices.Grow(sheet.Children, stored)
-	row := 0
+	for _, table := range element.All("table") {
+		sheet := w.sheet(table)
+		if o.detailed() {
+			w.layout(sheet, table, views)
+			w.rules(sheet, table, element)
+			w.pivots(sheet, element)
+		}
+		root.Add(sheet.Done())
+	}
+	addNames(root, element)
+	prose.AddFormat(root, w.book.Default)
+}
+
+func (w *workbook) sheet(table *xmltree.Node) *grid.Sheet {
+	rows, stored := lines(table, "row", 0), 0
+	for _, row := range rows {
+		stored += len(row.Children)
+	}
+	sheet := w.book.NewSheet(table.Get("name"), table, stored)
+	w.validated = map[string][]grid.Area{}
+	columns, row := w.columns(sheet, table), 0
 	var runs []cellRun
-	for _, source := range sources {
-		repeats := content.Count(source.Attr("table:number-rows-repeated"), 1)
-		runs = o.cellRuns(runs[:0], source, repeats)
+	for _, source := range rows {
+		count := content.Count(source.Attr(rowRepeats), 1)
+		if w.detailed() {
+			sheet.AddRows(w.rowLines(source, row, count))
+		}
+		runs = w.cellRuns(runs[:0], sheet, source.Node, grid.Area{Row: row, LastRow: row + count - 1}, columns)
 		// Blank rows are passed over however often they repeat.
-		for i := 0; i < repeats && len(runs) > 0; i++ {
+		for i := 0; i < count && len(runs) > 0; i++ {
 			for _, run := range runs {
-				o.addCells(sheet, run, row+i, columns)
+				w.addCells(sheet, run, row+i, columns)
 			}
 		}
-		row += repeats
+		row += count
 	}
-	b := prose.NewBlock(o.Options)
+	b := w.block()
 	for _, c := range table.Child("shapes").Children {
 		if c.Name != "" {
-			o.drawing(b, c, "frame")
+			w.drawing(b, c, "frame")
 		}
 	}
 	sheet.Add(b.Anchored...)
@@ -46,94 +78,135 @@ func (o odfReader) sheet(table *xmltree.Node) *content.Node {
 
 // A cellRun is a cell that a row stores once for some columns.
 type cellRun struct {
-	cell            *content.Node
+	cell            content.Node
 	column, columns int
 	repeated        bool
+	// words is the look of a text whose words have styles of their own.
+	words *prose.Block
 }
 
-// cellRuns appends what is not blank in a row that stands for so many rows.
-func (o odfReader) cellRuns(runs []cellRun, source *xmltree.Node, rows int) []cellRun {
-	column := 0
+// wholeLine is how many repeats of an empty cell are taken for a whole row or column.
+const wholeLine = 200
+
+// cellRuns appends what is not blank in a row, which stands for the rows of an area.
+func (w *workbook) cellRuns(runs []cellRun, sheet *grid.Sheet, source *xmltree.Node, area grid.Area, columnStyles []string) []cellRun {
+	rows := area.LastRow - area.Row + 1
 	for _, element := range source.Children {
 		if !strings.HasSuffix(element.Name, "table-cell") {
 			continue
 		}
-		cell, columns := o.cell(element), content.Count(element.Attr("table:number-columns-repeated"), 1)
-		if copies := min(rows*columns, reading.MaxExpansion); columns > 0 && !cell.Empty() {
-			if copies > 1 && !o.Spend(copies*reading.Weight(cell)) {
+		run := w.cell(element)
+		run.column, run.columns = area.Column, content.Count(element.Attr(columnRepeats), 1)
+		area.LastColumn = area.Column + run.columns - 1
+		if copies := min(rows*run.columns, reading.MaxExpansion); copies > 0 && !run.cell.Empty() {
+			if run.repeated = copies > 1; run.repeated && !w.Spend(copies*reading.Weight(&run.cell)) {
 				return nil
 			}
-			runs = append(runs, cellRun{cell, column, columns, copies > 1})
+			runs = append(runs, run)
+		} else if w.detailed() {
+			w.addBlanks(sheet, element, area, columnStyles)
 		}
-		column += columns
+		if name := element.Attr("table:content-validation-name"); name != "" {
+			w.validated[name] = append(w.validated[name], area)
+		}
+		if columns, rows := spanned(element); columns*rows > 1 {
+			sheet.Merge(grid.Area{Column: area.Column, Row: area.Row, LastColumn: area.Column + columns - 1, LastRow: area.Row + rows - 1})
+		}
+		area.Column += run.columns
 	}
 	return runs
 }
 
-func (o odfReader) addCells(sheet *content.Node, run cellRun, row int, columnStyles []string) {
+func (w *workbook) addBlanks(sheet *grid.Sheet, element *xmltree.Node, area grid.Area, columnStyles []string) {
+	whole := area.LastColumn-area.Column >= wholeLine || area.LastRow-area.Row >= wholeLine
+	if name := element.Attr("table:style-name"); name != "" {
+		sheet.AddBlank(area, w.style(name), whole, element)
+		return
+	}
+	for column := area.Column; column <= min(area.LastColumn, area.Column+wholeLine, len(columnStyles)-1); column++ {
+		one := grid.Area{Column: column, Row: area.Row, LastColumn: column, LastRow: area.LastRow}
+		sheet.AddBlank(one, w.style(columnStyles[column]), true, element)
+	}
+}
+
+func (w *workbook) addCells(sheet *grid.Sheet, run cellRun, row int, columnStyles []string) {
 	for column := run.column; column < run.column+run.columns; column++ {
 		cell := run.cell
 		if run.repeated {
-			cell = cell.Clone()
+			cell = *cell.Clone()
 		}
-		cell.Name = content.CellName(column, row)
-		sheet.Add(cell)
-		if !o.Reads(content.Basic | content.Look) {
-			continue
+		var style *grid.Style
+		if name := cell.Element.Attr("table:style-name"); name == "" && column < len(columnStyles) {
+			style = w.style(columnStyles[column])
+		} else if w.detailed() {
+			style = w.style(name)
 		}
-		style := cell.Element.Attr("table:style-name")
-		if style == "" && column < len(columnStyles) {
-			style = columnStyles[column]
+		if run.words != nil {
+			words := prose.Block{Runs: slices.Clone(run.words.Runs)}
+			for i := range words.Runs {
+				words.Runs[i].Look = over(style.Look, words.Runs[i].Look)
+			}
+			style = grid.NewStyle(style.Look.With(words.Look()), "")
 		}
-		if l := o.styles.look("table-cell", style); len(l) > 0 {
-			prose.AddFormat(cell, func(property string) string { return l[property] })
-		}
+		sheet.AddCell(column, row, cell, style)
 	}
 }
 
-func (o odfReader) cell(element *xmltree.Node) *content.Node {
-	cell := &content.Node{Traits: content.Cell, Element: element}
+func (w *workbook) cell(element *xmltree.Node) cellRun {
+	run := cellRun{cell: content.Node{Element: element}}
+	cell := &run.cell
 	switch element.Attr("office:value-type") {
 	case "float", "percentage", "currency":
-		cell.Text = content.SpellNumber(element.Attr("office:value"))
+		cell.Text, cell.Type = content.SpellNumber(element.Attr("office:value")), content.Number
 	case "date":
-		cell.Text = strings.TrimSuffix(element.Attr("office:date-value"), "T00:00:00")
+		cell.Text, cell.Type = strings.TrimSuffix(element.Attr("office:date-value"), "T00:00:00"), content.Date
+	case "time":
+		total := int(math.Round(seconds(element.Attr("office:time-value"))))
+		cell.Text, cell.Type = fmt.Sprintf("%02d:%02d:%02d", total/3600, total/60%60, total%60), content.Date
 	case "boolean":
-		cell.Text = grid.Booleans[element.Attr("office:boolean-value")]
+		cell.Text, cell.Type = grid.Booleans[element.Attr("office:boolean-value")], content.Boolean
 	}
 	// A value's one child is how it is displayed.
-	if cell.Text == "" || len(element.Children) > 1 {
-		b := o.paragraphs(&prose.Block{}, element, nil)
-		cell.Text = cmp.Or(cell.Text, b.Text())
-		cell.Add(b.Anchored...)
+	if cell.Text == "" && len(element.Children) > 0 || len(element.Children) > 1 {
+		b := w.paragraphs(&prose.Block{}, element, nil, list{})
+		if cell.Text == "" {
+			cell.Text, cell.Type = b.Text(), content.Plain
+		}
+		if cell.Add(b.Anchored...); w.detailed() && slices.ContainsFunc(b.Runs, func(r prose.Run) bool { return r.Look != nil }) {
+			run.words = b
+		}
 	}
-	if formula := element.Attr("table:formula"); formula != "" {
-		grid.SetFormula(cell, odfFormula(formula))
+	if stored := element.Attr("table:formula"); stored != "" {
+		grid.SetFormula(cell, formula(stored))
 	}
-	return cell
+	return run
 }
 
-var (
-	odfFormulaPart = regexp.MustCompile(`"[^"]*"|\[[^\[\]]*\]|;`)
-	odfSheetName   = regexp.MustCompile(`(^|:)\$?((?:'[^']*')+|[^.:']+)\.`)
-)
-
-// odfFormula spells of:=SUM([.A1:.A3];[$Tax.B2]) as XLSX does: =SUM(A1:A3,Tax!B2).
-func odfFormula(stored string) string {
-	if at := strings.IndexByte(stored, '='); at >= 0 {
-		stored = stored[at:]
-	}
-	return odfFormulaPart.ReplaceAllStringFunc(stored, func(part string) string {
-		switch part[0] {
-		case ';':
-			return ","
-		case '[':
-			reference := strings.ReplaceAll(strings.TrimPrefix(part[1:len(part)-1], "."), ":.", ":")
-			if !strings.Contains(reference, ".") {
-				return reference
-			}
-			return odfSheetName.ReplaceAllString(reference, "$1$2!")
+// columns notes their widths, and lists the style that each gives to cells that name none.
+func (w *workbook) columns(sheet *grid.Sheet, table *xmltree.Node) (styles []string) {
+	const usualWidth = 2.258
+	for _, column := range lines(table, "column", 0) {
+		if !w.detailed() {
+			return nil
 		}
-		return part
-	})
+		l := grid.Lines{First: len(styles), Count: min(repeats(column.Node, columnRepeats), mostColumns-len(styles)), Hidden: isHidden(column.Node), Level: column.level}
+		if width := cm(w.chain("table-column", column.Get("style-name")).get("table-column", "column-width")); math.Abs(width-usualWidth) > 0.05 {
+			l.Size = width
+		}
+		sheet.AddColumns(l)
+		styles = append(styles, slices.Repeat([]string{column.Get("default-cell-style-name")}, l.Count)...)
+	}
+	return styles
+}
+
+func (w *workbook) rowLines(row line, first, count int) grid.Lines {
+	l := grid.Lines{First: first, Count: count, Hidden: isHidden(row.Node), Level: row.level}
+	if properties := w.element("table-row", row.Attr("table:style-name")).Child("table-row-properties"); properties.Attr("style:use-optimal-row-height") == "false" {
+		l.Size = cm(properties.Attr("style:row-height"))
+	}
+	return l
+}
+
+func isHidden(line *xmltree.Node) bool {
+	return line.Attr("table:visibility") == "collapse" || line.Attr("table:visibility") == "filter"
 }

@@ -2,6 +2,7 @@ package odf
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -10,133 +11,107 @@ import (
 	"rea/internal/parse/xmltree"
 )
 
-// odfStyles resolves style names to looks. Its zero value gives every name no look.
-type odfStyles struct {
-	byName map[styleName]odfStyle
-	looks  map[styleName]prose.Look
+// styles resolves the names of styles to their effective properties.
+type styles struct {
+	// elements holds each style, list style, number style, page layout and font. A family's default has no name.
+	elements  map[styleName]*xmltree.Node
+	automatic map[*xmltree.Node]bool
+	looks     map[styleName]prose.Look
 }
 
 type styleName struct{ family, name string }
 
-type odfStyle struct {
-	own prose.Look
-	// parent and numbers name other styles.
-	parent, numbers string
-}
-
 const maxStyleDepth = 16
 
-// newODFStyles gathers styles. Those of a later part replace an earlier one's of the same name.
-func newODFStyles(parts ...*xmltree.Node) odfStyles {
-	s := odfStyles{map[styleName]odfStyle{}, map[styleName]prose.Look{}}
-	for _, part := range parts {
-		for _, group := range []string{"styles", "automatic-styles"} {
-			for _, style := range part.Child(group).Children {
-				family := cmp.Or(style.Get("family"), xmltree.Local(style.Name))
-				if strings.HasPrefix(style.Name, "number:") {
-					family = "number"
-				}
-				if style.Name != "" {
-					own := ownLook(style, family, group != "styles")
-					s.byName[styleName{family, style.Get("name")}] = odfStyle{own, style.Get("parent-style-name"), style.Get("data-style-name")}
-				}
+func newStyles() *styles {
+	return &styles{map[styleName]*xmltree.Node{}, map[*xmltree.Node]bool{}, map[styleName]prose.Look{}}
+}
+
+// gather takes a part's styles. They replace an earlier part's of the same name.
+func (s *styles) gather(part *xmltree.Node) {
+	for _, group := range []string{"font-face-decls", "styles", "automatic-styles"} {
+		for _, style := range part.Child(group).Children {
+			family := cmp.Or(style.Attr("style:family"), style.Local())
+			if strings.HasPrefix(style.Name, "number:") {
+				family = "number"
+			}
+			if style.Name != "" {
+				s.elements[styleName{family, style.Get("name")}], s.automatic[style] = style, group != "styles"
 			}
 		}
 	}
-	return s
 }
 
-func (s odfStyles) look(family, name string) prose.Look {
-	if name == "" || s.looks == nil {
-		return nil
+func (s *styles) element(family, name string) *xmltree.Node {
+	return cmp.Or(s.elements[styleName{family, name}], xmltree.Nothing)
+}
+
+// A chain is a style and those that it inherits from, the nearest first.
+type chain []*xmltree.Node
+
+// chain leaves out the family's default.
+func (s *styles) chain(family, name string) (c chain) {
+	for name != "" && len(c) < maxStyleDepth {
+		c = append(c, s.element(family, name))
+		name = c[len(c)-1].Attr("style:parent-style-name")
 	}
+	return c
+}
+
+// get returns the effective value of an attribute in a group such as "graphic".
+func (c chain) get(group, attribute string) string {
+	for _, style := range c {
+		if value := style.Child(group + "-properties").Get(attribute); value != "" {
+			return value
+		}
+	}
+	return ""
+}
+
+// attr returns the effective value of an attribute of the style itself.
+func (c chain) attr(attribute string) string {
+	for _, style := range c {
+		if value := style.Attr(attribute); value != "" {
+			return value
+		}
+	}
+	return ""
+}
+
+// look returns how a style makes text look. The name "" gives the family's default, which no other look includes.
+func (s *styles) look(family, name string) prose.Look {
 	key := styleName{family, name}
-	if _, ok := s.looks[key]; !ok {
-		s.looks[key] = s.resolve(key, maxStyleDepth)
-	}
-	return s.looks[key]
-}
-
-var lookOfODF = map[string]string{
-	"fo:font-weight": "bold", "fo:font-style": "italic", "style:text-underline-style": "underline",
-	"style:text-line-through-style": "strike", "style:text-position": "position", "fo:font-size": "size",
-	"style:font-name": "font", "fo:color": "color", "fo:background-color": "highlight", "fo:text-align": "align",
-	"fo:margin-left": "indent", "fo:line-height": "spacing",
-}
-
-func (s odfStyles) resolve(key styleName, depth int) prose.Look {
-	style, ok := s.byName[key]
-	if !ok || key.name == "" || depth == 0 {
-		return nil
-	}
-	l := s.resolve(styleName{key.family, style.parent}, depth-1).With(style.own)
-	if key.family == "number" {
+	l, known := s.looks[key]
+	if known {
 		return l
 	}
-	return l.With(s.resolve(styleName{"number", style.numbers}, 1))
-}
-
-func ownLook(style *xmltree.Node, family string, automatic bool) prose.Look {
-	switch family {
-	case "number":
-		return prose.Look{"number": content.Clip(numberLook(style), prose.LongestLook)}
-	case "list-style":
-		if style.Child("list-level-style-bullet").Exists() {
-			return prose.Look{"list": "bullets"}
-		}
-		return prose.Look{"list": "numbers"}
-	case "drawing-page":
-		return prose.Look{"visibility": style.Child("drawing-page-properties").Get("visibility")}
+	if name == "" {
+		l = s.ownLook(s.element(family, ""))
 	}
-	own := prose.Look{}
-	for _, properties := range style.Children {
-		for _, a := range properties.Attrs {
-			if property := lookOfODF[a.Name]; property != "" {
-				own.Set(property, a.Value)
-			}
+	for _, style := range slices.Backward(s.chain(family, name)) {
+		l = over(l, s.ownLook(style))
+		// Automatic styles are named by the application, anew at each save.
+		if family == "paragraph" && style.Exists() && !s.automatic[style] {
+			l = l.With(prose.Look{"style": content.Clip(cmp.Or(style.Get("display-name"), style.Get("name")), prose.LongestLook)})
 		}
 	}
-	// Automatic styles are named by the application, anew at each save.
-	if family == "paragraph" && !automatic {
-		own["style"] = content.Clip(cmp.Or(style.Get("display-name"), style.Get("name")), prose.LongestLook)
-	}
-	return own
-}
-
-// numberLook names a number format by its kind and decimals: "currency 2".
-func numberLook(style *xmltree.Node) string {
-	kind, decimals := strings.TrimSuffix(xmltree.Local(style.Name), "-style"), style.Child("number").Get("decimal-places")
-	switch {
-	case decimals != "":
-		return kind + " " + decimals
-	case kind == "number":
-		return ""
-	}
-	return kind
+	s.looks[key] = l
+	return l
 }
 
 // under returns a look, overridden by that of an element's style.
-func (s odfStyles) under(outer prose.Look, family string, element *xmltree.Node) prose.Look {
-	if s.looks == nil {
-		return nil
+func (s *styles) under(outer prose.Look, family string, element *xmltree.Node) prose.Look {
+	if name := element.Attr("text:style-name"); name != "" {
+		return over(outer, s.look(family, name))
 	}
-	return outer.With(s.look(family, element.Get("style-name")))
+	return outer
 }
 
-func (s odfStyles) drawing(element *xmltree.Node) prose.Look {
-	return s.look("presentation", element.Attr("presentation:style-name")).With(s.look("graphic", element.Attr("draw:style-name")))
-}
-
-const maxColumns = 16384
-
-// columns lists the style that each column gives to cells that name none.
-func (s odfStyles) columns(table *xmltree.Node) []string {
-	var styles []string
-	for _, column := range table.All("table-column") {
-		if s.looks != nil {
-			repeats := min(content.Count(column.Get("number-columns-repeated"), 1), maxColumns-len(styles))
-			styles = append(styles, slices.Repeat([]string{column.Get("default-cell-style-name")}, repeats)...)
-		}
+// over is [prose.Look.With], and works out a size that is given as a share of the outer one.
+func over(outer, inner prose.Look) prose.Look {
+	both := outer.With(inner)
+	if share := inner["size"]; strings.HasSuffix(share, "%") && strings.HasSuffix(outer["size"], "pt") {
+		return both.With(prose.Look{"size": content.SpellFloat(math.Round(points(outer["size"])*content.Figure(share)/10)/10) + "pt"})
 	}
-	return styles
+	return both
 }

@@ -13,8 +13,8 @@ var Format = reading.Format{
 	Detect: func(s *reading.Source) bool {
 		return s.Depth == 0 && (s.Has("word/document.xml") || s.Has("xl/workbook.xml") || s.Has("ppt/presentation.xml"))
 	},
-	Read: func(s *reading.Source, _ *content.Node) {
-		switch r := (&reader{s}); {
+	Read: func(s *reading.Source, root *content.Node) {
+		switch r := (&reader{Source: s, parts: map[string]*part{}, pictures: map[string]string{}}); {
 		case s.Has("word/document.xml"):
 			s.File.Format = r.docx()
 		case s.Has("xl/workbook.xml"):
@@ -22,8 +22,17 @@ var Format = reading.Format{
 		default:
 			s.File.Format = r.pptx()
 		}
+		s.Trim(root)
 	},
 	Editor: content.Editor{Apply: apply, Respell: markup.Respell, Rename: rename, Repack: reading.RepackZip},
 }
 
-type reader struct{ *reading.Source }
+type reader struct {
+	*reading.Source
+	// parts and pictures hold, by entry, those that many others may refer to.
+	parts    map[string]*part
+	pictures map[string]string
+}
+
+// detailed reports whether more than the text is read.
+func (r *reader) detailed() bool { return r.Facets != 0 }

@@ -1,87 +1,124 @@
 package ooxml
 
 import (
-	"cmp"
 	"path"
 	"strings"
 
 	"rea/internal/content"
+	"rea/internal/format/drawing"
 	"rea/internal/format/prose"
+	"rea/internal/format/reading"
 	"rea/internal/parse/xmltree"
 )
 
-// A relation is a link from one part of an OOXML file to another, or to an address outside it.
-type relation struct{ kind, target string }
-
-type relations struct {
-	all     []relation
-	targets map[string]string // by id
+// A part is one XML entry of the zip, with its links to others.
+type part struct {
+	*xmltree.Node
+	links []relation
+	byID  map[string]relation
 }
 
-func (r *reader) relations(part string) relations {
-	folder, name := path.Split(part)
-	found := relations{targets: map[string]string{}}
-	for _, c := range r.Part(folder + "_rels/" + name + ".rels").All("Relationship") {
+// A relation is a link from one part to another, or to an address outside the file.
+type relation struct{ kind, target string }
+
+// take reads a part that only one other may refer to.
+func (r *reader) take(name string) *part {
+	folder, base := path.Split(name)
+	p := &part{Node: r.Part(name), byID: map[string]relation{}}
+	for _, c := range r.Part(folder + "_rels/" + base + ".rels").All("Relationship") {
 		target, kind := c.Get("Target"), c.Get("Type")
 		if rooted, ok := strings.CutPrefix(target, "/"); ok {
 			target = rooted
 		} else if c.Get("TargetMode") != "External" && r.SpendText(folder, 1) {
 			target = path.Clean("/" + folder + target)[1:]
 		}
-		found.all = append(found.all, relation{kind[strings.LastIndexByte(kind, '/')+1:], target})
-		found.targets[c.Get("Id")] = target
+		link := relation{kind[strings.LastIndexByte(kind, '/')+1:], target}
+		p.links, p.byID[c.Get("Id")] = append(p.links, link), link
 	}
-	return found
+	return p
 }
 
-// follow returns the target of an element's r:id, which it may have beside a plain id.
-func (r *reader) follow(links relations, element *xmltree.Node) string {
+// shared reads a part once, however many refer to it.
+func (r *reader) shared(name string) *part {
+	if r.parts[name] == nil {
+		r.parts[name] = r.take(name)
+	}
+	return r.parts[name]
+}
+
+// follow returns the target of an element's r:id or r:embed, which it may have beside a plain id.
+func (r *reader) follow(p *part, element *xmltree.Node) string {
 	for _, a := range element.Attrs {
-		if target, ok := links.targets[a.Value]; ok && strings.HasSuffix(a.Name, ":id") && r.SpendText(target, 1) {
-			return target
+		if link, ok := p.byID[a.Value]; ok && strings.Contains(a.Name, ":") && r.SpendText(link.target, 1) {
+			return link.target
 		}
 	}
 	return ""
 }
 
 // first returns the target of the first relation of a kind.
-func (rs relations) first(kind string) string {
-	for _, r := range rs.all {
-		if r.kind == kind {
-			return r.target
+func (p *part) first(kind string) string {
+	for _, link := range p.links {
+		if link.kind == kind {
+			return link.target
 		}
 	}
 	return ""
 }
 
-// ooxmlTable reads the rows of a w:tbl or an a:tbl.
-func ooxmlTable(element *xmltree.Node, read func(cell *xmltree.Node) *prose.Block) *content.Node {
-	table := &content.Node{Name: "table", Element: element}
-	for _, source := range element.All("tr") {
-		row := &content.Node{Name: "row", Traits: content.Ordered | content.Record, Element: source}
-		column := 0
-		for _, cell := range source.All("tc") {
-			read(cell).AddTo(row, content.ColumnName(column), cell)
-			column += content.Count(cell.Child("tcPr", "gridSpan").Get("val"), 1)
-		}
-		table.Add(row)
+// pixels spells what the picture that an element refers to shows.
+func (r *reader) pixels(p *part, element *xmltree.Node) string {
+	entry := r.follow(p, element)
+	if _, known := r.pictures[entry]; !known && r.Reads(content.Drawing) {
+		r.pictures[entry] = drawing.Pixels(r.Source, r.Take(entry))
 	}
-	return table
+	return r.pictures[entry]
 }
 
-// points spells a font size that is stored in parts of a point.
-func points(stored string, parts int) string {
-	if size := content.Count(stored, 0); size > 0 {
-		return content.SpellFloat(float64(size)/float64(parts)) + "pt"
+// val returns the attribute that holds most elements' one value.
+func val(element *xmltree.Node, names ...string) string { return element.Child(names...).Get("val") }
+
+// isOn reads a boolean attribute.
+func isOn(value string) bool { return value == "1" || value == "true" || value == "on" }
+
+// isOff is not the opposite of isOn, since an attribute that is not there is neither.
+func isOff(value string) bool { return value == "0" || value == "false" || value == "off" }
+
+// switchedOn reads an element such as <b/> or <b val="0"/>.
+func switchedOn(element *xmltree.Node) bool { return element.Exists() && !isOff(element.Get("val")) }
+
+// emu and twips turn the two units of length into centimetres.
+func emu(stored string) float64   { return content.Figure(stored) / 360000 }
+func twips(stored string) float64 { return content.Figure(stored) / 1440 * 2.54 }
+
+// points spells a size that is stored in parts of a point.
+func points(stored string, parts float64) string {
+	if size := content.Figure(stored); size > 0 {
+		return content.SpellFloat(size/parts) + "pt"
 	}
 	return ""
 }
 
-// toggles reads elements such as <b/> and <b val="0"/>.
-func toggles(l prose.Look, properties *xmltree.Node) {
-	for _, each := range [...]struct{ tag, property string }{{"b", "bold"}, {"i", "italic"}, {"u", "underline"}, {"strike", "strike"}} {
-		if toggle := properties.Child(each.tag); toggle.Exists() {
-			l.Set(each.property, cmp.Or(toggle.Get("val"), prose.Yes))
+// chosen lists an element's children, with the first choice in the place of each set of alternatives.
+func chosen(element *xmltree.Node) []*xmltree.Node {
+	var children []*xmltree.Node
+	for _, c := range element.Children {
+		if c.Local() == "AlternateContent" {
+			children = append(children, chosen(c.First())...)
+		} else if c.Name != "" {
+			children = append(children, c)
+		}
+	}
+	return children
+}
+
+// takeRest notes in a look each property that no reader knows.
+func takeRest(l prose.Look, properties *xmltree.Node, known reading.Set) {
+	for _, c := range properties.Children {
+		if c.Name != "" && !known[c.Local()] {
+			if l["rest:"+c.Local()] = ""; switchedOn(c) && c.Get("val") != "none" {
+				l["rest:"+c.Local()] = strings.ReplaceAll(reading.Gist(c), "(val=true)", "")
+			}
 		}
 	}
 }

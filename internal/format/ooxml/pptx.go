@@ -1,106 +1,119 @@
 package ooxml
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"rea/internal/content"
+	"rea/internal/format/drawing"
 	"rea/internal/format/prose"
+	"rea/internal/format/reading"
 	"rea/internal/parse/xmltree"
 )
 
+var knownInSlide = reading.Names("cSld clrMapOvr transition timing extLst")
+
+// A deck reads a presentation.
+type deck struct {
+	*reader
+	main *part
+	// master holds the drawings of the layouts and masters that some slide shows, each once.
+	master *content.Node
+	shown  map[*part]bool
+}
+
 func (r *reader) pptx() content.Format {
-	const main = "ppt/presentation.xml"
-	links := r.relations(main)
+	d := deck{r, r.take("ppt/presentation.xml"), content.NewGroup(content.Drawing, "master"), map[*part]bool{}}
 	// The list gives the order of the slides; the names of their parts do not.
-	for _, entry := range r.Part(main).Child("sldIdLst").All("sldId") {
-		part := r.follow(links, entry)
-		source, slide := r.Part(part), &content.Node{Name: "slide", Traits: content.Ordered, Element: entry}
-		r.shapes(slide, source.Child("cSld", "spTree"))
-		notes := r.Part(r.relations(part).first("notesSlide"))
-		for _, box := range notes.Child("cSld", "spTree").All("sp") {
-			if placeholder(box) == "body" {
-				r.drawnText(box).AddTo(slide, "notes", box)
-			}
-		}
-		if r.Reads(content.Basic|content.Look) && source.Get("show") == "0" {
-			slide.Add(&content.Node{Name: "hidden", Text: prose.Yes, Traits: content.Formatting, Facet: content.Basic | content.Look})
-		}
-		r.File.Root.Add(slide)
+	for _, entry := range d.main.Child("sldIdLst").All("sldId") {
+		r.File.Root.Add(d.slide(entry, r.take(r.follow(d.main, entry))))
 	}
+	size := d.main.Child("sldSz")
+	prose.Page{Width: emu(size.Get("cx")), Height: emu(size.Get("cy"))}.AddTo(r.File.Root)
+	r.File.Root.Add(d.master)
 	return content.Slides
 }
 
-func placeholder(box *xmltree.Node) string { return box.Child("nvSpPr", "nvPr", "ph").Get("type") }
-
-func (r *reader) shapes(slide *content.Node, tree *xmltree.Node) {
-	for _, c := range tree.Children {
-		switch xmltree.Local(c.Name) {
-		case "sp":
-			r.box(slide, c)
-		case "cxnSp":
-			slide.Add(prose.Shape(c))
-		case "pic":
-			slide.Add(prose.Picture(c))
-		case "graphicFrame":
-			if table := c.Child("graphic", "graphicData", "tbl"); table.Exists() {
-				slide.Add(ooxmlTable(table, r.drawnText))
-			} else {
-				slide.Add(prose.Picture(c))
-			}
-		case "grpSp", "AlternateContent", "Choice":
-			r.shapes(slide, c)
+func (d deck) slide(entry *xmltree.Node, source *part) *content.Node {
+	slide := &content.Node{Name: "slide", Traits: content.Ordered, Element: entry}
+	c := d.canvas(source, d.palette(source))
+	if d.detailed() {
+		layout := d.shared(source.first("slideLayout"))
+		master := d.shared(layout.first("slideMaster"))
+		c.palette, c.inherits = d.palette(master), []*part{master, layout}
+		c.textStyles, c.defaults = master.Child("txStyles"), d.main.Child("defaultTextStyle")
+		if own := source.Child("clrMapOvr", "overrideClrMapping"); own.Exists() {
+			c.mapping = own
+		}
+		d.addLook(slide, c)
+		d.addMaster(c)
+	}
+	c.shapes(slide, source.Child("cSld", "spTree"), page)
+	notes := d.take(source.first("notesSlide"))
+	for _, box := range notes.Child("cSld", "spTree").All("sp") {
+		if placeholderOf(box).Get("type") == "body" {
+			b := d.canvas(notes, c.palette).text(box.Child("txBody"), func(int) prose.Look { return nil })
+			b.KeepLooks("bold", "italic", "underline", "strike", "color")
+			b.AddTo(slide, "notes", box)
 		}
 	}
-}
-
-func (r *reader) box(slide *content.Node, box *xmltree.Node) {
-	b, kind := r.drawnText(box), placeholder(box)
-	switch {
-	case kind == "title" || kind == "ctrTitle":
-		b.AddTo(slide, "title", box)
-	case slices.Contains([]string{"sldNum", "dt"}, kind):
-	case b.Text() != "":
-		b.AddTo(slide, "box", box)
-	case !box.Child("nvSpPr", "nvPr", "ph").Exists() && !box.Child("spPr", "noFill").Exists():
-		slide.Add(prose.Shape(box))
-	}
-}
-
-// drawnText reads the text of a shape or a table's cell.
-func (r *reader) drawnText(holder *xmltree.Node) *prose.Block {
-	b := prose.NewBlock(r.Options)
-	for _, paragraph := range holder.Child("txBody").All("p") {
-		b.BreakLine()
-		outer, properties := prose.Look{}, paragraph.Child("pPr")
-		outer.Take("align", properties.Get("algn"))
-		outer.Take("indent", properties.Get("lvl"))
-		for _, c := range paragraph.Children {
-			switch xmltree.Local(c.Name) {
-			case "r":
-				b.Write(c.Child("t").WholeText(), outer.With(r.drawnLook(c.Child("rPr"))))
-			case "fld":
-				b.Write("<field>", nil)
-			case "br":
-				b.Write("\n", nil)
-			}
+	if d.Reads(content.Look) {
+		for _, comment := range d.take(source.first("comments")).All("cm") {
+			slide.AddIn(content.Look, "comment", strings.TrimSpace(comment.Child("text").WholeText()+comment.Child("txBody").WholeText())).Element = comment
 		}
 	}
-	return b
+	if isOff(source.Get("show")) {
+		slide.AddIn(content.Basic|content.Look, "hidden", prose.Yes)
+	}
+	d.AddRest(slide, &xmltree.Node{Children: chosen(source.Node)}, knownInSlide)
+	return slide
 }
 
-func (r *reader) drawnLook(text *xmltree.Node) prose.Look {
-	if !r.Reads(content.Basic | content.Look) {
-		return nil
-	}
+func (d deck) addLook(slide *content.Node, c *canvas) {
 	l := prose.Look{}
-	l.Take("bold", text.Get("b"))
-	l.Take("italic", text.Get("i"))
-	l.Take("underline", text.Get("u"))
-	l.Take("strike", text.Get("strike"))
-	l.Take("position", text.Get("baseline"))
-	l.Take("size", points(text.Get("sz"), 100))
-	l.Take("font", text.Child("latin").Get("typeface"))
-	l.Take("color", text.Child("solidFill", "srgbClr").Get("val"))
-	l.Take("highlight", text.Child("highlight", "srgbClr").Get("val"))
-	return l
+	for _, p := range append(slices.Clone(c.inherits), c.part) {
+		background := p.Child("cSld", "bg")
+		if fill, ok := c.fill(background.Child("bgPr")); ok {
+			l["background"] = cmp.Or(d.pixels(p, background.Find("blip")), fill)
+		} else if background.Child("bgRef").Exists() {
+			l["background"] = c.styledFill(background.Child("bgRef"))
+		}
+	}
+	if l["background"] == "ffffff" {
+		l["background"] = ""
+	}
+	for _, transition := range (&xmltree.Node{Children: chosen(c.part.Node)}).All("transition") {
+		if effect := transition.First(); effect.Local() != "sndAc" {
+			l["transition"] = cmp.Or(effect.Get("prst"), effect.Local())
+		}
+		if delay := transition.Get("advTm"); delay != "" {
+			l["advance-after"] = content.SpellFloat(content.Figure(delay)/1000) + "s"
+		}
+	}
+	var effects []string
+	c.part.Child("timing").Each(func(e *xmltree.Node) {
+		if class := e.Get("presetClass"); class != "" && class != "mediacall" {
+			effects = append(effects, class+" "+e.Get("presetID"))
+		}
+	})
+	l["animations"] = strings.Join(effects, ", ")
+	prose.AddFormat(slide, l)
+	slide.AddIn(content.Names, "layout-name", c.inherits[1].Child("cSld").Get("name")).Traits |= content.Chosen
+}
+
+// addMaster adds what a slide shows of its layout and its master, beside their placeholders.
+func (d deck) addMaster(slide *canvas) {
+	hidden := isOff(slide.part.Get("showMasterSp"))
+	for _, p := range slices.Backward(slide.inherits) {
+		if !hidden && !d.shown[p] && d.Reads(content.Drawing) {
+			d.shown[p] = true
+			c, holder := d.canvas(p, slide.palette), &content.Node{}
+			c.defaults = slide.defaults
+			own := slices.DeleteFunc(chosen(p.Child("cSld", "spTree")), func(shape *xmltree.Node) bool { return role(shape) != "" })
+			c.shapes(holder, &xmltree.Node{Children: own}, page)
+			drawing.AddOnce(d.master, holder.Children)
+		}
+		hidden = hidden || isOff(p.Get("showMasterSp"))
+	}
 }

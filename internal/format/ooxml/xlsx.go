@@ -1,7 +1,6 @@
 package ooxml
 
 import (
-	"maps"
 	"regexp"
 	"strconv"
 	"strings"
@@ -12,12 +11,22 @@ import (
 	"rea/internal/parse/xmltree"
 )
 
-type xlsxReader struct {
+// A workbook reads SpreadsheetML.
+type workbook struct {
 	*reader
-	strings []string
-	looks   []prose.Look
-	// shared holds the first cell of each formula that a range of cells shares.
-	shared map[string]sharedFormula
+	book       *grid.Book
+	main       *part
+	colours    palette
+	stylesheet *xmltree.Node
+	styles     []*grid.Style
+	strings    []sharedText
+	// formulas holds the first cell of each formula that a range of cells shares.
+	formulas map[string]sharedFormula
+}
+
+type sharedText struct {
+	text    string
+	element *xmltree.Node
 }
 
 type sharedFormula struct {
@@ -26,180 +35,167 @@ type sharedFormula struct {
 }
 
 func (r *reader) xlsx() content.Format {
-	const main = "xl/workbook.xml"
-	links := r.relations(main)
-	x := xlsxReader{reader: r}
-	for _, each := range r.Part(links.first("sharedStrings")).All("si") {
-		x.strings = append(x.strings, richText(each))
+	root, main := r.File.Root, r.take("xl/workbook.xml")
+	w := &workbook{reader: r, main: main, colours: r.palette(main), stylesheet: xmltree.Nothing}
+	w.book = &grid.Book{Source: r.Source, Serials: true, From1904: isOn(main.Child("workbookPr").Get("date1904"))}
+	for _, each := range r.Part(main.first("sharedStrings")).All("si") {
+		w.strings = append(w.strings, sharedText{cellText(each), each})
 	}
-	if r.Reads(content.Basic | content.Look) {
-		x.looks = xlsxLooks(r.Part(links.first("styles")))
+	if r.detailed() {
+		w.readStyles()
 	}
-	for _, entry := range r.Part(main).Child("sheets").All("sheet") {
-		x.shared = map[string]sharedFormula{}
-		r.File.Root.Add(x.sheet(entry, r.follow(links, entry)))
+	for _, entry := range main.Child("sheets").All("sheet") {
+		w.formulas = map[string]sharedFormula{}
+		root.Add(w.sheet(entry, r.take(r.follow(main, entry))))
 	}
+	sheets := root.Children
+	for _, name := range main.Child("definedNames").All("definedName") {
+		parent := root
+		if index := content.Count(name.Get("localSheetId"), len(sheets)); index < len(sheets) {
+			parent = sheets[index]
+		}
+		if !isOn(name.Get("hidden")) && !strings.Contains(name.Get("name"), "_FilterDatabase") {
+			grid.AddName(parent, strings.TrimPrefix(name.Get("name"), "_xlnm."), name.WholeText(), name)
+		}
+	}
+	// Where looks are read, each date is spelled as its day.
+	if w.book.From1904 && !r.Reads(content.Look) {
+		root.AddText("epoch", "1904")
+	}
+	prose.AddFormat(root, w.book.Default)
 	return content.Sheets
 }
 
-func (x xlsxReader) sheet(entry *xmltree.Node, part string) *content.Node {
-	sheet, row := grid.NewSheet(entry.Get("name"), entry), -1
-	for _, source := range x.Part(part).Child("sheetData").All("row") {
-		row = content.Count(source.Attr("r"), row+2) - 1
-		column := -1
-		for _, element := range source.Children {
-			if xmltree.Local(element.Name) != "c" {
-				continue
-			}
-			if at, _, ok := content.Address(element.Attr("r")); ok {
-				column = at
-			} else {
-				column++
-			}
-			if cell := x.cell(element, column, row); !cell.Empty() {
-				sheet.Add(cell)
-			}
+func (w *workbook) sheet(entry *xmltree.Node, p *part) *content.Node {
+	rows, stored := p.Child("sheetData").Children, 0
+	for _, row := range rows {
+		stored += len(row.Children)
+	}
+	sheet, row := w.book.NewSheet(entry.Get("name"), entry, stored), -1
+	columnStyles := w.columns(sheet, p)
+	for _, source := range rows {
+		if source.Local() == "row" {
+			row = content.Count(source.Attr("r"), row+2) - 1
+			w.row(sheet, source, max(0, row), columnStyles)
 		}
 	}
-	links := x.relations(part)
-	for _, note := range x.Part(links.first("comments")).Child("commentList").All("comment") {
-		if text := richText(note.Child("text")); text != "" {
+	for _, note := range w.Part(p.first("comments")).Child("commentList").All("comment") {
+		if text := cellText(note.Child("text")); text != "" {
 			sheet.Add(&content.Node{Name: "comment", Text: note.Get("ref") + ": " + text, Element: note})
 		}
 	}
-	for _, anchor := range x.Part(links.first("drawing")).Children {
-		if anchor.Name != "" {
-			sheet.Add(prose.Picture(anchor))
+	w.drawings(sheet, p)
+	if w.detailed() {
+		if state := entry.Get("state"); state != "" && state != "visible" {
+			sheet.AddIn(content.Basic|content.Layout, "hidden", prose.Yes)
 		}
+		w.layout(sheet, p)
+		w.rules(sheet, p)
+		w.pivots(sheet, p)
 	}
-	return sheet
+	return sheet.Done()
 }
 
-func (x xlsxReader) cell(element *xmltree.Node, column, row int) *content.Node {
-	cell := &content.Node{Name: content.CellName(column, row), Traits: content.Cell, Element: element}
+func (w *workbook) row(sheet *grid.Sheet, source *xmltree.Node, row int, columnStyles func(int) *grid.Style) {
+	var rowStyle *grid.Style
+	if w.detailed() {
+		lines := grid.Lines{First: row, Count: 1, Hidden: isOn(source.Attr("hidden")), Level: content.Count(source.Attr("outlineLevel"), 0)}
+		if isOn(source.Attr("customHeight")) {
+			lines.Size = twips(source.Attr("ht")) * 20
+		}
+		if sheet.AddRows(lines); isOn(source.Attr("customFormat")) {
+			rowStyle = w.style(source.Attr("s"))
+		}
+	}
+	column := -1
+	for _, element := range source.Children {
+		if element.Local() != "c" {
+			continue
+		}
+		if at, _, ok := content.Address(element.Attr("r")); ok {
+			column = at
+		} else {
+			column++
+		}
+		if cell, style := w.cell(element, column, row); !cell.Empty() {
+			sheet.AddCell(column, row, cell, style)
+		} else if style.Paints() {
+			sheet.AddBlank(grid.Area{Column: column, Row: row, LastColumn: column, LastRow: row}, style, style == rowStyle || style == columnStyles(column), element)
+		}
+	}
+}
+
+func (w *workbook) cell(element *xmltree.Node, column, row int) (content.Node, *grid.Style) {
+	cell, style, rich := content.Node{Element: element}, w.style(element.Attr("s")), xmltree.Nothing
 	switch stored := element.Child("v").WholeText(); element.Attr("t") {
 	case "s":
-		if index := content.Count(stored, len(x.strings)); index < len(x.strings) && x.SpendText(x.strings[index], 1) {
-			cell.Text = x.strings[index]
+		if index := content.Count(stored, len(w.strings)); index < len(w.strings) && w.SpendText(w.strings[index].text, 1) {
+			cell.Text, rich = w.strings[index].text, w.strings[index].element
 		}
 	case "inlineStr":
-		cell.Text = richText(element.Child("is"))
+		cell.Text, rich = cellText(element.Child("is")), element.Child("is")
 	case "b":
-		cell.Text = grid.Booleans[stored]
+		cell.Text, cell.Type = grid.Booleans[stored], content.Boolean
+	case "d":
+		cell.Text, cell.Type = strings.TrimSuffix(strings.TrimSuffix(stored, "Z"), "T00:00:00"), content.Date
 	case "", "n":
-		cell.Text = content.SpellNumber(stored)
+		cell.Text, cell.Type = content.SpellNumber(stored), content.Number
 	default:
-		cell.Text = stored
+		cell.Text = unescape(stored)
 	}
-	// A boolean may be saved as the formula TRUE().
-	if formula := x.formula(element.Child("f"), column, row); formula != "" && formula != cell.Text+"()" {
-		grid.SetFormula(cell, "="+formula)
+	if cell.Text == "" {
+		cell.Type = content.Plain
 	}
-	if l := lookAt(x.looks, element.Attr("s")); len(l) > 0 && !cell.Empty() {
-		prose.AddFormat(cell, func(property string) string { return l[property] })
+	if formula := w.formula(element.Child("f"), column, row); formula != "" {
+		grid.SetFormula(&cell, "="+formula)
 	}
-	return cell
+	if style != nil && rich.Child("r").Exists() && w.SpendNodes(len(rich.Children)) {
+		style = w.richStyle(style, rich)
+	}
+	return cell, style
 }
 
-func richText(element *xmltree.Node) string {
-	b := &prose.Block{}
-	b.Write(element.Child("t").WholeText(), nil)
-	for _, run := range element.All("r") {
-		b.Write(run.Child("t").WholeText(), nil)
+func cellText(element *xmltree.Node) string {
+	text := element.Child("t").WholeText()
+	for _, run := range element.Children {
+		if run.Local() == "r" {
+			text += run.Child("t").WholeText()
+		}
 	}
-	return b.Text()
+	return strings.TrimRight(unescape(text), xmltree.Blanks)
+}
+
+var (
+	escaped  = regexp.MustCompile(`_x[0-9A-Fa-f]{4}_`)
+	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+)
+
+// unescape reads _x000D_, by which a cell holds a character that XML cannot.
+func unescape(text string) string {
+	if strings.Contains(text, "_x") {
+		text = escaped.ReplaceAllStringFunc(text, func(code string) string {
+			character, _ := strconv.ParseUint(code[2:6], 16, 16)
+			return string(rune(character))
+		})
+	}
+	return lineEnds.Replace(text)
 }
 
 // shiftWeight is how much more it costs to move a formula than to copy a text of its length.
 const shiftWeight = 4
 
-func (x xlsxReader) formula(element *xmltree.Node, column, row int) string {
+func (w *workbook) formula(element *xmltree.Node, column, row int) string {
 	text := element.WholeText()
 	if element.Attr("t") != "shared" {
 		return text
 	}
 	if text != "" {
-		x.shared[element.Attr("si")] = sharedFormula{text, column, row}
+		w.formulas[element.Attr("si")] = sharedFormula{text, column, row}
 		return text
 	}
-	first := x.shared[element.Attr("si")]
-	if !x.SpendText(first.text, shiftWeight) {
+	first := w.formulas[element.Attr("si")]
+	if !w.SpendText(first.text, shiftWeight) {
 		return ""
 	}
-	return shiftFormula(first.text, column-first.column, row-first.row)
-}
-
-var (
-	formulaPart   = regexp.MustCompile(`"[^"]*"|'[^']*'|[A-Za-z0-9_.$]+[(!]?`)
-	cellReference = regexp.MustCompile(`^(\$?)([A-Z]{1,3})(\$?)([1-9][0-9]{0,6})$`)
-)
-
-// shiftFormula moves a formula's relative references, as copying it to another cell does.
-func shiftFormula(formula string, columns, rows int) string {
-	return formulaPart.ReplaceAllStringFunc(formula, func(part string) string {
-		match := cellReference.FindStringSubmatch(part)
-		if match == nil {
-			return part
-		}
-		column, row, _ := content.Address(match[2] + match[4])
-		if match[1] == "" {
-			column = max(0, column+columns)
-		}
-		if match[3] == "" {
-			row = max(0, row+rows)
-		}
-		return match[1] + content.ColumnName(column) + match[3] + strconv.Itoa(row+1)
-	})
-}
-
-// builtinNumbers are the common formats that a file names by number alone.
-var builtinNumbers = map[string]string{"0": "General", "1": "0", "2": "0.00", "3": "#,##0", "4": "#,##0.00", "9": "0%", "10": "0.00%"}
-
-func xlsxLooks(styles *xmltree.Node) []prose.Look {
-	var fonts, fills, looks []prose.Look
-	for _, font := range styles.Child("fonts").All("font") {
-		l := prose.Look{}
-		toggles(l, font)
-		l.Take("size", font.Child("sz").Get("val"))
-		l.Take("font", font.Child("name").Get("val"))
-		l.Take("color", rgb(font.Child("color")))
-		fonts = append(fonts, l)
-	}
-	for _, fill := range styles.Child("fills").All("fill") {
-		l := prose.Look{}
-		l.Take("highlight", rgb(fill.Child("patternFill", "fgColor")))
-		fills = append(fills, l)
-	}
-	codes := maps.Clone(builtinNumbers)
-	for _, format := range styles.Child("numFmts").All("numFmt") {
-		codes[format.Get("numFmtId")] = format.Get("formatCode")
-	}
-	for _, style := range styles.Child("cellXfs").All("xf") {
-		l := prose.Look{}
-		l.Take("align", style.Child("alignment").Get("horizontal"))
-		code, ok := codes[style.Get("numFmtId")]
-		if !ok {
-			code = style.Get("numFmtId")
-		}
-		if code != "General" {
-			l["number"] = content.Clip(code, prose.LongestLook)
-		}
-		looks = append(looks, l.With(lookAt(fonts, style.Get("fontId"))).With(lookAt(fills, style.Get("fillId"))))
-	}
-	return looks
-}
-
-func lookAt(looks []prose.Look, index string) prose.Look {
-	if at := content.Count(index, 0); at < len(looks) {
-		return looks[at]
-	}
-	return nil
-}
-
-// rgb drops the alpha from a colour.
-func rgb(color *xmltree.Node) string {
-	if argb := color.Get("rgb"); len(argb) == 8 && strings.Trim(argb, "0123456789abcdefABCDEF") == "" {
-		return argb[2:]
-	}
-	return ""
+	return grid.Shift(first.text, column-first.column, row-first.row)
 }

@@ -131,6 +131,9 @@ func (s *Source) Spend(characters int) bool {
 	return s.err == nil
 }
 
+// SpendNodes counts nodes that the file stands for without holding them.
+func (s *Source) SpendNodes(count int) bool { return s.Spend(count * NodeWeight / 4) }
+
 // SpendText spends a text so many times.
 func (s *Source) SpendText(text string, times int) bool {
 	return s.err == nil && s.Spend(times*utf8.RuneCountInString(text))

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rea/internal/content"
+	"rea/internal/format/drawing"
 	"rea/internal/format/markup"
 	"rea/internal/format/prose"
 	"rea/internal/format/reading"
@@ -180,7 +181,7 @@ func (x xmlReader) runs(b *prose.Block, element *xmltree.Node, outer prose.Look,
 		case name == "br":
 			b.Write("\n", inner)
 		case name == "img" || name == "image":
-			b.Anchored = append(b.Anchored, prose.Picture(c))
+			b.Anchored = append(b.Anchored, drawing.Picture(c, ""))
 		default:
 			x.runs(b, c, inner, true)
 		}
