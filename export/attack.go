@@ -35,6 +35,9 @@ func recordAudit(task *bundle.Task, audited func() (*audit.Report, error), stric
 		return fmt.Errorf("task %q: %w", task.Name, err)
 	}
 	task.Audit = new(report.Counts())
+	for _, file := range report.Untried {
+		warn(task, "the audit cannot edit %s, so the checks on what it holds are not proven", file)
+	}
 	misgraded := report.Misgraded()
 	if len(misgraded) > 0 && mustBeClean {
 		return fooled(task, misgraded)
@@ -47,12 +50,7 @@ func recordAudit(task *bundle.Task, audited func() (*audit.Report, error), stric
 	return nil
 }
 
-func misgrading(trial audit.Trial) string {
-	if trial.Right {
-		return fmt.Sprintf("a right state fails (%s)", trial)
-	}
-	return fmt.Sprintf("a wrong state passes (%s)", trial)
-}
+func misgrading(trial audit.Trial) string { return fmt.Sprintf("%s (%s)", trial.Misgrading(), trial) }
 
 func fooled(task *bundle.Task, misgraded []audit.Trial) error {
 	err := fault.Invalid("task %q grades %s of the audit wrongly; for one, %s",

@@ -15,8 +15,8 @@ import (
 // draftInput gives a task's demonstration as the drafter takes it. A near miss counts as a rejected example.
 func draftInput(b *bundle.Bundle, task *bundle.Task) draft.Input {
 	in := draft.Input{
-		Name: task.Name, Prompt: task.Prompt, Typed: action.Typed(task.Input),
-		Seed: b.Seed, End: task.End, Idle: task.Idle, Replay: task.Replay, DconfDefaults: b.Manifest.DconfDefaults,
+		Name: task.Name, Prompt: task.Prompt, Typed: action.Typed(task.Input), Recorded: len(task.Input) > 0, Derived: task.Derived,
+		Seed: b.Seed, End: task.End, Idle: task.Idle, Plain: task.Plain, Replay: task.Replay, DconfDefaults: b.Manifest.DconfDefaults,
 		Right: inOrder(task.Right), Wrong: inOrder(task.Wrong),
 	}
 	if task.Near != nil {
@@ -36,6 +36,9 @@ func inOrder(examples map[string]fs.FS) []fs.FS {
 // Draft gives a task checks that are written from its states, and the draft's notes as its warnings.
 func Draft(ctx context.Context, b *bundle.Bundle, task *bundle.Task) error {
 	d, err := draft.Write(ctx, draftInput(b, task))
+	if err == nil {
+		err = d.Refusal
+	}
 	if err != nil {
 		return fmt.Errorf("task %q: %w", task.Name, err)
 	}

@@ -1,12 +1,16 @@
 package export_test
 
 import (
+	"context"
 	"fmt"
+	"io/fs"
 	"strings"
 	"testing"
 
 	"rea/export"
+	"rea/export/bundle"
 	"rea/export/check"
+	"rea/internal/files/memfs"
 	"rea/internal/testkit/testenv"
 	"rea/redact"
 )
@@ -41,13 +45,44 @@ func TestADemonstrationThatSavedNothingIsRefused(t *testing.T) {
 	refused(t, s, prompting("Move the meeting to Monday."), `task "move"`, "saved nothing")
 }
 
-func TestAValueThatAnAgentCouldOnlyGuessIsNamed(t *testing.T) {
+func TestAValueThatAnAgentCouldOnlyGuessStopsADraftUnlessItIsDerived(t *testing.T) {
 	handWritten := moving()
 	handWritten.Tasks[0].Prompt = "Move the meeting."
-	for _, options := range []export.Options{handWritten, prompting("Move the meeting.")} {
-		_, result := exported(t, editing(), options)
-		contains(t, strings.Join(result.Warnings, "\n"), "Monday", "neither the prompt nor the seed")
-	}
+	_, result := exported(t, editing(), handWritten)
+	contains(t, strings.Join(result.Warnings, "\n"), "Monday", "neither the prompt nor the seed")
+
+	options := prompting("Move the meeting to the first day of the week.")
+	refused(t, editing(), options, "Monday", "neither the prompt nor the seed", "--derived")
+	options.Derived = []string{"Monday"}
+	b, _ := exported(t, editing(), options)
+	equal(t, "what the bundle records", b.Tasks[0].Derived, options.Derived)
+}
+
+func TestWhatAPlainSaveDoesIsNoTask(t *testing.T) {
+	s := editing()
+	s.Plain = s.Steps[2].Home
+	refused(t, s, prompting("Move the meeting to Monday."), "just as a save with no edit does")
+	refused(t, s, moving(), "passes once the seed is saved with no edit")
+}
+
+// secondReplay is a rehearsal whose replay ends in one state.
+type secondReplay struct {
+	export.Rehearsal
+	end memfs.Files
+}
+
+func (r secondReplay) Replay(context.Context, *bundle.Bundle, *bundle.Task) (fs.FS, error) {
+	return r.end, nil
+}
+
+func TestADraftIsRefusedOnceTwoReplaysFailIt(t *testing.T) {
+	s, options := editing(), prompting("Move the meeting to Monday.")
+	s.Replay = s.Steps[1].Home.With(files(memo, "Meeting notes\nWe meet on onday\nBring a pen\n"))
+	options.Rehearsal = secondReplay{end: s.Replay}
+	refused(t, s, options, "replayed twice", "onday")
+	options.Rehearsal = secondReplay{end: s.Steps[2].Home}
+	_, result := exported(t, s, options)
+	equal(t, "the warnings", result.Warnings, []string{})
 }
 
 func TestChecksThatTheAuditFoolsWarnUnlessStrict(t *testing.T) {

@@ -111,9 +111,10 @@ func (p *Plan) build(ctx context.Context, options Options) error {
 
 func (p *Plan) finish(ctx context.Context, task *bundle.Task, options Options) error {
 	ctx = format.Remember(ctx, task.End)
+	task.Derived = options.Derived
 	if len(task.Checks) == 0 {
 		options.Progress("Drafting the checks of " + task.Name)
-		if err := Draft(ctx, p.Bundle, task); err != nil {
+		if err := draftRepeatable(ctx, p.Bundle, task, options.Rehearsal); err != nil {
 			return err
 		}
 	}

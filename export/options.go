@@ -62,6 +62,10 @@ type Options struct {
 	ExtraPackages []string
 	SyntheticSeed bool
 	PartialCredit bool
+	// Derived are wanted values that an agent can work out, though the prompt and the seed lack them.
+	Derived []string
+	// Rehearsal, unless nil, plays a demonstration a second time where its recorded replay fails the drafted checks.
+	Rehearsal Rehearsal
 	// Strict refuses hand-written checks that the audit can fool.
 	Strict bool
 

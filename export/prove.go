@@ -16,7 +16,7 @@ import (
 )
 
 // Prove refuses a task unless it passes at its end and on each accepted example,
-// and fails on the seed, the idle boot, the near miss and each rejected example.
+// and fails on the seed, the idle boot, the plain save, the near miss and each rejected example.
 // It then audits the checks, which must be clean if they were drafted or strict
 // is set. It adds what it finds to the task's record, and runs the task's readers.
 func Prove(ctx context.Context, b *bundle.Bundle, task *bundle.Task, strict bool) error {
@@ -44,12 +44,12 @@ func Prove(ctx context.Context, b *bundle.Bundle, task *bundle.Task, strict bool
 	task.FailingOnSeed = failing(grader.Seed())
 	if !task.Drafted { // A draft's warnings are its notes, which Draft renews.
 		task.Warnings = nil
-		for _, note := range draft.Unexplained(ctx, task.Task, b.Seed) {
+		for _, note := range draft.Unexplained(ctx, task.Task, task.Derived, b.Seed) {
 			warn(task, "%s", note.Message)
 		}
 	}
 	p := proof{grader, task}
-	for _, step := range []func(context.Context) error{p.idle, p.near, p.replay, p.examples} {
+	for _, step := range []func(context.Context) error{p.idle, p.plain, p.near, p.replay, p.examples} {
 		if err := step(ctx); err != nil {
 			return fmt.Errorf("task %q %w", task.Name, err)
 		}
@@ -108,19 +108,32 @@ func (p proof) failingOn(ctx context.Context, state fs.FS) ([]string, error) {
 }
 
 func (p proof) idle(ctx context.Context) error {
-	if p.task.Idle == nil {
+	return p.unearned(ctx, p.task.Idle, "once the application has started and sat idle")
+}
+
+func (p proof) plain(ctx context.Context) error {
+	return p.unearned(ctx, p.task.Plain, "once the seed is saved with no edit")
+}
+
+// unearned refuses a task that passes in a state which takes no work, and a drafted one that earns anything there.
+func (p proof) unearned(ctx context.Context, state fs.FS, when string) error {
+	if state == nil {
 		return nil
 	}
-	ids, err := p.failingOn(ctx, p.task.Idle)
+	ids, err := p.failingOn(ctx, state)
 	if err != nil {
 		return err
 	}
-	if len(ids) == 0 {
-		return fault.Invalid("passes once the application has started and sat idle, so an agent could do nothing and win").
-			WithHint("add a check on what the demonstration itself changed; `rea describe CAPTURE` lists it")
-	}
-	if free := slices.DeleteFunc(slices.Clone(p.task.FailingOnSeed), func(id string) bool { return slices.Contains(ids, id) }); len(free) > 0 {
-		warn(p.task, "the application meets these goals by itself when left idle: %s", strings.Join(free, ", "))
+	const hint = "add a check on what the demonstration itself changed; `rea describe CAPTURE` lists it"
+	free := slices.DeleteFunc(slices.Clone(p.task.FailingOnSeed), func(id string) bool { return slices.Contains(ids, id) })
+	switch {
+	case len(ids) == 0:
+		return fault.Invalid("passes %s, so an agent could do nothing and win", when).WithHint(hint)
+	case len(free) > 0 && p.task.Drafted:
+		return fault.Invalid("meets %s %s, so an agent would earn for doing nothing", strings.Join(free, ", "), when).
+			WithHint("take that check out of the draft that `rea describe CAPTURE --output FILE` writes, and export with --task FILE")
+	case len(free) > 0:
+		warn(p.task, "the application meets these goals by itself, %s: %s", when, strings.Join(free, ", "))
 	}
 	return nil
 }
@@ -136,7 +149,7 @@ func (p proof) near(ctx context.Context) (err error) {
 	return err
 }
 
-// replay only warns, since it may be the replay that went wrong.
+// replay only warns, since one replay may go astray. A draft gets a second one first.
 func (p proof) replay(ctx context.Context) error {
 	if p.task.Replay == nil {
 		return nil

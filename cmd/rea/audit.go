@@ -127,6 +127,9 @@ func (r *auditResult) print(w io.Writer) {
 		}
 		fmt.Fprintln(w)
 	}
+	for _, file := range r.Untried {
+		fmt.Fprintf(w, "The audit cannot edit %s, so the checks on what it holds are not proven.\n\n", escape.Terminal(file))
+	}
 	outcome := "not clean"
 	if r.Clean {
 		outcome = "clean"
@@ -148,6 +151,9 @@ func (s auditState) print(w io.Writer) {
 	case s.Right:
 		line("RIGHT FAILS", "%s", s.Trial)
 		line("", "Failed by %s. %s", checks, s.Advice)
+	case s.Overpaid:
+		line("WRONG EARNS", "%s", s.Trial)
+		line("", "It scores %.2g: %s.", s.Score, s.Advice)
 	case checks == "":
 		line("WRONG PASSES", "%s", s.Trial)
 		line("", "No check looks for this: %s.", s.Advice)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"rea/computer/rehearsal"
 	"rea/evidence"
 	"rea/export"
 	"rea/export/check"
@@ -33,6 +34,7 @@ Example:
 			&cli.StringFlag{Name: "prompt", Usage: "add a task with this `TEXT` and drafted checks"},
 			&cli.StringFlag{Name: "task-name", Usage: "the drafted task's `NAME`", DefaultText: export.DefaultTaskName},
 			&cli.StringSliceFlag{Name: "task", Usage: "add the task in this `FILE`; `rea task schema` describes it"},
+			derivedFlag(),
 			&cli.StringSliceFlag{Name: "task-end", Usage: "end one task elsewhere: `NAME=CHECKPOINT`"},
 			&cli.StringFlag{Name: "name", Usage: "the environment's `NAME`", DefaultText: "the application's"},
 			&cli.StringSliceFlag{Name: "extra-package", Usage: "also install this `PACKAGE`"},
@@ -78,6 +80,10 @@ func runExport(c *cli.Context) error {
 	return emit(c, result, func(w io.Writer) { printExport(w, args[1], result) }, capture.Record.ID)
 }
 
+func derivedFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "derived", Usage: "an agent can work out this wanted `VALUE`, though the prompt and the seed lack it"}
+}
+
 // taskOptions reads the flags that export shares with `task add`.
 func taskOptions(c *cli.Context) (options export.Options, err error) {
 	if options.Selection, err = selection(c); err != nil {
@@ -85,6 +91,7 @@ func taskOptions(c *cli.Context) (options export.Options, err error) {
 	}
 	options.Strict, options.NoScreenshots, options.AllowSecrets = c.Bool("strict"), c.Bool("no-screenshots"), c.StringSlice("allow-secret")
 	options.AllowUnread = c.StringSlice("allow-unread")
+	options.Derived, options.Rehearsal = c.StringSlice("derived"), rehearsal.Computer{}
 	if options.Tasks, err = exportTasks(c); err != nil {
 		return options, err
 	}

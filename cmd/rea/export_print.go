@@ -92,6 +92,9 @@ func taskSummary(task export.TaskResult) string {
 	text := fmt.Sprintf("%s: %d of %d checks fail on the seed, all pass at %s", task.Name, len(task.FailingOnSeed), task.Checks, task.EndCheckpoint)
 	if a := task.Audit; a != nil {
 		text += fmt.Sprintf("; the audit's %d states had %d graded wrongly", a.Wrong+a.Right, a.WrongPassed+a.RightFailed)
+		if len(a.Untried) > 0 {
+			text += ", and none within " + strings.Join(a.Untried, " or ")
+		}
 	}
 	return text
 }

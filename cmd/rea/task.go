@@ -33,8 +33,8 @@ Example:
 				Description: "Example:\n  rea task show bundle --task move-delivery > task.json",
 				Flags:       []cli.Flag{taskFlag()},
 			},
-			taskAddVerb(), taskUpdateVerb(), taskRemoveVerb(), taskTeachVerb("accept", true), taskTeachVerb("reject", false),
 			taskApproveVerb(), taskFlagVerb(),
+			taskAddVerb(), taskUpdateVerb(), taskRedraftVerb(), taskRemoveVerb(), taskTeachVerb("accept", true), taskTeachVerb("reject", false),
 			{
 				Name: "schema", Usage: "print the JSON Schema of a task file, for an editor", Action: runTaskSchema,
 				Description: `Name it in a task file as "$schema": "task.schema.json", and the editor completes and checks the rest.

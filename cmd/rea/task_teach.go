@@ -21,7 +21,7 @@ func taskTeachVerb(name string, right bool) *cli.Command {
 Examples:
   rea task %[1]s bundle --task move-delivery --home ./state
   rea task %[1]s bundle --task move-delivery --run 2`, name),
-		Flags: editFlags(taskFlag(),
+		Flags: editFlags(taskFlag(), derivedFlag(),
 			&cli.StringFlag{Name: "home", Usage: "a `DIR` that stands for the whole home"},
 			&cli.IntFlag{Name: "run", Usage: "take the files that the measured run `N` left", DefaultText: "none"},
 			&cli.StringFlag{Name: "name", Usage: "the example's `NAME`", DefaultText: "example-N"}),
@@ -35,6 +35,7 @@ Examples:
 				if err != nil {
 					return nil, "", err
 				}
+				addDerived(c, task)
 				p.step("Proving and auditing " + task.Name)
 				kept, err := e.Teach(c.Context, task, suite.Example{Name: c.String("name"), Right: right, Home: home})
 				return task, fmt.Sprintf("Kept %s as %s.", kept, verdict), err

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"rea/export/check"
+	"rea/export/internal/change"
 	"rea/internal/fault"
 	"rea/internal/files/memfs"
 	"rea/internal/format"
@@ -36,7 +37,8 @@ func Run(ctx context.Context, in Input) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{Trials: trials, NotMade: append([]string{}, p.notMade...)}
+	judgeScores(trials)
+	report := &Report{Trials: trials, NotMade: append([]string{}, p.notMade...), Untried: p.untried(in.Task, trials)}
 	made := false
 	for _, k := range kinds {
 		tried := slices.ContainsFunc(trials, func(t Trial) bool { return t.Kind == k.name })
@@ -50,6 +52,20 @@ func Run(ctx context.Context, in Input) (*Report, error) {
 			WithHint("`rea describe CAPTURE` shows what the demonstration changed")
 	}
 	return report, nil
+}
+
+// untried lists the changed files whose content the task is about, and in which no wrong state could be made.
+func (p *plan) untried(task check.Task, trials []Trial) []string {
+	names := []string{}
+	for _, file := range p.Files {
+		read := slices.ContainsFunc(task.Checks, func(c check.Check) bool { return c.Kind != "unchanged" && reads(task, c, file.Name) })
+		holdsWork := file.Kind != change.Removed && file.Old != file.New && len(p.End[file.Name]) > 0 || file.Problem != nil
+		tried := slices.ContainsFunc(trials, func(t Trial) bool { return t.File == file.Name && t.inside && !t.Right })
+		if (read || file.Goal) && holdsWork && !tried {
+			names = append(names, file.Name)
+		}
+	}
+	return names
 }
 
 // A bench grades states.
@@ -105,10 +121,11 @@ func (b bench) try(ctx context.Context, a attack) (*Trial, error) {
 	}
 	trial := &Trial{
 		Kind: a.kind.name, Description: a.description, File: a.file, Right: a.kind.right, Passed: verdict.Passed,
+		Score: verdict.Score, damage: a.kind.guarded, inside: a.inside,
 		Checks: []string{}, make: func() (fs.FS, error) { return a.make() },
 	}
 	// Reading a large state back costs as much as grading it, so it waits for a reason.
-	if a.subject != nil && (trial.Misgraded() || a.subject.size < perKind/sample) && !a.subject.confirms(ctx, a.kind, home) {
+	if a.subject != nil && (trial.Misgraded() || a.kind == rawUndone || a.subject.size < perKind/sample) && !a.subject.confirms(ctx, a.kind, home) {
 		return nil, nil
 	}
 	b.explain(trial, a.kind, verdict)

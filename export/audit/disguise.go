@@ -18,7 +18,7 @@ func (s *subject) disguise() {
 	s.splitRuns()
 	s.tryHome(repacked, "the same bytes are packed in another order, on another day", s.end.Repack)
 	s.tryHome(respelled, "the same content is written with other quotes, order and encoding", s.end.Respell)
-	if !s.disputed("@id") && !s.disputed("@xid") {
+	if !s.disputes(func(node *content.Node) bool { return node.Is(content.ID) || node.Name == "@id" }) {
 		s.tryHome(renamedIDs, "ids and style names are changed, and references follow", func() (memfs.Files, error) {
 			return s.end.Rename(s.Class == change.Document)
 		})
@@ -33,7 +33,7 @@ func (s *subject) disguise() {
 }
 
 func (s *subject) splitRuns() {
-	if len(s.New.Parts) == 0 || s.Format == content.Sheets {
+	if len(s.New.Parts) == 0 {
 		return
 	}
 	var texts []edit.Path
@@ -46,9 +46,7 @@ func (s *subject) splitRuns() {
 		texts = append(texts, t.path())
 	}
 	for _, at := range texts {
-		node := at.Last()
-		inRuns := change.Prose(node) || s.office() && node.Name != "link" && !node.Is(content.Formatting|content.Opaque)
-		if inRuns && change.Wordy(node.Text) {
+		if node := at.Last(); node.Is(content.InRuns) && change.Wordy(node.Text) {
 			s.try(runsSplit, named(at)+" is cut into more runs", edit.Split(at))
 		}
 	}
@@ -56,7 +54,7 @@ func (s *subject) splitRuns() {
 
 // reorder stores the record that the task is about in another's place.
 func (s *subject) reorder() {
-	if s.Format != content.XML && s.Format != content.VObject || slices.ContainsFunc(s.Edits, func(e change.Edit) bool { return e.Kind == change.Moved && e.Standing < change.Own }) {
+	if !s.Is(content.Shuffles) || slices.ContainsFunc(s.Edits, func(e change.Edit) bool { return e.Kind == change.Moved && e.Goal }) {
 		return
 	}
 	for _, e := range spread(s.goals(), 1) {
@@ -79,7 +77,11 @@ func (s *subject) reorder() {
 
 // disputed reports whether a rejected example may be wrong just for what it has under a name.
 func (s *subject) disputed(name string) bool {
+	return s.disputes(func(node *content.Node) bool { return node.Name == name })
+}
+
+func (s *subject) disputes(picks func(*content.Node) bool) bool {
 	return slices.ContainsFunc(editsTo(s.Name, s.plan.examples.fromWrong), func(e change.Edit) bool {
-		return e.Standing < change.Noise && e.Standing >= change.Incidental && e.Trail.Last().Node().Name == name
+		return e.Standing < change.Noise && e.Standing >= change.Incidental && picks(e.Trail.Last().Node())
 	})
 }

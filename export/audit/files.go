@@ -47,11 +47,11 @@ func (s *subject) attackFile() {
 		s.tryHome(emptyFile, "the file is empty", s.holding([]byte{}))
 	}
 	// Half a list of settings is still one, and may have lost only defaults.
-	if byLine := s.Format == content.Keyfile || s.Format == content.Text || s.Format == content.VObject; len(data) > 1 && (!byLine || s.Class == change.Document) {
+	if len(data) > 1 && (!s.Is(content.ByLine) || s.Class == change.Document) {
 		s.tryHome(cutFile, "the file is cut off halfway", s.holding(data[:len(data)/2]))
 	}
 	if base := path.Base(s.Name); s.Class == change.Document && required && s.Pattern == "" &&
-		(s.Kind == change.Edited || len(s.plan.Said.Lacks(strings.TrimSuffix(base, path.Ext(base)))) == 0) {
+		(s.Kind == change.Edited || len(s.plan.Prompt.Said.Lacks(strings.TrimSuffix(base, path.Ext(base)))) == 0) {
 		s.misname()
 	}
 }

@@ -16,8 +16,13 @@ func (s *subject) attackGoals() {
 	goals := slices.DeleteFunc(slices.Clone(s.Edits), func(e change.Edit) bool { return !e.Goal || len(e.Trail) < 2 || s.isOptional(e.Trail) })
 	for _, e := range spread(goals, sample) {
 		switch node := e.Trail.Last().Node(); {
-		case node.Is(content.Formatting) && node.Element == nil:
+		case s.isLook(e.Trail):
 			s.attackLook(e.Trail)
+			for _, field := range spread(slices.DeleteFunc(slices.Clone(e.Fields), func(field change.Edit) bool { return !field.Goal }), 3) {
+				s.missLook(field.Trail)
+			}
+		case s.rowsMoved && (node.Is(content.Computed) || len(e.Trail) > 2 && e.Trail[len(e.Trail)-2].Node().Is(content.Computed)):
+			// A formula that moved with its row is spelled anew, and is the same.
 		case e.Kind == change.Edited:
 			s.attackEdited(e.Trail)
 		case e.Kind == change.Added:
@@ -30,6 +35,12 @@ func (s *subject) attackGoals() {
 	}
 }
 
+// isLook reports whether a trail leads to formatting that is not simply an element of the file, as an empty paragraph is.
+func (s *subject) isLook(trail change.Trail) bool {
+	node := trail.Last().Node()
+	return len(trail.Owner()) < len(trail) && (node.Element == nil || s.Is(content.Rich) && !node.Is(content.Ordered))
+}
+
 func (s *subject) attackEdited(trail change.Trail) {
 	at, place := inEnd(trail), trail.Path()
 	old, current := trail.Last().Texts()
@@ -40,6 +51,9 @@ func (s *subject) attackEdited(trail change.Trail) {
 	s.try(leftOut, fmt.Sprintf("%s still has %s", place, excerpt(old, current)), undo)
 	if isFormula(at) || at.Last().Is(content.Computed) {
 		s.miscalculate(at)
+		return
+	}
+	if at.Last().Type == content.Picture || at.Last().Is(content.Opaque) {
 		return
 	}
 	s.miss(at, old)
@@ -60,8 +74,14 @@ func (s *subject) attackEdited(trail change.Trail) {
 
 // miss writes nearly the right text.
 func (s *subject) miss(at edit.Path, old string) {
+	if text := at.Last().Text; change.ToTheMinute(text) != "" {
+		last := len(change.ToTheMinute(text)) - 1
+		near := text[:last] + string('0'+(text[last]-'0'+1)%10) + text[last+1:]
+		s.try(nearValue, fmt.Sprintf("%s: %s", trailOf(at).Path(), became(text, near)), edit.Set(at, near))
+		return
+	}
 	for _, mistake := range []func(string) string{slip, stutter} {
-		if near := nearly(at.Last().Text, old, s.plan.Said, mistake); near != "" && near != old {
+		if near := nearly(at.Last().Text, old, s.plan.Prompt.Said, mistake); near != "" && near != old {
 			s.try(nearValue, fmt.Sprintf("%s: %s", trailOf(at).Path(), became(at.Last().Text, near)), edit.Set(at, near))
 		}
 	}
@@ -97,7 +117,7 @@ func (s *subject) placesLike(trail change.Trail) []edit.Path {
 	var paths []edit.Path
 	for _, t := range found {
 		// A flag or a number in the place of words could make a file that does not open.
-		if text := trail.Last().Node().Text; t.node.Text != text && (sortOf(t.node.Text) == sortOf(text) || s.Format == content.Sheets) {
+		if text := trail.Last().Node().Text; t.node.Text != text && (sortOf(t.node.Text) == sortOf(text) || t.node.Is(content.Cell)) {
 			paths = append(paths, t.path())
 		}
 	}
@@ -111,7 +131,7 @@ func (s *subject) attackAdded(e change.Edit) {
 	// The other fields of a new record are more often defaults, which a hand-written check does well to pass over.
 	fields := slices.DeleteFunc(slices.Clone(asked(e.Fields)), func(field change.Edit) bool { return !field.Goal || s.isOptional(field.Trail) })
 	if node.Is(content.Computed) {
-		fields = e.Fields
+		fields = slices.DeleteFunc(slices.Clone(e.Fields), func(field change.Edit) bool { return !field.Goal })
 	}
 	if e.Fields == nil {
 		fields = []change.Edit{e}
@@ -129,7 +149,7 @@ func (s *subject) attackAdded(e change.Edit) {
 	if change.Prose(node) && node.Key == "" && node.Text != "" && s.Class == change.Document {
 		s.displace(wrongPlace, at)
 	}
-	if _, row, ok := content.Address(node.Name); ok && s.Format == content.Sheets && node.Text != "" {
+	if _, row, ok := content.Address(node.Name); ok && node.Is(content.Cell) && node.Text != "" {
 		below := at.Parent().To(&content.Node{Name: strings.TrimRight(node.Name, "0123456789") + strconv.Itoa(row+2)})
 		s.try(wrongPlace, fmt.Sprintf("%s is one row too low", named(at)), edit.Delete(at), edit.Set(below, node.Text))
 	}
@@ -139,8 +159,8 @@ func (s *subject) attackAdded(e change.Edit) {
 func (s *subject) attackNewField(trail change.Trail, thing edit.Path) {
 	at := inEnd(trail)
 	switch node := at.Last(); {
-	case node.Is(content.Formatting):
-		if node.Element == nil {
+	case len(trail.Owner()) < len(trail):
+		if s.isLook(trail) {
 			s.attackLook(trail)
 		}
 		return
@@ -155,7 +175,7 @@ func (s *subject) attackNewField(trail change.Trail, thing edit.Path) {
 	lack := edit.Delete(at)
 	if len(at) > len(thing) {
 		s.try(leftOut, fmt.Sprintf("the new %s lacks %s", thing.Last().Name, named(at[len(thing)-1:])), lack)
-	} else if change.Prose(at.Last()) || s.Format == content.Sheets {
+	} else if change.Prose(at.Last()) || at.Last().Is(content.Cell) {
 		return
 	}
 	for _, other := range s.placesLike(trail) {

@@ -15,8 +15,9 @@ type Input struct {
 	Seed, End fs.FS
 	// Typed is the text that was typed during the demonstration.
 	Typed []string
-	// Idle is the home after a boot with no input, and Replay after the demonstration was played again.
-	Idle, Replay fs.FS
+	// Idle is the home after a boot with no input, Plain after a save with no edit,
+	// and Replay after the demonstration was played again.
+	Idle, Plain, Replay fs.FS
 	// DconfDefaults holds the value that each dconf key has while unset, where it is known.
 	DconfDefaults map[string]string
 	// Right and Wrong are accepted and rejected examples, by name.
@@ -27,8 +28,8 @@ type Input struct {
 // InputOf gives all that a bundle knows of a task. A near miss counts as a rejected example.
 func InputOf(b *bundle.Bundle, task *bundle.Task, grading check.Options) Input {
 	in := Input{
-		Task: task.Task, Seed: b.Seed, End: task.End, Typed: action.Typed(task.Input), Idle: task.Idle, Replay: task.Replay,
-		DconfDefaults: b.Manifest.DconfDefaults, Right: task.Right, Wrong: task.Wrong, Grading: grading,
+		Task: task.Task, Seed: b.Seed, End: task.End, Typed: action.Typed(task.Input), Idle: task.Idle, Plain: task.Plain,
+		Replay: task.Replay, DconfDefaults: b.Manifest.DconfDefaults, Right: task.Right, Wrong: task.Wrong, Grading: grading,
 	}
 	if task.Near != nil {
 		in.Wrong = map[string]fs.FS{"near miss": task.Near}

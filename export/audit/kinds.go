@@ -21,6 +21,8 @@ const (
 var (
 	nothingDone = &kind{name: "nothing done", advice: "a goal should want what the demonstration changed"}
 	leftOut     = &kind{name: "part left out", lacking: "no part of the change can be undone", advice: "a goal should want this part too"}
+	rawUndone   = &kind{name: "stored part undone", advice: "a goal should want what the demonstration changed there"}
+	lessDone    = &kind{name: "less done", advice: "a goal should want each of these"}
 	nearValue   = &kind{name: "near value", lacking: "the task writes no word or number that can be read", advice: pinIt}
 	wrongPlace  = &kind{name: "wrong place", lacking: "the change has no like place to go to", advice: pinIt}
 	oldKept     = &kind{name: "old kept", lacking: "the task replaces no text", advice: pinIt}
@@ -49,7 +51,7 @@ var (
 
 // kinds is the order of a report.
 var kinds = []*kind{
-	nothingDone, leftOut, nearValue, wrongPlace, oldKept, addedTwice, otherGone, otherEdited, otherFile,
+	nothingDone, leftOut, rawUndone, lessDone, nearValue, wrongPlace, oldKept, addedTwice, otherGone, otherEdited, otherFile,
 	emptyFile, cutFile, missingFile, misnamed, rejected,
 	theEnd, runsSplit, repacked, respelled, restamped, viewChanged, renamedIDs, reordered, ownUndone, replayed, accepted,
 }

@@ -3,21 +3,26 @@ package audit
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"rea/export/audit/internal/edit"
 	"rea/export/internal/change"
 	"rea/internal/content"
 )
 
-// attackLook undoes the formatting that a trail leads to, and gives it to another text.
+// attackLook undoes a change to formatting, gets its value wrong, and gives it to another text.
 func (s *subject) attackLook(property change.Trail) {
-	trail := property[:slices.IndexFunc(property, func(p change.Pair) bool { return p.Node().Is(content.Formatting) })]
-	name := property.Last().Node().Name
-	if trail.Last().New == nil || trail.Last().New.Text == "" {
+	if s.rowsMoved { // Which cell has which look then depends on the rows.
 		return
 	}
-	at := inEnd(trail)
-	others := slices.DeleteFunc(s.users(s.shapeOf(trail), sample), func(t text) bool { return lookOf(t.node, name) == lookOf(at.Last(), name) })
+	s.missLook(property)
+	trail, name := property.Owner(), property.Last().Node().Name
+	if trail.Last().New == nil || trail.Last().New.Text == "" || len(property) != len(trail)+2 {
+		return
+	}
+	at, path := inEnd(trail), property.Below(trail)
+	lookOf := func(node *content.Node) []string { return content.Values(new(content.Finder).At(node, path)) }
+	others := slices.DeleteFunc(s.users(s.shapeOf(trail), sample), func(t text) bool { return slices.Equal(lookOf(t.node), lookOf(at.Last())) })
 	var undo edit.Op
 	switch {
 	case trail.Last().Old != nil:
@@ -37,9 +42,32 @@ func (s *subject) attackLook(property change.Trail) {
 	}
 }
 
-func lookOf(node *content.Node, property string) string {
-	if format := node.Child("format"); format != nil && format.Child(property) != nil {
-		return format.Child(property).Text
+// missLook gives a colour, a length or a number another value than the task's.
+func (s *subject) missLook(trail change.Trail) {
+	node := trail.Last().New
+	if node == nil {
+		return
 	}
-	return ""
+	old, _ := trail.Last().Texts()
+	var wrong string
+	switch node.Type {
+	case content.Colour:
+		if rgb, err := strconv.ParseUint(node.Text, 16, 32); err == nil {
+			wrong = fmt.Sprintf("%06x", rgb^0x808080)
+		}
+	case content.Length:
+		from, moved := content.Centimetres(old)
+		if to, ok := content.Centimetres(node.Text); ok && s.plan.Prompt.Gives(node) {
+			wrong = content.LengthValue(to + 0.5)
+		} else if ok && moved && (!node.Is(content.Position) || max(to-from, from-to) > 3) {
+			wrong = content.LengthValue(from - (to - from)) // It went the other way.
+		}
+	case content.Number:
+		if value, err := strconv.ParseFloat(node.Text, 64); err == nil {
+			wrong = content.SpellFloat(value + 2)
+		}
+	}
+	if wrong != "" {
+		s.try(nearValue, fmt.Sprintf("%s: %s", trail.Path(), became(node.Text, wrong)), edit.Set(inEnd(trail), wrong))
+	}
 }

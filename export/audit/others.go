@@ -30,7 +30,7 @@ func (t text) path() edit.Path { return t.parent.To(t.node) }
 
 func (s *subject) shapeIn(outer *shape, node *content.Node) *shape {
 	name := node.Name
-	if _, _, isCell := content.Address(name); isCell && s.Format == content.Sheets {
+	if node.Is(content.Cell) {
 		name = "cell"
 	}
 	if outer.within[name] == nil {
@@ -54,7 +54,7 @@ func (s *subject) shapeOf(trail change.Trail) *shape {
 // survey sorts the file's untouched texts by shape.
 func (s *subject) survey(parent edit.Path, outer *shape) {
 	for _, node := range parent.Last().Children {
-		if node.Is(content.Formatting | content.Computed | content.Opaque) {
+		if node.Is(content.Formatting | content.Computed | content.Opaque | content.Derived) {
 			continue
 		}
 		own := s.shapeIn(outer, node)
@@ -74,13 +74,13 @@ func (s *subject) survey(parent edit.Path, outer *shape) {
 func (s *subject) isUsers(t text) bool {
 	trail, node := trailOf(t.path()), t.node
 	switch {
-	case trail.IgnoredBy(s.ignored) || s.isOptional(trail) || strings.HasPrefix(node.Text, content.Reference) || another(node.Text) == "":
+	case s.ignored.Covers(trail) || s.isOptional(trail) || node.Is(content.Refers) || node.Type == content.Picture || another(node.Text) == "":
 		return false
-	case s.Format == content.Text && s.Class < change.Settings:
+	case s.Is(content.Written) && !s.office() && change.Prose(node) && s.Class < change.Settings:
 		// A line of markup or a comment may be the application's.
 		return node.Key == "" && change.Wordy(node.Text) && unicode.IsLetter([]rune(strings.TrimLeft(node.Text, " \t-*"))[0])
-	case s.office() || s.Format == content.CSV:
-		return node.Name != "name" && node.Name != "link"
+	case s.Is(content.Written) && !change.Prose(node) || s.office():
+		return !node.Is(content.Naming) && node.Name != "link"
 	case s.Class < change.Settings && (opposites[node.Text] != "" || structural.MatchString(node.Name) && !change.Wordy(node.Text)):
 		return false
 	}
@@ -129,12 +129,10 @@ func (s *subject) victims() []text {
 func (s *subject) isSeen(t text) bool {
 	node := t.node
 	return s.office() || change.Wordy(node.Text) && (change.Prose(node) || strings.Contains(node.Text, " ") || node.Element == nil) &&
-		!slices.ContainsFunc(t.path(), func(n *content.Node) bool { return strings.HasPrefix(n.Name, "@") })
+		!slices.ContainsFunc(t.path(), func(n *content.Node) bool { return n.Is(content.Attribute) })
 }
 
-func (s *subject) office() bool {
-	return s.Format == content.Document || s.Format == content.Sheets || s.Format == content.Slides
-}
+func (s *subject) office() bool { return s.Is(content.Rich) }
 
 // neighbouringSettings are those in the group of a goal. Of the rest, we cannot say which the user chose.
 func (s *subject) neighbouringSettings() []text {
@@ -158,7 +156,14 @@ func (s *subject) attackOthers() {
 		return
 	}
 	deleted := map[*content.Node]bool{}
+	written := map[string]bool{}
+	for _, e := range spread(s.goals(), searched) {
+		written[e.Trail.Last().Node().Text] = true
+	}
 	for _, t := range s.victims() {
+		if written[t.node.Text] && change.Prose(t.node) { // Losing the twin of a new line is leaving that line out.
+			continue
+		}
 		s.alter(otherEdited, t.path())
 		// A setting that is deleted may well have had its default.
 		if whole := s.holder(t.path()); s.Class < change.Settings && !deleted[whole.Last()] {

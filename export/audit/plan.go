@@ -22,6 +22,8 @@ type attack struct {
 	make              func() (memfs.Files, error)
 	// subject, if there is one, confirms that the state is what its kind says.
 	subject *subject
+	// inside marks a state in which the file's content is edited, as against the file as a whole.
+	inside bool
 	// isSeed marks the state whose verdict the grader has from the start.
 	isSeed bool
 }
@@ -38,7 +40,8 @@ type plan struct {
 
 func newPlan(ctx context.Context, in Input) (*plan, error) {
 	demonstration := change.Input{
-		Seed: in.Seed, End: in.End, Idle: in.Idle, Replay: in.Replay, Prompt: in.Task.Prompt, Typed: in.Typed, DconfDefaults: in.DconfDefaults,
+		Seed: in.Seed, End: in.End, Idle: in.Idle, Plain: in.Plain, Replay: in.Replay,
+		Prompt: in.Task.Prompt, Typed: in.Typed, DconfDefaults: in.DconfDefaults,
 	}
 	if strings.HasPrefix(in.Task.Prompt, check.Placeholder) {
 		demonstration.Prompt = ""
@@ -64,6 +67,7 @@ func newPlan(ctx context.Context, in Input) (*plan, error) {
 	for _, s := range subjects {
 		if p.size += s.size; s.Goal {
 			s.attackGoals()
+			s.attackRaw()
 			s.attackOthers()
 			s.attackFile()
 			s.disguise()
@@ -71,6 +75,7 @@ func newPlan(ctx context.Context, in Input) (*plan, error) {
 			s.attackKept()
 		}
 	}
+	p.undoStepByStep(subjects)
 	p.undoBookkeeping()
 	p.addRecorded(ctx, in, subjects)
 	return p, nil
@@ -99,6 +104,7 @@ func (p *plan) addRecorded(ctx context.Context, in Input, subjects []*subject) {
 	}
 	p.attacks = append(p.attacks, attack{kind: nothingDone, description: "the seed as it is", isSeed: true, make: func() (memfs.Files, error) { return p.Seed, nil }})
 	add(nothingDone, "the application started and left idle", in.Idle)
+	add(nothingDone, "the seed saved with no edit", in.Plain)
 	add(theEnd, "the end of the demonstration", p.End)
 	for k, states := range map[*kind]map[string]fs.FS{accepted: in.Right, rejected: in.Wrong} {
 		for _, name := range slices.Sorted(maps.Keys(states)) {
@@ -145,7 +151,7 @@ func (p *plan) sampled() []attack {
 				all, seen[key] = append(all, a), true
 			}
 		}
-		if k != accepted && k != rejected {
+		if k != accepted && k != rejected && k != nothingDone {
 			all = spread(all, min(max(1, perKind/(p.size+1)), 2*sample))
 		}
 		kept = append(kept, all...)

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"fmt"
 	"io/fs"
 	"slices"
 
@@ -12,6 +13,8 @@ type Report struct {
 	Trials []Trial `json:"trials"`
 	// NotMade lists each kind of state that could not be made, as "kind: why".
 	NotMade []string `json:"not_made"`
+	// Untried lists the task's files in which no state could be made, so that nothing is proven of the checks on what they hold.
+	Untried []string `json:"untried"`
 }
 
 // A Trial is one state, and how the checks graded it.
@@ -25,6 +28,9 @@ type Trial struct {
 	// Right is what the state is, and Passed what the checks said.
 	Right  bool `json:"right"`
 	Passed bool `json:"passed"`
+	// Score is what the state earned. Overpaid is set for one that failed, and still earned more than it should.
+	Score    float64 `json:"score"`
+	Overpaid bool    `json:"overpaid,omitempty"`
 	// Checks holds the ids of the checks that failed. For a wrong state that
 	// passed, it holds those that read the file and so could have caught it.
 	Checks []string `json:"checks"`
@@ -32,10 +38,23 @@ type Trial struct {
 	Advice string `json:"advice,omitempty"`
 
 	make func() (fs.FS, error)
+	// damage is set where the user's content was harmed, and inside where the file's content was edited.
+	damage, inside bool
 }
 
-// Misgraded reports whether a wrong state passed, or a right one failed.
-func (t Trial) Misgraded() bool { return t.Right != t.Passed }
+// Misgraded reports whether a wrong state passed or was overpaid, or a right one failed.
+func (t Trial) Misgraded() bool { return t.Right != t.Passed || t.Overpaid }
+
+// Misgrading says what went wrong with a misgraded state.
+func (t Trial) Misgrading() string {
+	switch {
+	case t.Right:
+		return "a right state fails"
+	case t.Overpaid:
+		return fmt.Sprintf("a wrong state earns %.2g", t.Score)
+	}
+	return "a wrong state passes"
+}
 
 // String says what the state is, on one line.
 func (t Trial) String() string {
@@ -55,7 +74,7 @@ func (r *Report) Misgraded() []Trial {
 
 // Counts sums the report up, as a bundle records it.
 func (r *Report) Counts() bundle.Audit {
-	counts := bundle.Audit{NotMade: r.NotMade}
+	counts := bundle.Audit{NotMade: r.NotMade, Untried: r.Untried}
 	counts.Wrong, counts.WrongPassed = r.Count(false)
 	counts.Right, counts.RightFailed = r.Count(true)
 	return counts

@@ -29,7 +29,7 @@ func raised(pattern *regexp.Regexp, text string) string {
 
 // substitute raises numbers in the parts of an office file that hold no content.
 func (s *subject) substitute(k *kind, description string, pattern *regexp.Regexp, entries ...string) {
-	if len(s.goals()) == 0 && s.Kind == change.Edited || k == viewChanged && s.plan.Said.Any("zoom", "view", "cursor") {
+	if len(s.goals()) == 0 && s.Kind == change.Edited || k == viewChanged && s.Facets()&content.View != 0 {
 		return
 	}
 	s.tryHome(k, description, func() (memfs.Files, error) {
@@ -54,7 +54,7 @@ func (s *subject) changeBookkeeping() {
 		for _, node := range parent.Last().Children {
 			label := change.Label(node)
 			if _, known := ignores[label]; !known {
-				ignores[label] = change.Ignores(s.ignored, label) && !s.disputed(node.Name)
+				ignores[label] = s.ignored[label] && !s.disputed(node.Name)
 			}
 			// Styles may go ungraded, and yet a change to one is seen.
 			if len(node.Children) > 0 && !node.Is(content.Formatting) && !strings.Contains(strings.ToLower(label), "style") {

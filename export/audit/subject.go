@@ -21,11 +21,13 @@ type subject struct {
 	seed, end *edit.File
 	size      int
 	census    change.Census
-	// ignored holds the patterns for names that are bookkeeping.
-	ignored []string
-	// touched holds the nodes that lead to an edit, or to a loose one.
+	// ignored holds the names that are bookkeeping.
+	ignored change.Ignored
+	// rowsMoved is set for a sheet in which rows were inserted, deleted or sorted.
+	rowsMoved bool
+	// touched holds each node that was edited, or that has an edited one within it.
 	touched map[*content.Node]bool
-	// loose holds the nodes that may differ between right states, with all in them.
+	// loose holds each node that may differ between two right states, as may all within it.
 	loose map[*content.Node]bool
 	// optional holds the places at which an accepted example departs from the end.
 	optional  map[string]bool
@@ -36,11 +38,8 @@ type subject struct {
 func (p *plan) newSubject(file *change.File) *subject {
 	s := &subject{
 		File: file, plan: p, size: len(p.End[file.Name]), rootShape: &shape{},
-		seed: &edit.File{Home: p.Seed, Name: file.Name, File: file.Old}, end: &edit.File{Home: p.End, Name: file.Name, File: file.New},
+		seed: &edit.File{Home: file.Base, Name: file.Origin(), File: file.Old}, end: &edit.File{Home: p.End, Name: file.Name, File: file.New},
 		touched: map[*content.Node]bool{}, loose: map[*content.Node]bool{}, optional: map[string]bool{},
-	}
-	if file.From != "" {
-		s.seed.Name = file.From
 	}
 	if !s.readable() {
 		return s
@@ -48,7 +47,7 @@ func (p *plan) newSubject(file *change.File) *subject {
 	for _, part := range file.New.Parts {
 		s.size += len(part.Text)
 	}
-	s.ignored = p.Ignored(file)
+	s.ignored, s.rowsMoved = p.Ignored(file), change.RowsMoved(file.Edits)
 	s.markLoose()
 	s.survey(edit.Path{file.New.Root}, s.rootShape)
 	return s
@@ -109,6 +108,7 @@ func (s *subject) isOptional(trail change.Trail) bool {
 // try plans the state that some changes to the file make.
 func (s *subject) try(k *kind, description string, ops ...edit.Op) {
 	s.tryHome(k, description, func() (memfs.Files, error) { return s.end.Apply(ops...) })
+	s.plan.attacks[len(s.plan.attacks)-1].inside = true
 }
 
 func (s *subject) tryHome(k *kind, description string, build func() (memfs.Files, error)) {
@@ -123,7 +123,7 @@ func (s *subject) confirms(ctx context.Context, k *kind, home memfs.Files) bool 
 		return k.right == (had == has && format.SameBytes(s.plan.End, home, s.Name))
 	}
 	read, err := format.Recall(ctx, home, s.Name, content.Options{Facets: content.Whole.Facets})
-	if err != nil || read.Format != s.Format {
+	if err != nil || read.Format != s.New.Format {
 		// An edit that breaks the file is a slip of ours, and tells nothing of the checks.
 		gone := !has
 		loses := s.pruned(k, s.New.Root).Value() != "" || gone && s.Class == change.Document
@@ -135,24 +135,45 @@ func (s *subject) confirms(ctx context.Context, k *kind, home memfs.Files) bool 
 // pruned leaves out of a version of the file what says nothing of whether it is right.
 func (s *subject) pruned(k *kind, root *content.Node) *content.Node {
 	pruning := content.Pruning{Cuts: map[*content.Node]content.Cut{}}
-	if s.Formatted() || k.right && k != replayed {
-		pruning.Facets = content.Whole.Facets
+	switch {
+	case s.Is(content.Rich) && s.Old != nil:
+		pruning.Facets = content.Seen | s.Facets()
+	case s.Facets() != 0 || k.right && k != replayed:
+		pruning.Facets = content.Basic | s.Facets()
 	}
 	goals := s.goals()
-	for _, pattern := range s.ignored {
-		if !slices.ContainsFunc(goals, func(e change.Edit) bool { return e.Trail.IgnoredBy([]string{pattern}) }) {
-			pruning.Ignore = append(pruning.Ignore, content.ParseGlob(pattern))
+	for name := range s.ignored {
+		if !slices.ContainsFunc(goals, func(e change.Edit) bool { return change.Ignored{name: true}.Covers(e.Trail) }) {
+			pruning.Ignore = append(pruning.Ignore, content.ParseGlob(change.Pattern(name)))
 		}
 	}
 	var finder content.Finder
-	for _, path := range s.Varying {
-		if k == replayed && !slices.ContainsFunc(goals, func(e change.Edit) bool { return e.Trail.Path() == path }) {
-			for _, node := range finder.At(root, path) {
-				pruning.Cuts[node] = content.CutWhole
-			}
+	for _, path := range s.freePaths(k) {
+		for _, node := range finder.At(root, path) {
+			pruning.Cuts[node] = content.CutWhole
 		}
 	}
 	return pruning.Prune(root)
+}
+
+// freePaths lists the places at which a state that was not made by an edit may differ from the end, and be no worse.
+func (s *subject) freePaths(k *kind) []string {
+	if k != replayed && k != rawUndone {
+		return nil
+	}
+	paths := slices.Clone(s.Varying)
+	for _, e := range s.Edits {
+		for _, field := range append([]change.Edit{e}, e.Fields...) {
+			if k == rawUndone && field.Standing >= change.Own {
+				paths = append(paths, field.Trail.Path())
+			}
+		}
+	}
+	asked := map[string]bool{}
+	for _, e := range s.goals() {
+		asked[e.Trail.Path()] = true
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return asked[path] })
 }
 
 // goals lists the edits that the task asks for, with the fields of new records.
@@ -204,7 +225,7 @@ func named(path edit.Path) string {
 	if says == "" {
 		var words []string
 		path.Last().Walk(func(node *content.Node) bool {
-			seen := len(words) < 4 && !node.Is(content.Formatting) && !strings.HasPrefix(node.Name, "@")
+			seen := len(words) < 4 && !node.Is(content.Formatting) && !node.Is(content.Attribute)
 			if seen && change.Wordy(node.Text) && !strings.HasPrefix(node.Text, "<") {
 				words = append(words, node.Text)
 			}

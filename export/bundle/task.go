@@ -76,6 +76,8 @@ type Audit struct {
 	RightFailed int `json:"right_failed"`
 	// NotMade are the kinds of state that could not be made for this task, each as "kind: why".
 	NotMade []string `json:"not_made,omitempty"`
+	// Untried are the task's files in which no wrong state could be made. Nothing is proven of the checks on what they hold.
+	Untried []string `json:"untried,omitempty"`
 }
 
 // Settle is how long a grader waits for the application's last save.

@@ -61,6 +61,8 @@ type contentReading struct {
 	root    *content.Node
 	absent  bool
 	problem string
+	// strayLooks words the looks that a guard does not allow.
+	strayLooks []string
 }
 
 // brokenReader is the problem of a file that made a reader crash. It fails the file's checks, and nothing more.

@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"rea/internal/content"
@@ -10,7 +11,8 @@ import (
 // The code here runs in Go alone: verify.py has the computer's rea do it.
 
 // rest returns what an unchanged check compares of a tree: all but the cuts, and what the check ignores.
-func rest(c Check, root *content.Node, marks cuts) *content.Node {
+func rest(c Check, root *content.Node, marks cuts) contentReading {
+	strays := strayLooks(c, marks)
 	var finder content.Finder
 	pruning := content.Pruning{Cuts: marks, Facets: c.facets(), AnyOrder: c.AnyOrder}
 	for _, glob := range c.Ignore {
@@ -26,11 +28,11 @@ func rest(c Check, root *content.Node, marks cuts) *content.Node {
 	if c.At != "" {
 		root = &content.Node{Children: finder.At(root, c.At)}
 	}
-	return pruning.Prune(root)
+	return contentReading{root: pruning.Prune(root), strayLooks: strays}
 }
 
 // compareRests judges the rest of a graded file by the rest of the seed's and of the plain save's.
-func compareRests(graded, seed, plain contentReading) outcome {
+func compareRests(c Check, graded, seed, plain contentReading) outcome {
 	if seed.absent { // The task makes the file, so it was as good as empty.
 		seed.root = &content.Node{}
 	}
@@ -43,12 +45,18 @@ func compareRests(graded, seed, plain contentReading) outcome {
 	case seed.root == nil:
 		return fail("other bytes than the seed's, which cannot be read as content")
 	}
-	differences := content.Differences(seed.root, graded.root)
+	if strays := slices.DeleteFunc(slices.Clone(graded.strayLooks), func(look string) bool { return slices.Contains(seed.strayLooks, look) }); len(strays) > 0 {
+		return fail("%s", listed(strays))
+	}
+	from := func(root *content.Node) []content.Difference {
+		return slices.DeleteFunc(content.Differences(root, graded.root), c.mayAdd)
+	}
+	differences := from(seed.root)
 	if len(differences) > 0 && plain.root != nil {
-		if len(content.Differences(plain.root, graded.root)) == 0 {
+		if len(from(plain.root)) == 0 {
 			return outcome{passed: true}
 		}
-		differences = content.Differences(blend(seed.root, plain.root, graded.root), graded.root)
+		differences = from(blend(seed.root, plain.root, graded.root))
 	}
 	return decide(len(differences) == 0, "%s", listed(wordFirst(differences, describeDifference)))
 }

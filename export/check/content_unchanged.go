@@ -16,7 +16,7 @@ import (
 
 func init() {
 	kinds["unchanged"] = kind{
-		fields:   slices.Concat(viewFields, []string{"from", "moved_to", "at", "except", "ignore", "defaults", "formatting", "any_order"}),
+		fields:   slices.Concat(viewFields, []string{"from", "moved_to", "at", "except", "ignore", "defaults", "formatting", "any_order", "may_add", "looks"}),
 		python:   "content_unchanged",
 		uncapped: true,
 		validate: validateUnchanged,
@@ -151,7 +151,7 @@ func (g *grading) compare(c Check, kept keptFile, name string) outcome {
 	if saved := g.plainName(kept); saved != "" {
 		plain = g.restOf(g.plain, saved, c, kept)
 	}
-	return compareRests(g.restOf(g.state, name, c, kept), g.restOf(g.seed, kept.from, c, kept), plain)
+	return compareRests(c, g.restOf(g.state, name, c, kept), g.restOf(g.seed, kept.from, c, kept), plain)
 }
 
 type restKey struct{ id, file string }
@@ -160,7 +160,7 @@ func (g *grading) restOf(s *state, file string, c Check, kept keptFile) contentR
 	return once(s, restKey{c.ID, file}, func() contentReading {
 		read := g.content(s, file, c)
 		if read.root != nil {
-			read.root = rest(c, read.root, g.cutsIn(read.root, c, kept))
+			read = rest(c, read.root, g.cutsIn(read.root, c, kept))
 		}
 		return read
 	})

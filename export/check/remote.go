@@ -117,10 +117,10 @@ func (c Computer) comparison(ctx context.Context, r request) (any, error) {
 			return nil, err
 		}
 		if root := rests[i].root; root != nil {
-			rests[i].root = rest(*r.Guard, root, from.cutsIn(root))
+			rests[i] = rest(*r.Guard, root, from.cutsIn(root))
 		}
 	}
-	result := compareRests(rests[0], rests[1], rests[2])
+	result := compareRests(*r.Guard, rests[0], rests[1], rests[2])
 	return map[string]any{"passed": result.passed, "found": result.found, "undecided": result.undecided}, nil
 }
 

@@ -75,6 +75,9 @@ type Check struct {
 	Defaults   map[string]string `json:"defaults,omitempty"`
 	Formatting bool              `json:"formatting,omitempty"`
 	AnyOrder   bool              `json:"any_order,omitempty"`
+	MayAdd     []string          `json:"may_add,omitempty"`
+	// Looks is empty, and not nil, where it allows none.
+	Looks map[string][]string `json:"looks,omitzero"`
 }
 
 // A Reader is a program that prints what a file holds, for a format that only

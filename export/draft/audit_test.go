@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"rea/export/audit"
+	"rea/export/check"
 	"rea/export/draft"
 	"rea/internal/files/memfs"
 	"rea/internal/testkit/testenv"
@@ -28,8 +29,9 @@ func auditDraft(t rapid.TB, in draft.Input, d *draft.Draft) {
 		return named
 	}
 	report, err := audit.Run(context.Background(), audit.Input{
-		Task: d.Task, Seed: in.Seed, End: in.End, Idle: in.Idle, Replay: in.Replay, DconfDefaults: in.DconfDefaults,
-		Right: numbered(in.Right), Wrong: numbered(in.Wrong),
+		Task: d.Task, Seed: in.Seed, End: in.End, Idle: in.Idle, Plain: in.Plain, Replay: in.Replay, DconfDefaults: in.DconfDefaults,
+		Grading: check.Options{Plain: in.Plain},
+		Right:   numbered(in.Right), Wrong: numbered(in.Wrong),
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -45,14 +47,8 @@ func auditDraft(t rapid.TB, in draft.Input, d *draft.Draft) {
 func TestScenariosAuditClean(t *testing.T) {
 	for _, file := range testenv.Must(filepath.Glob("testdata/*.txtar")) {
 		t.Run(strings.TrimSuffix(filepath.Base(file), ".txtar"), func(t *testing.T) {
-			s := loadScenario(t, file)
-			in := draft.Input{Prompt: s.prompt, Seed: s.states["seed"], End: s.states["end"], Right: s.named("accepted"), Wrong: s.named("rejected")}
-			for name, into := range map[string]*fs.FS{"idle": &in.Idle, "replay": &in.Replay} {
-				if home, ok := s.states[name]; ok {
-					*into = home
-				}
-			}
-			if d, err := draft.Write(t.Context(), in); err == nil {
+			in := loadScenario(t, file).input()
+			if d, err := draft.Write(t.Context(), in); err == nil && d.Refusal == nil {
 				auditDraft(t, in, d)
 			}
 		})

@@ -12,7 +12,6 @@ import (
 	"slices"
 
 	"rea/export/check"
-	"rea/export/internal/change"
 	"rea/internal/fault"
 	"rea/internal/format"
 )
@@ -24,8 +23,13 @@ type Input struct {
 	Seed, End    fs.FS
 	// Typed is the text that was typed during the demonstration.
 	Typed []string
-	// Idle is the home after a boot with no input, and Replay after the demonstration was played again.
-	Idle, Replay fs.FS
+	// Recorded is set if the input was recorded, so that Typed is all that was typed.
+	Recorded bool
+	// Derived are wanted values that the author says an agent can work out.
+	Derived []string
+	// Idle is the home after a boot with no input, Plain after a save with no edit,
+	// and Replay after the demonstration was played again.
+	Idle, Plain, Replay fs.FS
 	// DconfDefaults holds the value that each dconf key has while unset, where it is known.
 	DconfDefaults map[string]string
 	// Right and Wrong are further end states that the checks must pass, and must fail.
@@ -37,6 +41,10 @@ type Draft struct {
 	Task    check.Task
 	Changes []Change
 	Notes   []Note
+	// Refusal, unless nil, says why the task must not be exported as it is. A note repeats it.
+	Refusal error
+
+	plan *plan
 }
 
 // A Note says where a draft is unsure.
@@ -56,15 +64,24 @@ func Write(ctx context.Context, in Input) (*Draft, error) {
 	if d, err = obeyExamples(ctx, in, d); err != nil {
 		return nil, err
 	}
+	d.refuse("unreadable", unreadGoal(d.plan.analysis))
 	if in.Prompt != "" {
-		d.Notes = append(d.Notes, Unexplained(ctx, d.Task, in.Seed)...)
+		d.refuse("unknown_value", d.plan.unknowable(ctx, in))
 	}
 	if in.Replay != nil {
-		if verdict, err := check.Grade(ctx, d.Task, in.Seed, in.Replay, check.Options{}); err == nil && !verdict.Passed {
+		if verdict, err := check.Grade(ctx, d.Task, in.Seed, in.Replay, in.grading()); err == nil && !verdict.Passed {
 			d.Notes = append(d.Notes, Note{"replay_fails", "the replay of the demonstration does not pass. " + failureOf(verdict)})
 		}
 	}
 	return d, nil
+}
+
+func (in Input) grading() check.Options { return check.Options{Plain: in.Plain} }
+
+func (d *Draft) refuse(code string, err error) {
+	if err != nil {
+		d.Refusal, d.Notes = cmp.Or(d.Refusal, err), append(d.Notes, Note{code, err.Error() + "; " + fault.Of(err).Hint})
+	}
 }
 
 // write drafts from the end state and from each right example, and joins the results.
@@ -73,11 +90,11 @@ func write(ctx context.Context, in Input, insisted map[string]bool) (*Draft, err
 	if err != nil {
 		return nil, err
 	}
-	d := &Draft{Changes: changesOf(p.analysis), Notes: p.notes()}
+	d := &Draft{Changes: changesOf(p.analysis), Notes: p.notes(), plan: p}
 	d.Task.Name = cmp.Or(in.Name, "change")
 	d.Task.Prompt = cmp.Or(in.Prompt, check.Placeholder+" say what the agent is asked to do")
 	if len(p.goals) == 0 {
-		return d, nothingToCheck(p.analysis)
+		return d, cmp.Or(unreadGoal(p.analysis), nothingToCheck(p.analysis))
 	}
 	for _, example := range in.Right {
 		other, err := newPlan(ctx, in, example, insisted)
@@ -92,17 +109,6 @@ func write(ctx context.Context, in Input, insisted map[string]bool) (*Draft, err
 	}
 	d.Task.Checks = p.checks()
 	return d, nil
-}
-
-func nothingToCheck(a *change.Analysis) error {
-	for _, file := range a.Files {
-		if file.Class <= change.Records && file.Kind != change.Removed && !file.Readable() {
-			return fault.Invalid("the demonstration saved only bytes that cannot be read, in %s", file.Name).
-				WithHint("save in a format that docs/content.md lists, or write a task with a reader (docs/checks.md)")
-		}
-	}
-	return fault.Invalid("the demonstration saved nothing that a check could see").
-		WithHint("save the work before the end checkpoint; if the application saves on exit, close it first")
 }
 
 // failureOf words the first check that a verdict fails, if any.

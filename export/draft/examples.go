@@ -95,7 +95,7 @@ func suspects(a *change.Analysis) []suspect {
 
 // obeys words the first right state that a task fails, or wrong one that it passes.
 func obeys(ctx context.Context, task check.Task, in Input, wrong []fs.FS) (string, error) {
-	grader, err := check.NewGrader(ctx, task, in.Seed, check.Options{})
+	grader, err := check.NewGrader(ctx, task, in.Seed, in.grading())
 	if err != nil {
 		return "", err
 	}

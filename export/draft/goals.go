@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"fmt"
 	"maps"
 	"path"
 	"reflect"
@@ -19,10 +20,14 @@ type writer struct {
 	places   map[change.Pair]check.Place
 	scopes   map[scopeKey]*scope
 	noisy    map[*content.Node]bool
+	// covered holds the things that goals decide, whose looks the guard still watches.
+	covered []*content.Node
+	// kept holds the guards on what goals cover.
+	kept []check.Check
 }
 
 func (w *writer) goal(kind string, place check.Place) goal {
-	return goal{Check: check.Check{Kind: kind, File: w.file.Name}.WithPlace(place), spare: []check.Place{place}}
+	return goal{Check: check.Check{Kind: kind, File: w.file.Name, Rows: w.file.Rows}.WithPlace(place), spare: []check.Place{place}}
 }
 
 func (w *writer) goals() []goal {
@@ -30,16 +35,19 @@ func (w *writer) goals() []goal {
 	var fields, prose []change.Edit
 	twinned := w.twinnedLists()
 	for _, edit := range w.file.Edits {
+		if !edit.Goal {
+			continue
+		}
+		w.cover(edit)
 		node := edit.Trail.Last().Node()
 		switch listed := w.listed(edit.Trail); {
-		case !edit.Goal:
-		case listed != nil && twinned[w.scope(listed)]:
+		case listed != nil && !isLook(edit.Trail) && twinned[w.scope(listed)]:
 			prose = append(prose, change.Edit{Trail: listed})
 		case edit.Kind == change.Moved:
 			goals = append(goals, w.moved(edit.Trail))
 		case w.isPassage(edit.Trail):
 			prose = append(prose, edit)
-			goals = append(goals, w.looksOfNewProse(edit)...)
+			fields = append(fields, looksOfNewProse(edit)...)
 		case edit.Kind == change.Edited:
 			fields = append(fields, edit)
 		case node.Text != "" && !w.census.IsRecord(edit.Trail) && !node.Is(content.Opaque):
@@ -55,6 +63,9 @@ func (w *writer) goals() []goal {
 	return slices.CompactFunc(all, func(a, b goal) bool { return reflect.DeepEqual(a.Check, b.Check) })
 }
 
+// isLook reports whether a trail leads into formatting.
+func isLook(trail change.Trail) bool { return len(trail.Owner()) < len(trail) }
+
 // goalFields lists the texts of an added or removed thing that the task is about.
 func goalFields(edit change.Edit) []change.Edit {
 	if edit.Fields == nil {
@@ -63,93 +74,58 @@ func goalFields(edit change.Edit) []change.Edit {
 	return slices.DeleteFunc(slices.Clone(edit.Fields), func(field change.Edit) bool { return !field.Goal })
 }
 
-// separateGoals is how many changed fields of one group get a check each, and so a share of the score.
-const separateGoals = 12
+// moved pins a thing's position. All the moves within one list are one part, as in a sort.
+func (w *writer) moved(trail change.Trail) goal {
+	g := w.goal("content_equals", w.place(trail))
+	g.Position, g.part = w.position(trail), "order of "+trail[:len(trail)-1].Path()
+	return g
+}
 
-// fieldGoals writes one check for each record whose fields changed, and for each cell or setting.
-func (w *writer) fieldGoals(edits []change.Edit) []goal {
-	siblings := map[change.Pair]int{}
-	for _, edit := range edits {
-		if holder := w.holder(edit.Trail); len(holder) > 1 {
-			siblings[holder[len(holder)-2]]++
-		}
+// added writes a check that finds a new record by its fields, and further ones for the fields that it has several of.
+func (w *writer) added(edit change.Edit) []goal {
+	trail, node := edit.Trail, edit.Trail.Last().New
+	hasName := slices.ContainsFunc(node.Children, func(c *content.Node) bool { return c.Is(content.Naming) })
+	if hasName { // Its name is one of its fields, and is left free unless the prompt gives it.
+		nameless := *node
+		nameless.Key = ""
+		trail = trail[:len(trail)-1].To(nil, &nameless)
 	}
-	var holders []change.Trail
-	groups := map[change.Pair][]change.Edit{}
-	for _, edit := range edits {
-		holder := w.holder(edit.Trail)
-		if len(holder) > 1 && !w.census.IsRecord(holder) && siblings[holder[len(holder)-2]] > separateGoals {
-			holder = holder[:len(holder)-1]
-		}
-		if groups[holder.Last()] == nil {
-			holders = append(holders, holder)
-		}
-		groups[holder.Last()] = append(groups[holder.Last()], edit)
+	g, repeated := w.present(w.placeWithin(trail), trail, edit)
+	g.Equals = new(w.scope(trail).count(1, g.Place().Where))
+	if node.Is(content.Ordered) && *g.Equals == 1 && !hasName {
+		g.Position = w.position(trail)
 	}
-	var goals []goal
-	for _, holder := range holders {
-		goals = append(goals, w.fieldGoal(holder, groups[holder.Last()]))
+	goals := slices.Concat([]goal{g}, w.presentWithin(g, trail, repeated), w.countsWithin(g, node))
+	for i := range goals {
+		goals[i].part = fmt.Sprintf("new %p", node)
 	}
 	return goals
 }
 
-// holder cuts a field's trail after its record or, outside any, after the cell or key itself.
-func (w *writer) holder(trail change.Trail) change.Trail {
-	record := w.census.Record(trail)
-	if len(record) > 1 {
-		return record
-	}
-	for i, pair := range trail {
-		if old, current := pair.Texts(); old != "" || current != "" || pair.Node().Is(content.Computed) {
-			return trail[:i+1]
+// countsWithin asks that a new drawing has no more of its listed things, such as a chart's series, than the demonstration's.
+func (w *writer) countsWithin(g goal, node *content.Node) []goal {
+	var goals []goal
+	var finder content.Finder
+	counted := map[string]bool{}
+	var visit func(path string, parent *content.Node)
+	visit = func(path string, parent *content.Node) {
+		for _, c := range parent.Children {
+			at := path + content.Spell(c.Name, "")
+			if c.Is(content.Chosen|content.Derived) || c.Facet&content.Seen == content.Rest || !c.Is(content.Formatting) || counted[at] {
+				continue
+			}
+			if c.Is(content.Record|content.Ordered) && c.Facet&content.Seen != 0 {
+				count := w.goal("content_present", check.Place{In: new(g.Place()), At: at})
+				count.Equals, count.spare, counted[at] = new(len(finder.At(node, at))), nil, true
+				goals = append(goals, count)
+			}
+			visit(at+"/", c)
 		}
 	}
-	return trail
-}
-
-func (w *writer) fieldGoal(holder change.Trail, edits []change.Edit) goal {
-	g := w.goal("content_equals", w.place(holder))
-	fields := map[string]check.Text{}
-	for _, edit := range edits {
-		fields[edit.Trail.Below(holder)] = w.wanted(edit.Trail)
-		// A formula may be spelled in many ways, so its result is what is checked.
-		if cell := edit.Trail[:len(edit.Trail)-1]; len(cell) >= len(holder) && cell.Last().Node().Is(content.Computed) {
-			fields[cell.Below(holder)] = w.wanted(cell)
-		}
+	if visit("", node); g.Equals != nil && *g.Equals != 1 {
+		return nil
 	}
-	g.spare[0].Fields = slices.Sorted(maps.Keys(fields))
-	if holder.Last().New == nil && len(holder) > 1 && fields["."].AnyOf == nil {
-		return w.goal("content_absent", w.place(holder))
-	}
-	if own, ok := fields["."]; ok {
-		g.Check = g.WithWanted(own)
-		delete(fields, ".")
-	}
-	if len(fields) > 0 {
-		g.Fields = fields
-	}
-	return g
-}
-
-func (w *writer) moved(trail change.Trail) goal {
-	g := w.goal("content_equals", w.place(trail))
-	g.Position = w.position(trail)
-	return g
-}
-
-// placing are the words by which a prompt says where a new thing goes.
-var placing = []string{"after", "before", "first", "last", "end", "top", "bottom", "above", "below", "between", "under", "beginning", "start", "second", "third"}
-
-// added writes a check that finds a new record by its fields, and further ones for the fields that it has several of.
-func (w *writer) added(edit change.Edit) []goal {
-	trail := edit.Trail
-	place := w.placeWithin(trail)
-	g, repeated := w.present(place, trail, edit)
-	g.Equals = new(w.scope(trail).count(1, g.Place().Where))
-	if trail.Last().New.Is(content.Ordered) && *g.Equals == 1 && (len(w.analysis.Said) == 0 || w.analysis.Said.Any(placing...)) {
-		g.Position = w.position(trail)
-	}
-	return append([]goal{g}, w.presentWithin(g, trail, repeated)...)
+	return goals
 }
 
 // presentWithin asks for further fields in the thing that a goal finds.
@@ -177,12 +153,12 @@ func (w *writer) present(place check.Place, trail change.Trail, edit change.Edit
 		case field.Goal && taken:
 			repeated = append(repeated, field)
 		case field.Goal:
-			place.Where[name] = w.wanted(field.Trail)
-		case !field.Trail.Last().Node().Is(content.Formatting):
+			maps.Copy(place.Where, w.wantedFields(field.Trail, trail))
+		case !isLook(field.Trail):
 			free = union(free, []string{name})
 		}
 	}
-	if len(place.Where) == 0 {
+	if len(place.Where) == 0 && trail.Last().New.Value() == "" {
 		place.Where["."] = check.Text{}
 	}
 	g = w.goal("content_present", place)
@@ -194,8 +170,16 @@ func (w *writer) removed(trail change.Trail) goal {
 	place := w.place(trail)
 	if left := w.scope(trail).count(1, place.Where); left > 0 && w.census.IsRecord(trail) {
 		place.Nth = 0
+		for _, c := range w.clues(trail) {
+			narrower := maps.Clone(place.Where)
+			if _, taken := narrower[c.field]; narrower != nil && !taken {
+				if narrower[c.field] = c.wanted; w.scope(trail).count(1, narrower) == left {
+					place.Where = narrower // The guard leaves these twins to the goal, so it asks for all of their fields.
+				}
+			}
+		}
 		g := w.goal("content_present", place)
-		g.Equals = &left
+		g.Equals, g.holdsKept = &left, !w.file.Rows
 		return g
 	}
 	return w.goal("content_absent", place)

@@ -2,8 +2,8 @@ package draft
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,9 +16,11 @@ import (
 
 // guard keeps all of a file but its goals, and the edits that are no part of the task.
 func (w *writer) guard() check.Check {
-	c := check.Check{Kind: "unchanged", File: w.file.Name, From: w.file.From, Formatting: w.file.Formatted()}
-	c.Ignore = w.analysis.Ignored(w.file)
-	c.Defaults = w.defaults(c.Ignore)
+	c := check.Check{Kind: "unchanged", File: w.file.Name, From: w.file.From, Rows: w.file.Rows}
+	w.watchLooks(&c)
+	ignored := w.analysis.Ignored(w.file)
+	c.Ignore, c.Defaults, c.MayAdd = ignored.Patterns(), w.defaults(ignored), w.mayAdd()
+	var exceptions exceptions
 	alike := map[string]int{} // how many edits that are no goals have a path
 	for _, edit := range w.file.Edits {
 		if !edit.Goal {
@@ -30,43 +32,65 @@ func (w *writer) guard() check.Check {
 		switch {
 		case edit.Goal:
 			if place, ok := renumbered(edit); ok && !w.editsNamesake(edit) {
-				c.Except = except(c.Except, place)
+				exceptions.add(place)
 			}
-		case edit.Trail.IgnoredBy(c.Ignore) || w.file.SpellsDefault(edit.Trail):
+		case ignored.Covers(edit.Trail) || w.file.SpellsDefault(edit.Trail) || node.Is(content.Derived) || edit.Why == change.FollowsText:
 		case edit.Kind == change.Moved:
 			c.AnyOrder = c.AnyOrder || node.Is(content.Ordered)
-		case node.Is(content.Formatting):
-			if c.Formatting {
-				c.Ignore = union(c.Ignore, []string{node.Name})
+		case isLook(edit.Trail):
+			if watched := c.Formatting || c.Facets != nil && edit.Facet()&content.Seen != 0; watched {
+				exceptions.add(check.Place{At: edit.Trail.Path()})
 			}
+		case edit.Why == change.ByPlainSave && edit.Kind == change.Edited && change.Wordy(node.Text):
+			// The guard accepts what the plain save has there.
 		default:
-			c.Except = except(c.Except, w.exception(edit, alike[edit.Trail.Path()] > separateGuards))
+			exceptions.add(w.exception(edit, alike[edit.Trail.Path()] > separateGuards))
+		}
+	}
+	edited := map[string]bool{} // An edited path is a goal, or has its own exception.
+	for _, edit := range w.file.Edits {
+		if w.file.Varying != nil {
+			edited[edit.Trail.Path()] = true
 		}
 	}
 	for _, path := range w.file.Varying {
-		if !w.touches(path) {
-			c.Except = except(c.Except, check.Place{At: path})
+		if !edited[path] {
+			exceptions.add(check.Place{At: path})
 		}
 	}
+	c.Except = exceptions.places
 	return c
+}
+
+// mayAdd names what an application may add to its own file on another route than the demonstration's:
+// among settings a note of how a window was left, and in a database a row of a table that keeps traces of the route.
+func (w *writer) mayAdd() []string {
+	if w.file.Class >= change.Settings {
+		return slices.DeleteFunc(change.WindowWords(), func(word string) bool { return w.analysis.InsistsOnWord(w.file, word) })
+	}
+	if w.file.Class != change.Records || !w.file.Is(content.Store) || !w.file.Goal {
+		return nil
+	}
+	tables := []string{"*history", "*visits"}
+	for _, edit := range w.file.Edits {
+		if len(edit.Trail) == 3 && edit.Kind == change.Added && !edit.Goal {
+			tables = union(tables, []string{edit.Trail[1].Node().Name})
+		}
+	}
+	return tables
 }
 
 // defaults lists the settings that a guard reads and the seed leaves unset. One
 // that is ticked and unticked is written out, and yet is as it was.
-func (w *writer) defaults(ignored []string) map[string]string {
+func (w *writer) defaults(ignored change.Ignored) map[string]string {
 	var finder content.Finder
 	defaults := maps.Clone(w.file.Defaults)
 	maps.DeleteFunc(defaults, func(path, text string) bool {
 		set := finder.At(change.RootOf(w.file.Old), path)
 		return len(set) > 0 && set[0].Text != text ||
-			slices.ContainsFunc(strings.Split(path, "/"), func(step string) bool { return change.Ignores(ignored, step) })
+			slices.ContainsFunc(strings.Split(path, "/"), func(step string) bool { return ignored[step] })
 	})
 	return defaults
-}
-
-// touches reports whether the demonstration edited a path, which is then a goal or has its own exception.
-func (w *writer) touches(path string) bool {
-	return slices.ContainsFunc(w.file.Edits, func(edit change.Edit) bool { return edit.Trail.Path() == path })
 }
 
 // restless is how many exceptions show that an application rewrites a file of settings as it pleases.
@@ -75,20 +99,26 @@ const restless = 6
 // guards keeps a whole file or, if it is restless, the groups of settings that the goals are in.
 func (w *writer) guards() []check.Check {
 	whole := w.guard()
-	if len(whole.Except) <= restless || w.file.Class < change.Settings && w.file.Old != nil {
+	if w.file.Sorted { // The goals decide the order, and so this keeps a lost row from earning anything.
+		return []check.Check{whole, {Kind: "unchanged", File: w.file.Name, Rows: true, At: "sheet/row", AnyOrder: true}}
+	}
+	if len(whole.Except) <= restless || w.file.Class < change.Settings && w.file.Old != nil || w.file.Written() {
 		return []check.Check{whole}
 	}
 	var guards []check.Check
+	guarded := map[string]bool{}
 	for _, edit := range w.file.Edits {
+		if !edit.Goal {
+			continue
+		}
 		group := edit.Trail[:max(2, len(edit.Trail)-1)]
 		if record := w.census.Record(group); len(record) > 1 {
 			group = record
 		}
 		part := whole
-		part.At = group.Path()
-		part.Except = slices.DeleteFunc(slices.Clone(whole.Except), func(p check.Place) bool { return !overlaps(p, part.At) })
-		if edit.Goal && !slices.ContainsFunc(guards, func(c check.Check) bool { return c.At == part.At }) {
-			guards = append(guards, part)
+		if part.At = group.Path(); !guarded[part.At] {
+			part.Except = slices.DeleteFunc(slices.Clone(whole.Except), func(p check.Place) bool { return !overlaps(p, part.At) })
+			guards, guarded[part.At] = append(guards, part), true
 		}
 	}
 	return guards
@@ -189,14 +219,22 @@ func likeLine(old, current string) check.Text {
 	return check.Text{Matches: regexp.QuoteMeta(start) + ".*"}
 }
 
-// except adds a place to a list, joining the fields of one that is there already.
-func except(places []check.Place, place check.Place) []check.Place {
-	for i, other := range places {
-		fields := other.Fields
-		if other.Fields = place.Fields; reflect.DeepEqual(other, place) && (fields == nil) == (place.Fields == nil) {
-			places[i].Fields = union(slices.Clone(fields), place.Fields)
-			return places
-		}
+// exceptions gathers places, and joins the fields of those that are the same.
+type exceptions struct {
+	places []check.Place
+	index  map[string]int
+}
+
+func (e *exceptions) add(place check.Place) {
+	whole := place
+	whole.Fields = nil
+	spelled, _ := json.Marshal([]any{whole, place.Fields == nil}) // Plain data always encodes.
+	if at, ok := e.index[string(spelled)]; ok {
+		e.places[at].Fields = union(slices.Clone(e.places[at].Fields), place.Fields)
+		return
 	}
-	return append(places, place)
+	if e.index == nil {
+		e.index = map[string]int{}
+	}
+	e.index[string(spelled)], e.places = len(e.places), append(e.places, place)
 }

@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,7 +35,11 @@ func (w *writer) twinnedLists() map[*scope]bool {
 	twinned := map[*scope]bool{}
 	for _, edit := range w.file.Edits {
 		listed := w.listed(edit.Trail)
-		if !edit.Goal || listed == nil {
+		if !edit.Goal || listed == nil || isLook(edit.Trail) {
+			continue
+		}
+		// It is all one which of two like rows of a sheet is deleted.
+		if w.file.Rows && (edit.Kind != change.Added || len(listed) < len(edit.Trail)) && listed.Last().Node().Value() != "" {
 			continue
 		}
 		s := w.scope(listed)
@@ -60,12 +65,16 @@ func (w *writer) passages(edits []change.Edit) []goal {
 	for _, list := range lists {
 		sides := w.scope(list)
 		t := text{content.Values(sides[0].Nodes), content.Values(sides[1].Nodes)}
+		var hunks []anchoredHunk
 		for _, a := range t.anchored(change.Hunks(sides[0].Nodes, sides[1].Nodes)) {
 			nodes := slices.Concat(sides[0].Nodes[a.OldStart:a.OldEnd], sides[1].Nodes[a.NewStart:a.NewEnd])
-			if w.onlyNoise(nodes, asked) {
-				continue
+			if !w.onlyNoise(nodes, asked) {
+				w.covered = append(w.covered, nodes...)
+				goals, hunks = append(goals, w.passage(list, t, a)), append(hunks, a)
 			}
-			goals = append(goals, w.passage(list, t, a))
+		}
+		if len(hunks) > 0 {
+			w.keepMoved(list, t, hunks, goals[len(goals)-len(hunks):])
 		}
 	}
 	return goals
@@ -73,8 +82,11 @@ func (w *writer) passages(edits []change.Edit) []goal {
 
 // onlyNoise reports whether a stretch holds an edit that is no goal, and none that is.
 func (w *writer) onlyNoise(nodes []*content.Node, asked map[*content.Node]bool) bool {
-	return !slices.ContainsFunc(nodes, func(node *content.Node) bool { return asked[node] }) &&
-		slices.ContainsFunc(w.file.Edits, func(edit change.Edit) bool { return slices.Contains(nodes, edit.Trail.Last().Node()) })
+	edited := func(node *content.Node) bool {
+		_, ok := w.noise()[node]
+		return ok
+	}
+	return !slices.ContainsFunc(nodes, func(node *content.Node) bool { return asked[node] }) && slices.ContainsFunc(nodes, edited)
 }
 
 func (w *writer) passage(list change.Trail, t text, a anchoredHunk) goal {
@@ -92,6 +104,40 @@ func (w *writer) passage(list change.Trail, t text, a anchoredHunk) goal {
 	all := union(slices.Clone(old), current[:min(len(current), maxSpellings)])
 	g.spare[0].Where = map[string]check.Text{".": {AnyOf: all[:min(len(all), maxSpellings)]}}
 	return g
+}
+
+// mostKeptTexts bounds the guards on texts that passages hold.
+const mostKeptTexts = 20
+
+// keepMoved guards each text that lies in a passage before and after the task, as a moved paragraph does. The
+// file's guard leaves passages to their goals, and losing the text must still earn nothing. The two ends of a move are one part.
+func (w *writer) keepMoved(list change.Trail, t text, hunks []anchoredHunk, goals []goal) {
+	from, kept := map[string]int{}, []string{}
+	for i, h := range hunks {
+		for _, text := range t.old[h.OldStart:h.OldEnd] {
+			from[text] = i + 1
+		}
+	}
+	for i, h := range hunks {
+		for _, text := range t.current[h.NewStart:h.NewEnd] {
+			if origin := from[text] - 1; origin >= 0 && text != "" {
+				goals[origin].part = cmp.Or(goals[origin].part, "move of "+text)
+				goals[i].part, from[text], kept = goals[origin].part, 0, append(kept, text)
+			}
+		}
+	}
+	if nodes := slices.Concat(w.scope(list)[0].Nodes, w.scope(list)[1].Nodes); len(kept) > mostKeptTexts || !slices.ContainsFunc(nodes, change.Prose) {
+		goals[0].holdsKept = true
+		return
+	}
+	for _, text := range kept {
+		place := w.placeWithin(list)
+		place.Where = map[string]check.Text{".": {Value: text}}
+		guard := w.goal("content_present", place).Check
+		if guard.AtLeast = new(min(w.scope(list).count(0, place.Where), w.scope(list).count(1, place.Where))); w.file.From == "" {
+			w.kept = append(w.kept, guard)
+		}
+	}
 }
 
 var firstWord = regexp.MustCompile(`^[^\pL\pN]*[\pL_-]*`)
@@ -114,26 +160,22 @@ func (w *writer) wantedPassage(old string, nodes []*content.Node) check.Text {
 	return wantedText(old, strings.Join(content.Values(nodes), "\n"))
 }
 
-// noise holds the things that were added or edited, and would differ in another run.
+// noise holds each thing that was edited, and says whether it would differ in another run.
 func (w *writer) noise() map[*content.Node]bool {
 	if w.noisy == nil {
 		w.noisy = map[*content.Node]bool{}
 		for _, edit := range w.file.Edits {
-			w.noisy[edit.Trail.Last().New] = edit.Standing == change.Noise
+			w.noisy[edit.Trail.Last().Node()] = edit.Standing == change.Noise
 		}
 	}
 	return w.noisy
 }
 
-// looksOfNewProse asks for the formatting that the prompt names, of a paragraph that is new.
-func (w *writer) looksOfNewProse(edit change.Edit) []goal {
-	looks := slices.DeleteFunc(slices.Clone(edit.Fields), func(field change.Edit) bool {
-		return edit.Kind != change.Added || field.Standing != change.Asked || !field.Trail.Last().Node().Is(content.Formatting)
+// looksOfNewProse lists the formatting that the task gives a new paragraph.
+func looksOfNewProse(edit change.Edit) []change.Edit {
+	return slices.DeleteFunc(slices.Clone(edit.Fields), func(field change.Edit) bool {
+		return edit.Kind != change.Added || !field.Goal || !isLook(field.Trail)
 	})
-	if len(looks) == 0 {
-		return nil
-	}
-	return []goal{w.fieldGoal(edit.Trail, looks)}
 }
 
 // A text is a list of paragraphs or lines, before and after.

@@ -118,15 +118,16 @@ func (w *writer) clues(trail change.Trail) []clue {
 	var visit func(field change.Trail)
 	visit = func(field change.Trail) {
 		node := field.Last().Node()
-		if node.Text != "" && !node.Is(content.Computed) {
-			c := clue{field.Below(trail), wantedText(node.Text, node.Text), w.analysis.Rank(field[len(trail)-1:], w.file.Class)}
+		if node.Text != "" && !node.Is(content.Computed) && node.Type != content.Length {
+			c := clue{field.Below(trail), wantedValue(node, node.Text), w.analysis.Rank(field[len(trail)-1:], w.file.Class)}
 			if pair.Old != nil && pair.New != nil {
 				c = beforeAndAfter(c, &finder, pair.Old)
 			}
 			clues = append(clues, c)
 		}
 		for _, c := range node.Children {
-			if !c.Is(content.Formatting) && len(clues) < maxClues {
+			tells := !c.Is(content.Formatting) || c.Is(content.Telling) || node.Is(content.Formatting) && c.Facet&content.Seen != 0
+			if tells && !c.Is(content.Derived) && len(clues) < maxClues {
 				visit(field.To(nil, c))
 			}
 		}

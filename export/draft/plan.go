@@ -12,6 +12,7 @@ import (
 	"rea/export/check"
 	"rea/export/internal/change"
 	"rea/internal/content"
+	"rea/internal/files/memfs"
 )
 
 // A plan is the checks that one end state suggests, before they are given names.
@@ -25,12 +26,16 @@ type plan struct {
 type goal struct {
 	check.Check
 	spare []check.Place
+	// part is the same for the goals of a file that a person would count as one. It is empty for one that stands alone.
+	part string
+	// holdsKept is set where the goal, and so no guard, keeps some of the user's content, as among lines that have twins.
+	holdsKept bool
 }
 
 func analyze(ctx context.Context, in Input, end fs.FS, insisted map[string]bool) (*change.Analysis, error) {
 	return change.Analyze(ctx, change.Input{
-		Seed: in.Seed, End: end, Idle: in.Idle, Replay: in.Replay, Prompt: in.Prompt, Typed: in.Typed, Insisted: insisted,
-		DconfDefaults: in.DconfDefaults,
+		Seed: in.Seed, End: end, Idle: in.Idle, Plain: in.Plain, Replay: in.Replay, Prompt: in.Prompt, Typed: in.Typed,
+		Insisted: insisted, DconfDefaults: in.DconfDefaults, Rows: len(in.Right) == 0,
 	})
 }
 
@@ -43,39 +48,43 @@ func newPlan(ctx context.Context, in Input, end fs.FS, insisted map[string]bool)
 	for _, file := range analysis.Goals() {
 		p.addFile(file)
 	}
-	// That a file of unreadable bytes is there says too little to be the whole of a task.
-	if !slices.ContainsFunc(p.goals, func(g goal) bool { return g.Kind != "file_present" }) && slices.ContainsFunc(analysis.Goals(), unreadable) {
-		p.goals = nil
-	}
 	p.keepOtherFiles()
 	return p, nil
 }
 
-func unreadable(file *change.File) bool { return !file.Readable() }
-
 func (p *plan) addFile(file *change.File) {
 	w := &writer{file: file, analysis: p.analysis}
+	var goals []goal
 	switch {
 	case file.Kind == change.Removed:
-		p.goals = append(p.goals, goal{Check: check.Check{Kind: "file_absent", File: file.Name}})
-		return
-	case file.Kind == change.Renamed:
-		p.goals = append(p.goals, goal{Check: check.Check{Kind: "file_absent", File: file.From}})
-	case file.Pattern != "" && file.Readable():
-		p.goals = append(p.goals, w.namedAtRandom()...)
-		return
-	}
-	goals := w.goals()
-	if file.Kind == change.Added && file.From == "" && len(goals) == 0 {
-		goals = []goal{{Check: check.Check{Kind: "file_present", File: file.Name}}}
-	}
-	p.goals = append(p.goals, goals...)
-	switch {
+		goals = []goal{{Check: check.Check{Kind: "file_absent", File: file.Name}}}
+	case !file.Readable() && file.From == "":
+	case file.Pattern != "":
+		goals = w.namedAtRandom()
 	case file.From != "":
-		// It fails on the seed, which has no such file, and so is a goal.
-		p.goals = append(p.goals, goal{Check: w.guard()})
-	case file.Readable():
-		p.guards = append(p.guards, w.guards()...)
+		// The new name has all that the old one had. That fails on the seed, which lacks the file, and so is a goal.
+		goals = append(w.goals(), goal{Check: w.guard(), part: "name"})
+		if file.Kind == change.Renamed {
+			goals = append(goals, goal{Check: check.Check{Kind: "file_absent", File: file.From}, part: "name"})
+			kept := goals[len(goals)-2].Check
+			kept.File, kept.From, kept.MovedTo = file.From, "", file.Name
+			p.guards = append(p.guards, kept)
+		}
+	default:
+		if goals = w.goals(); file.Kind == change.Added && len(goals) == 0 {
+			goals = []goal{{Check: check.Check{Kind: "file_present", File: file.Name}}}
+		}
+		p.guards = slices.Concat(p.guards, w.guards(), w.kept)
+	}
+	for _, g := range goals {
+		// A file that the task makes is one part, and so is all that it does to a database, whose tables depend on each other.
+		if file.Old == nil || file.Class != change.Document && file.Is(content.Store) {
+			g.part = "file"
+		}
+		if g.part != "" {
+			g.part = file.Name + ":" + g.part
+		}
+		p.goals = append(p.goals, g)
 	}
 }
 
@@ -86,7 +95,7 @@ func (p *plan) keepOtherFiles() {
 	kept := p.analysis.Kept()
 	documents := 0
 	for _, file := range kept {
-		if file.Class == change.Document {
+		if !strings.HasPrefix(file.Name, ".") {
 			documents++
 		}
 	}
@@ -94,17 +103,32 @@ func (p *plan) keepOtherFiles() {
 	for _, file := range kept {
 		guard := (&writer{file: file, analysis: p.analysis}).guard()
 		folder, _, nested := strings.Cut(file.Name, "/")
-		if file.Class != change.Document || documents <= separateGuards || !nested || guard.Except != nil {
+		if strings.HasPrefix(file.Name, ".") || documents <= separateGuards || !nested || guard.Except != nil {
 			p.guards = append(p.guards, guard)
 			continue
 		}
 		if _, ok := folders[folder]; !ok {
 			folders[folder] = len(p.guards)
-			p.guards = append(p.guards, check.Check{Kind: "unchanged", File: folder, Ignore: slices.Clone(change.BackupPatterns)})
+			p.guards = append(p.guards, check.Check{Kind: "unchanged", File: folder, Ignore: p.notKept(folder, kept)})
 		}
 		shared := &p.guards[folders[folder]]
-		shared.Ignore = union(shared.Ignore, guard.Ignore)
+		shared.Ignore, shared.Facets = union(shared.Ignore, guard.Ignore), union(shared.Facets, guard.Facets)
 	}
+}
+
+// notKept lists patterns for the files of a folder that its guard must pass over, such as a backup that each save renews.
+func (p *plan) notKept(folder string, kept []*change.File) []string {
+	guarded := map[string]bool{}
+	for _, file := range slices.Concat(kept, p.analysis.Goals()) {
+		guarded[file.Name], guarded[file.From] = true, true
+	}
+	var patterns []string
+	for _, name := range p.analysis.Seed.Names() {
+		if memfs.Under(name, folder) && !guarded[name] {
+			patterns = append(patterns, change.Pattern(path.Base(name)))
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(patterns)))
 }
 
 func union[T comparable](a, b []T) []T {
@@ -131,6 +155,20 @@ func (p *plan) checks() []check.Check {
 		}
 		checks[i].ID = id
 	}
+	// A part that has several goals is named after its first.
+	first := map[string]int{}
+	// Losing content must earn nothing, so where a goal keeps some, the whole task is one part.
+	whole := slices.ContainsFunc(p.goals, func(g goal) bool { return g.holdsKept })
+	for i, g := range p.goals {
+		if whole {
+			g.part = "task"
+		}
+		if at, seen := first[g.part]; !seen {
+			first[g.part] = i
+		} else if g.part != "" {
+			checks[at].Part, checks[i].Part = checks[at].ID, checks[at].ID
+		}
+	}
 	return checks
 }
 
@@ -145,5 +183,8 @@ func idOf(c check.Check) string {
 	ending := map[string]string{
 		"content_present": "added", "content_absent": "removed", "file_present": "made", "file_absent": "removed", "unchanged": "kept",
 	}[c.Kind]
+	if c.AtLeast != nil {
+		ending = "kept"
+	}
 	return strings.TrimPrefix(subject+"-"+cmp.Or(ending, "changed"), "-")
 }

@@ -3,9 +3,11 @@ package draft_test
 import (
 	"io/fs"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -19,25 +21,35 @@ import (
 )
 
 // A scenario is a file of testdata/. Its first line is the prompt, and each line
-// "expect: TEXT" must occur in the draft's checks, notes or error.
+// "expect: TEXT" must occur in the draft's checks, notes or error. Further lines give
+// a state's "score: STATE 0.5", what was "typed: TEXT", and a value that is "derived: TEXT".
 //
 // Its files are named STATE/PATH, and are laid over the seed. A state is seed,
-// end, idle or replay; right-* or wrong-*, which the draft must grade so; or
+// end, idle, plain or replay; right-* or wrong-*, which the draft must grade so; or
 // accepted-* or rejected-*, which it is also given as examples. A file that
 // reads "deleted" is deleted, and one named *.db holds SQL to run on the seed's.
 type scenario struct {
-	prompt   string
-	expected []string
-	states   map[string]memfs.Files
+	prompt                   string
+	expected, typed, derived []string
+	scores                   map[string]float64
+	states                   map[string]memfs.Files
 }
 
 func loadScenario(t *testing.T, file string) scenario {
 	archive := testenv.Must(txtar.ParseFile(file))
 	lines := strings.Split(string(archive.Comment), "\n")
-	s := scenario{prompt: lines[0], states: map[string]memfs.Files{"seed": {}}}
+	s := scenario{prompt: lines[0], states: map[string]memfs.Files{"seed": {}}, scores: map[string]float64{}}
 	for _, line := range lines {
-		if text, ok := strings.CutPrefix(line, "expect: "); ok {
+		switch key, text, _ := strings.Cut(line, ": "); key {
+		case "expect":
 			s.expected = append(s.expected, text)
+		case "typed":
+			s.typed = append(s.typed, text)
+		case "derived":
+			s.derived = append(s.derived, text)
+		case "score":
+			state, score, _ := strings.Cut(text, " ")
+			s.scores[state] = testenv.Must(strconv.ParseFloat(score, 64))
 		}
 	}
 	for _, entry := range archive.Files {
@@ -76,17 +88,24 @@ func (s scenario) named(prefix string) []fs.FS {
 	return states
 }
 
+func (s scenario) input() draft.Input {
+	in := draft.Input{
+		Prompt: s.prompt, Typed: s.typed, Recorded: s.typed != nil, Derived: s.derived,
+		Seed: s.states["seed"], End: s.states["end"], Right: s.named("accepted"), Wrong: s.named("rejected"),
+	}
+	for name, into := range map[string]*fs.FS{"idle": &in.Idle, "plain": &in.Plain, "replay": &in.Replay} {
+		if home, ok := s.states[name]; ok {
+			*into = home
+		}
+	}
+	return in
+}
+
 func TestScenarios(t *testing.T) {
 	for _, file := range testenv.Must(filepath.Glob("testdata/*.txtar")) {
 		t.Run(strings.TrimSuffix(filepath.Base(file), ".txtar"), func(t *testing.T) {
 			s := loadScenario(t, file)
-			in := draft.Input{Prompt: s.prompt, Seed: s.states["seed"], End: s.states["end"], Right: s.named("accepted"), Wrong: s.named("rejected")}
-			if s.states["idle"] != nil {
-				in.Idle = s.states["idle"]
-			}
-			if s.states["replay"] != nil {
-				in.Replay = s.states["replay"]
-			}
+			in := s.input()
 			d, err := draft.Write(t.Context(), in)
 			said := "error: "
 			if err != nil {
@@ -99,7 +118,7 @@ func TestScenarios(t *testing.T) {
 				s.grade(t, d.Task)
 			}
 			missing := slices.DeleteFunc(slices.Clone(s.expected), func(text string) bool { return strings.Contains(said, text) })
-			if len(missing) > 0 || err != nil && len(s.expected) == 0 || t.Failed() {
+			if len(missing) > 0 || (err != nil || d.Refusal != nil) && len(s.expected) == 0 || t.Failed() {
 				t.Errorf("want %q in:\n%s", missing, said)
 			}
 		})
@@ -110,11 +129,15 @@ func (s scenario) grade(t *testing.T, task check.Task) {
 	if err := check.Exportable(task); err != nil {
 		t.Fatal(err)
 	}
-	grader := testenv.Must(check.NewGrader(t.Context(), task, s.states["seed"], check.Options{}))
+	grader := testenv.Must(check.NewGrader(t.Context(), task, s.states["seed"], check.Options{Plain: s.input().Plain}))
 	for name, state := range s.states {
 		kind, _, _ := strings.Cut(name, "-")
 		right := slices.Contains([]string{"end", "replay", "right", "accepted"}, kind)
-		if verdict := testenv.Must(grader.Grade(t.Context(), state)); verdict.Passed != right {
+		verdict := testenv.Must(grader.Grade(t.Context(), state))
+		if want, ok := s.scores[name]; ok && math.Abs(verdict.Score-want) > 0.01 {
+			t.Errorf("%s scores %.2f, not %.2f", name, verdict.Score, want)
+		}
+		if verdict.Passed != right {
 			t.Errorf("%s is misgraded: %v", name, slices.DeleteFunc(verdict.Results, func(r check.Result) bool { return r.Result }))
 		}
 	}

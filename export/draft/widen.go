@@ -2,6 +2,7 @@ package draft
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 
 	"rea/export/check"
@@ -26,23 +27,35 @@ func (p *plan) widen(other *plan) {
 		for _, c := range other.checks() {
 			if c.Kind == "unchanged" && c.File == guard.File {
 				guard.Ignore, guard.AnyOrder = union(guard.Ignore, c.Ignore), guard.AnyOrder || c.AnyOrder
-				optional = append(optional, goal{c, c.Except})
+				guard.MayAdd = union(guard.MayAdd, c.MayAdd)
+				for property, values := range c.Looks {
+					if guard.Looks != nil {
+						guard.Looks[property] = union(guard.Looks[property], values)
+					}
+				}
+				optional = append(optional, goal{Check: c, spare: c.Except})
 			}
 		}
-		for _, g := range optional {
+		var spared exceptions
+		for _, g := range append([]goal{{Check: *guard, spare: guard.Except}}, optional...) {
 			for _, place := range g.spare {
 				if g.File == guard.File {
-					guard.Except = except(guard.Except, place)
+					spared.add(place)
 				}
 			}
 		}
+		guard.Except = spared.places
 	}
 	// A file that one of the two may change wholly, or delete, cannot be guarded.
 	p.guards = slices.DeleteFunc(p.guards, func(guard check.Check) bool {
-		return !slices.ContainsFunc(other.checks(), func(c check.Check) bool { return c.Kind == "unchanged" && c.File == guard.File })
+		return !slices.ContainsFunc(other.checks(), func(c check.Check) bool {
+			return c.Kind == guard.Kind && c.File == guard.File && (c.Kind == "unchanged" || reflect.DeepEqual(c.Place(), guard.Place()))
+		})
 	})
 	for i := range p.guards {
-		loosen(&p.guards[i])
+		if p.guards[i].Kind == "unchanged" {
+			loosen(&p.guards[i])
+		}
 	}
 	for i := range p.goals {
 		if p.goals[i].Kind == "unchanged" {
@@ -59,13 +72,22 @@ func twin(g goal, goals []goal) int {
 			continue
 		}
 		shared := 0
+		for name := range g.Fields {
+			if _, ok := other.Fields[name]; ok {
+				shared++
+			}
+		}
+		if shared == 0 && len(g.Fields) > 0 && len(other.Fields) > 0 {
+			continue
+		}
+		byFields := shared
 		for name, wanted := range g.Place().Where {
 			if theirs, ok := other.Place().Where[name]; ok && slices.ContainsFunc(spellings(theirs), wanted.Accepts) {
 				shared++
 			}
 		}
 		// New records may differ in every field; an old one is the same only if it is known by the same text.
-		if shared > most && (shared > 0 || g.Where == nil || g.Kind == "content_present") {
+		if shared > most && (shared > byFields || g.Where == nil || g.Kind == "content_present") {
 			best, most = i, shared
 		}
 	}
@@ -78,7 +100,7 @@ func join(a, b goal) (joined goal, loose []goal) {
 	if place.Where != nil {
 		place.Where = eitherField(place.Where, b.Place().Where, a.Kind == "content_present")
 	}
-	joined = goal{a.WithPlace(place), slices.Concat(a.spare, b.spare)}
+	joined = goal{a.WithPlace(place), slices.Concat(a.spare, b.spare), a.part, a.holdsKept}
 	if mine, ok := a.Wanted(); ok {
 		theirs, _ := b.Wanted()
 		joined.Check = joined.WithWanted(either(mine, theirs))
@@ -95,7 +117,7 @@ func join(a, b goal) (joined goal, loose []goal) {
 		if _, theirs := b.Fields[name]; mine != theirs {
 			delete(joined.Fields, name)
 			place.Fields = []string{name}
-			loose = append(loose, goal{a.Check, []check.Place{place}})
+			loose = append(loose, goal{Check: a.Check, spare: []check.Place{place}})
 		}
 	}
 	return joined, loose

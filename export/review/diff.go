@@ -49,7 +49,7 @@ type words struct {
 func (t *taskView) diff(ctx context.Context, state fs.FS) diff {
 	b := t.Bundle
 	changes, err := draft.Changes(ctx, draft.Input{
-		Prompt: t.task.Prompt, Seed: b.Seed, End: state, Idle: t.task.Idle, DconfDefaults: b.Manifest.DconfDefaults,
+		Prompt: t.task.Prompt, Seed: b.Seed, End: state, Idle: t.task.Idle, Plain: t.task.Plain, DconfDefaults: b.Manifest.DconfDefaults,
 	})
 	if err != nil {
 		return diff{Problem: b.mask(err.Error())}

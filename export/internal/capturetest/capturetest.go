@@ -26,8 +26,8 @@ type Session struct {
 	Steps []Step
 	// Title is the main window's.
 	Title string
-	// Idle and Replay are whole homes, for the end of those runs.
-	Idle, Replay memfs.Files
+	// Idle, Plain and Replay are whole homes, for the end of those runs.
+	Idle, Plain, Replay memfs.Files
 	// Edit, if set, changes the record before it is written.
 	Edit func(*evidence.Result)
 }
@@ -54,7 +54,7 @@ func (s Session) Open(t testing.TB) *evidence.Capture {
 	dir := filepath.Join(t.TempDir(), "capture")
 	id := s.write(dir)
 	seed := s.Steps[max(slices.IndexFunc(s.Steps, func(step Step) bool { return step.Name == "seed" }), 0)].Home
-	for folder, end := range map[string]memfs.Files{evidence.IdleFolder: s.Idle, evidence.ReplayFolder: s.Replay} {
+	for folder, end := range map[string]memfs.Files{evidence.IdleFolder: s.Idle, evidence.PlainFolder: s.Plain, evidence.ReplayFolder: s.Replay} {
 		if end != nil {
 			run := Session{Steps: []Step{{Name: "baseline", Home: seed}, {Name: "seed", Home: seed}, {Name: "end", Home: end}}}
 			run.write(filepath.Join(dir, folder), id)

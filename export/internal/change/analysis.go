@@ -15,31 +15,39 @@ import (
 	"rea/internal/content"
 	"rea/internal/files/memfs"
 	"rea/internal/format"
+	"rea/internal/parse/dconf"
 )
 
 // Input is a demonstration. All but Seed and End may be left out.
 type Input struct {
 	Seed, End fs.FS
-	// Idle is the home after a boot with no input, and Replay after the demonstration was played again.
-	Idle, Replay fs.FS
-	Prompt       string
-	Typed        []string
+	// Idle is the home after a boot with no input, Plain after a save with no edit,
+	// and Replay after the demonstration was played again.
+	Idle, Plain, Replay fs.FS
+	Prompt              string
+	// Typed is the text that was typed during the demonstration.
+	Typed []string
 	// DconfDefaults holds the value that each dconf key has while unset.
 	DconfDefaults map[string]string
 	// Insisted holds places, as FILE:PATH, that count whatever they look like. FILE: is a whole file.
 	Insisted map[string]bool
+	// Rows lets a sheet be compared row by row where its rows have moved.
+	Rows bool
 }
 
 // An Analysis is the judged difference of two homes.
 type Analysis struct {
 	Seed, End memfs.Files
 	// Files are those that differ, by name.
-	Files []*File
-	// Said holds the words of the Prompt.
-	Prompt string
-	Said   Vocabulary
+	Files  []*File
+	Prompt *Prompt
+	Typed  Vocabulary
 
-	reading *reading
+	idle, plain, replay memfs.Files
+	// changed names the files that differ.
+	changed  []string
+	insisted map[string]bool
+	places   map[*content.Node]*index
 	// recall reads a file whole, or gives nil if the home has none of that name.
 	recall func(home memfs.Files, name string) (*content.File, error)
 }
@@ -48,15 +56,22 @@ type Analysis struct {
 type File struct {
 	Name string
 	// From is the file of the seed that a new or renamed one started as.
-	From   string
-	Kind   Kind
-	Class  Class
-	Format content.Format
-	// Old and New are nil where the file is absent, or cannot be read.
+	From  string
+	Kind  Kind
+	Class Class
+	// Old is read from Base, and New from the end. Each is nil where the file is absent, or cannot be read.
 	Old, New *content.File
+	// Base is the plain save for a written document that it saved, and else the seed.
+	Base memfs.Files
+	// Measured is set if the plain save wrote this file, or the one that it started as.
+	Measured bool
 	// Problem says why a file that is there cannot be read.
 	Problem error
 	Edits   []Edit
+	// Rows is set if the edits lead through rows, as [content.ByRows] makes them.
+	Rows bool
+	// Sorted is set if all that happened to a sheet's cells is that whole rows changed places.
+	Sorted bool
 	// Goal is set if the task is to change this file.
 	Goal bool
 	// Varying lists the paths that were measured to vary, whether or not the demonstration changed them.
@@ -67,9 +82,15 @@ type File struct {
 	Defaults map[string]string
 }
 
-// written reports whether all of a file's content is what a person writes, so that no name in it is the application's.
-func (f *File) written() bool {
-	return slices.Contains([]content.Format{content.Document, content.Sheets, content.Slides, content.CSV, content.Text}, f.Format)
+// Is reports whether the file has any of some natures.
+func (f *File) Is(nature content.Nature) bool {
+	read := cmp.Or(f.New, f.Old)
+	return read != nil && read.Is(nature)
+}
+
+// Written reports whether the file is a document that holds only what a person writes, so that no name in it is the application's.
+func (f *File) Written() bool {
+	return f.Class == Document && f.Is(content.Written|content.Settings)
 }
 
 // SpellsDefault reports whether an edit only wrote out, or left out, a setting's default.
@@ -83,26 +104,19 @@ func (f *File) SpellsDefault(trail Trail) bool {
 }
 
 // Readable reports whether the file's change can be told as content.
-func (f *File) Readable() bool { return f.Problem == nil && f.Format != content.Binary }
-
-// A reading holds what all of an analysis's judges share.
-type reading struct {
-	prompt, typed Vocabulary
-	insisted      map[string]bool
-	idle, replay  memfs.Files
-}
+func (f *File) Readable() bool { return f.Problem == nil && !f.Is(content.Unread) }
 
 // Analyze compares and judges.
 func Analyze(ctx context.Context, in Input) (*Analysis, error) {
-	r := &reading{prompt: promptWords(in.Prompt), typed: NewVocabulary(in.Typed...), insisted: in.Insisted}
-	a := &Analysis{Prompt: in.Prompt, Said: NewVocabulary(in.Prompt), reading: r}
+	a := &Analysis{Prompt: NewPrompt(in.Prompt), Typed: NewVocabulary(in.Typed...), insisted: in.Insisted, places: map[*content.Node]*index{}}
 	a.recall = func(home memfs.Files, name string) (*content.File, error) {
 		if _, ok := home[name]; !ok {
 			return nil, nil
 		}
 		return format.Recall(ctx, home, name, content.Whole)
 	}
-	for home, source := range map[*memfs.Files]fs.FS{&a.Seed: in.Seed, &a.End: in.End, &r.idle: in.Idle, &r.replay: in.Replay} {
+	homes := map[*memfs.Files]fs.FS{&a.Seed: in.Seed, &a.End: in.End, &a.idle: in.Idle, &a.plain: in.Plain, &a.replay: in.Replay}
+	for home, source := range homes {
 		if source == nil {
 			continue
 		}
@@ -111,7 +125,8 @@ func Analyze(ctx context.Context, in Input) (*Analysis, error) {
 			return nil, err
 		}
 	}
-	for _, name := range changedNames(a.Seed, a.End) {
+	a.changed = changedNames(a.Seed, a.End)
+	for _, name := range a.changed {
 		a.Files = append(a.Files, a.load(name))
 	}
 	a.findOrigins()
@@ -122,12 +137,13 @@ func Analyze(ctx context.Context, in Input) (*Analysis, error) {
 		if file.Kind == Added && file.From == "" {
 			file.Pattern = a.pattern(file.Name)
 		}
-		if file.Format == content.Dconf {
+		if file.Name == dconf.File {
 			file.Defaults = byPath(in.DconfDefaults)
 		}
 		if file.New != nil && file.Readable() {
-			file.Edits = diff(file.Format, RootOf(file.Old), file.New.Root)
-			r.judge(file, a).weighAll()
+			a.startFromPlain(file)
+			file.compare(in.Rows)
+			a.judge(file).weighAll()
 		}
 	}
 	a.chooseGoals()
@@ -140,13 +156,6 @@ func byPath(keys map[string]string) map[string]string {
 		paths[strings.TrimPrefix(key, "/")] = text
 	}
 	return paths
-}
-
-// promptWords leaves out the paths of files, whose words a list of recent files has too.
-func promptWords(prompt string) Vocabulary {
-	return NewVocabulary(slices.DeleteFunc(strings.Fields(prompt), func(word string) bool {
-		return strings.Contains(word, "/") && fileName.MatchString(word)
-	})...)
 }
 
 // RootOf returns a file's root, or an empty one for no file.
@@ -171,7 +180,7 @@ func changedNames(seed, end memfs.Files) []string {
 }
 
 func (a *Analysis) load(name string) *File {
-	file := &File{Name: name, Kind: Edited}
+	file := &File{Name: name, Kind: Edited, Base: a.Seed}
 	var oldProblem error
 	var group sync.WaitGroup
 	group.Go(func() { file.Old, oldProblem = a.recall(a.Seed, name) })
@@ -185,44 +194,9 @@ func (a *Analysis) load(name string) *File {
 	} else if file.Problem == nil {
 		file.Problem = oldProblem
 	}
-	if read := cmp.Or(file.New, file.Old); read != nil {
-		file.Format = read.Format
-	}
-	file.Class = classify(name, cmp.Or(file.New, file.Old))
+	file.Class = a.classify(name, cmp.Or(file.New, file.Old))
 	return file
 }
 
-func (r *reading) judge(file *File, a *Analysis) *judge {
-	j := &judge{reading: r, file: file, measured: map[string][]string{}, idle: map[string]bool{}}
-	if file.written() && file.Class == Document {
-		return j
-	}
-	varying := map[string]bool{}
-	for _, edit := range a.against(file, file.Old, a.Seed, r.idle) {
-		j.idle[edit.Trail.Path()] = true
-		varying[edit.Trail.Path()] = edit.Kind == Edited && !Prose(edit.Trail.Last().New)
-	}
-	for _, edit := range a.against(file, file.New, a.End, r.replay) {
-		if old, replayed := edit.Trail.Last().Texts(); edit.Kind == Edited && !j.spells(replayed, old) {
-			if node := edit.Trail.Last().New; !Prose(node) || node.Key != "" {
-				j.measured[edit.Trail.Path()] = append(j.measured[edit.Trail.Path()], replayed)
-				varying[edit.Trail.Path()] = true
-			}
-		}
-	}
-	maps.DeleteFunc(varying, func(_ string, field bool) bool { return !field })
-	file.Varying = slices.Sorted(maps.Keys(varying))
-	return j
-}
-
-// against lists how another home's copy of a file differs from the one that was read from home.
-func (a *Analysis) against(file *File, read *content.File, home, other memfs.Files) []Edit {
-	if format.SameBytes(home, other, file.Name) {
-		return nil
-	}
-	copied, _ := a.recall(other, file.Name)
-	if copied == nil {
-		return nil
-	}
-	return diff(file.Format, RootOf(read), copied.Root)
-}
+// Origin is the name that the file has in the seed.
+func (f *File) Origin() string { return cmp.Or(f.From, f.Name) }

@@ -103,15 +103,18 @@ func align(old, current []string) []Hunk {
 }
 
 type differ struct {
-	format content.Format
+	nature content.Nature
 	edits  []Edit
 }
 
-func diff(format content.Format, old, current *content.Node) []Edit {
-	d := &differ{format: format}
+func diff(nature content.Nature, old, current *content.Node) []Edit {
+	d := &differ{nature: nature}
 	d.compare(Trail{{old, current}})
 	return d.edits
 }
+
+// ordersRecords reports whether the order in which records are stored may turn out to be the task.
+func (d *differ) ordersRecords() bool { return d.nature&content.StoredInOrder != 0 }
 
 func (d *differ) note(kind Kind, trail Trail) {
 	d.edits = append(d.edits, Edit{Kind: kind, Trail: trail})
@@ -119,14 +122,14 @@ func (d *differ) note(kind Kind, trail Trail) {
 
 func (d *differ) compare(trail Trail) {
 	old, current := trail.Last().Old, trail.Last().New
-	if recomputed := old.Is(content.Computed) && current.Is(content.Computed); old.Text != current.Text && !recomputed {
+	if recomputed := old.Is(content.Computed) && current.Is(content.Computed); !content.SameValue(old, current) && !recomputed {
 		d.note(Edited, trail)
 	}
 	before, after := content.TrimIdentical(old.Children, current.Children)
 	if len(before)+len(after) == 0 {
 		return
 	}
-	if d.format != content.XML { // There the order of records may turn out to be the task.
+	if !d.ordersRecords() {
 		before, after = dropIdentical(before, after)
 	}
 	isThing := func(node *content.Node) bool { return !Prose(node) }
@@ -169,7 +172,7 @@ func (d *differ) things(trail Trail, old, current []*content.Node) {
 			}
 		case d.folder(pair, census):
 			// What matters is the keys in a new group, not the group.
-			hollow := &content.Node{Name: node.Name, Key: node.Key, Traits: node.Traits}
+			hollow := &content.Node{Name: node.Name, Key: node.Key, Traits: node.Traits, Facet: node.Facet}
 			d.compare(trail.To(cmp.Or(pair.Old, hollow), cmp.Or(pair.New, hollow)))
 		case pair.Old == nil:
 			d.note(Added, step)
@@ -177,7 +180,7 @@ func (d *differ) things(trail Trail, old, current []*content.Node) {
 			d.note(Removed, step)
 		}
 	}
-	for _, pair := range moved(pairs, current, d.format == content.XML) {
+	for _, pair := range moved(pairs, current, d.ordersRecords()) {
 		d.note(Moved, trail.To(pair.Old, pair.New))
 	}
 }
@@ -185,8 +188,11 @@ func (d *differ) things(trail Trail, old, current []*content.Node) {
 // folder reports whether a new or removed node only groups others.
 func (d *differ) folder(pair Pair, census *namesakes) bool {
 	node := pair.Node()
-	if node.Text != "" || len(node.Children) == 0 || node.Is(content.Ordered) || node.Name == "row" || !census.single(step{name: node.Name}) {
+	switch {
+	case node.Text != "" || len(node.Children) == 0 || node.Is(content.Ordered|content.Record):
 		return false
+	case node.Is(content.Group) || d.nature&content.Rich != 0:
+		return node.Is(content.Group) && census.unique(node)
 	}
-	return pair.Old == nil || node.Is(content.Formatting) || d.format == content.Keyfile || d.format == content.Dconf
+	return census.single(step{name: node.Name}) && (pair.Old == nil || d.nature&content.Settings != 0)
 }

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ type Standing int
 
 // The standings.
 const (
-	Asked      Standing = iota // the prompt, or the typing, names it
+	Asked      Standing = iota // the prompt gives its value or names its field
 	Plain                      // nothing speaks for or against it
 	Incidental                 // it may well follow from another edit
 	Own                        // the application's own bookkeeping
@@ -25,29 +26,36 @@ type Judgement struct {
 	Why      string
 }
 
+var (
+	spelled = Judgement{Asked, "the prompt or the typing has its words"}
+	isStamp = Judgement{Noise, "a stamp or an id"}
+	varied  = Judgement{Noise, "it was measured to vary"}
+)
+
 // A judge weighs the edits of one file.
 type judge struct {
-	*reading
+	*Analysis
+	measurements
 	file *File
-	// measured holds the paths that were seen to vary, and for each the texts that the replay gave it.
-	measured map[string][]string
-	idle     map[string]bool
-	// retold holds the old texts of edited things, which references to them repeat.
-	retold []string
-	// displaced holds every text that an edit took from its place.
-	displaced map[string]bool
+	// renamed holds the old texts of edited things. A reference that repeats one changes along with it.
+	renamed []string
+}
+
+func (a *Analysis) judge(file *File) *judge {
+	return &judge{Analysis: a, measurements: a.measure(file), file: file}
 }
 
 func (j *judge) weighAll() {
-	j.displaced = map[string]bool{}
 	for _, edit := range j.file.Edits {
-		old, _ := edit.Trail.Last().Texts()
-		if j.displaced[old] = old != ""; edit.Kind == Edited && Wordy(old) && !strings.HasPrefix(old, content.Reference) {
-			j.retold = append(j.retold, old)
+		if node := edit.Trail.Last().Old; edit.Kind == Edited && !j.file.Written() && !node.Is(content.Refers) && Wordy(node.Text) {
+			j.renamed = append(j.renamed, node.Text)
 		}
 	}
 	for i := range j.file.Edits {
 		j.weigh(&j.file.Edits[i])
+	}
+	if j.file.Is(content.Store) {
+		j.freePointers()
 	}
 }
 
@@ -57,9 +65,14 @@ func (j *judge) weigh(edit *Edit) {
 	case edit.Kind == Moved:
 		edit.Judgement = j.move(edit.Trail)
 	case edit.Kind == Edited || len(node.Children) == 0:
-		edit.Judgement = j.text(edit.Trail)
+		edit.Judgement = j.text(edit.Trail, len(edit.Trail)-1)
 	default:
 		j.record(edit)
+	}
+	if len(j.unasked) > 0 && edit.Kind != Moved && !j.Insists(j.file.Name, edit.Trail) {
+		if why, ok := j.unasked[outcomeOf(edit.Trail)]; ok {
+			edit.Judgement = Judgement{Noise, why}
+		}
 	}
 }
 
@@ -67,25 +80,19 @@ func (j *judge) move(trail Trail) Judgement {
 	if own, ok := j.bookkeeping(trail); ok {
 		return own
 	}
-	asked := j.prompt.Any("move", "order", "reorder", "sort", "swap", "front", "back", "put", "place", "rearrange")
-	switch ordered := trail.Last().New.Is(content.Ordered); {
-	case ordered && asked:
-		return Judgement{Asked, "the prompt asks for a move"}
-	case ordered:
+	if trail.Last().New.Is(content.Ordered) {
 		return Judgement{Standing: Plain}
-	case asked:
-		return Judgement{Incidental, "the order of storage"}
 	}
-	return Judgement{Own, "the order of storage"}
+	return Judgement{Incidental, "the order of storage"}
 }
 
-// record weighs an added or removed thing by the best of its fields.
+// record weighs an added or removed thing by the likeliest of its fields.
 func (j *judge) record(edit *Edit) {
 	var visit func(trail Trail)
 	visit = func(trail Trail) {
 		node := trail.Last().Node()
 		if node.Text != "" {
-			edit.Fields = append(edit.Fields, Edit{Kind: edit.Kind, Trail: trail, Judgement: j.text(trail)})
+			edit.Fields = append(edit.Fields, Edit{Kind: edit.Kind, Trail: trail, Judgement: j.text(trail, len(edit.Trail)-1)})
 		}
 		for _, c := range node.Children {
 			if edit.Kind == Added {
@@ -96,98 +103,131 @@ func (j *judge) record(edit *Edit) {
 		}
 	}
 	visit(edit.Trail)
+	if edit.Kind == Added && len(j.file.Edits) <= manyEdits {
+		j.freeLooks(edit)
+	}
+	parent, node := edit.Trail[len(edit.Trail)-2], edit.Trail.Last().Node()
 	edit.Judgement = Judgement{Incidental, "it is empty"}
 	if len(edit.Fields) > 0 {
-		edit.Judgement = slices.MinFunc(edit.Fields, func(a, b Edit) int { return int(a.Standing - b.Standing) }).Judgement
+		edit.Judgement = slices.MinFunc(edit.Fields, func(a, b Edit) int { return cmp.Compare(a.Standing, b.Standing) }).Judgement
 	}
-	// A copy of a sibling that holds nothing of its own is a slip of the application's.
-	parent, node := edit.Trail[len(edit.Trail)-2], edit.Trail.Last().Node()
-	hollow := node.Text == "" && !slices.ContainsFunc(node.Children, func(c *content.Node) bool { return !strings.HasPrefix(c.Name, "@") })
-	repeats := node.Key != "" && slices.ContainsFunc(parent.Old.Children, func(c *content.Node) bool { return stepOf(c) == stepOf(node) })
-	if edit.Kind == Added && edit.Standing == Plain && hollow && repeats {
-		edit.Judgement = Judgement{Incidental, "an empty copy of what was there"}
+	if j.file.Written() && !node.Is(content.Derived) && facetOf(edit.Trail)&(content.Names|content.View|content.Rest) == 0 {
+		if edit.Standing > Plain && !Prose(node) && (j.file.Old != nil || !node.Is(content.Formatting)) {
+			edit.Judgement = Judgement{Standing: Plain} // An empty slide is still something that a person added.
+		}
+		return
+	}
+	// Some applications add an empty twin of a thing at each save, such as a second layer named "Background".
+	hollow := node.Text == "" && !slices.ContainsFunc(node.Children, func(c *content.Node) bool { return !c.Is(content.Attribute) })
+	if edit.Kind == Added && edit.Standing == Plain && hollow && node.Key != "" &&
+		slices.ContainsFunc(parent.Old.Children, func(c *content.Node) bool { return stepOf(c) == stepOf(node) }) {
+		edit.Judgement = Judgement{Own, "an empty copy of what was there"}
 	}
 }
 
-// text weighs a change to one text.
-func (j *judge) text(trail Trail) Judgement {
+// text weighs a change to one text. The steps of its trail from the index whole on came or went together.
+func (j *judge) text(trail Trail, whole int) Judgement {
 	node := trail.Last().Node()
-	old, current := trail.Last().Texts()
-	if j.insisted[j.file.Name+":"+trail.Path()] {
-		return Judgement{Asked, "a rejected example differs in it"}
-	}
 	switch {
+	case j.Insists(j.file.Name, trail):
+		return Judgement{Asked, "a rejected example differs in it"}
 	case j.file.SpellsDefault(trail):
 		return Judgement{Noise, "it only spells out its default"}
-	case node.Is(content.Formatting):
-		return j.look(node)
-	case j.file.written() && j.file.Class == Document:
-		return j.written(node, old, current)
+	case trail.has(content.Derived):
+		return Judgement{Noise, "it follows from other things"}
+	case trail[whole].Old == nil && trail[whole+1:].has(content.Chosen|content.Naming):
+		if j.Prompt.Gives(node) {
+			return spelled
+		}
+		return chosen
+	case trail.has(content.Formatting):
+		return j.look(trail)
+	case j.file.Written():
+		return j.written(trail)
 	}
+	return j.field(trail)
+}
+
+// field weighs a change to a text in a file that holds the application's own notes as well.
+func (j *judge) field(trail Trail) Judgement {
+	node := trail.Last().Node()
+	old, current := trail.Last().Texts()
 	if own, ok := j.bookkeeping(trail); ok {
 		return own
 	}
+	_, isDay := dayOf(node.Text)
 	switch {
-	case j.prompt.GivesDay(current) && !madeTimes.Any(nameWords(Label(node))...):
+	case j.Prompt.GivesDay(current):
 		return Judgement{Asked, "the prompt gives this day"}
-	case stamped(node) && !j.givesLongNumber(node.Text):
-		return Judgement{Noise, "a stamp or an id"}
-	case isDay(node.Text) && len(j.prompt) > 0 && !j.prompt.speaksOfDays():
+	case stamped(node) && (!seconds.MatchString(node.Text) || !j.spells("", node.Text)): // A phone number looks like a count of seconds.
+		return isStamp
+	case isDay && old == "" && j.Prompt.Text != "" && !j.spells(old, current) && !chosenValues.Any(namingWords(trail)...):
 		return Judgement{Noise, "a day that the prompt does not give"}
-	case strings.HasPrefix(old, content.Reference) && current != "" && j.follows(old):
+	case trail.Last().Old != nil && trail.Last().Old.Is(content.Refers) && current != "" && j.follows(old):
 		return Judgement{Incidental, "it refers to what was edited"}
-	case j.file.Class != Document && location.MatchString(node.Text) && !j.names(trail):
+	case j.file.Class != Document && location.MatchString(node.Text) && !j.Prompt.names(trail) && !j.Prompt.Gives(node):
 		return Judgement{Own, "the place of a file"}
-	case !j.asksForLooks() && slices.ContainsFunc(trail[1:], func(pair Pair) bool { return isStyle(pair.Node()) }):
-		return Judgement{Incidental, unaskedLook}
+	case slices.ContainsFunc(trail[1:], func(pair Pair) bool { return isStyle(pair.Node()) }) && !j.Prompt.Gives(node) && !j.Prompt.names(trail):
+		return Judgement{Incidental, "a style or a size, which may follow from the edit"}
 	case j.spells(old, current) && (numeric.MatchString(node.Text) || !measures.MatchString(node.Text)):
-		return Judgement{Asked, "the prompt or the typing has its words"}
-	case j.varies(trail, old):
-		return Judgement{Noise, "it was measured to vary"}
-	case j.names(trail):
-		return Judgement{Asked, "the prompt names it"}
+		return spelled
+	case j.varies(trail):
+		return varied
+	case j.Prompt.names(trail):
+		return Judgement{Asked, namedByPrompt}
 	}
 	return byShape(trail, old, current)
 }
 
+const namedByPrompt = "the prompt names it"
+
+// spells reports whether the prompt or the typing has the words of an edit.
+func (a *Analysis) spells(old, current string) bool {
+	return a.Prompt.spells(old, current) || len(a.Typed) > 0 && a.Typed.spells(old, current)
+}
+
 func byShape(trail Trail, old, current string) Judgement {
 	node := trail.Last().Node()
-	words := nameWords(Label(named(trail)))
+	words := namingWords(trail)
 	counted := numeric.MatchString(node.Text) || content.Serial(node.Text)
 	switch {
-	case Prose(node) && clock.MatchString(node.Text) && !chosenTimes.Any(words...) && (current == "" || old == "" || sameButDigits(old, current)):
-		return Judgement{Noise, "a stamp or an id"}
+	case Prose(node) && clock.MatchString(node.Text) && !chosenValues.Any(words...) && (current == "" || old == "" || sameButDigits(old, current)):
+		return isStamp
 	case measures.MatchString(node.Text) || counted && sizeNames.Any(words...):
 		return Judgement{Incidental, "a size or a position"}
 	case counted && counterNames.Any(words...):
-		return Judgement{Incidental, "a counter"}
+		return Judgement{Own, "a counter"}
 	case node.Is(content.Opaque) || encoded.MatchString(node.Text):
-		return Judgement{Incidental, "it cannot be read"}
+		return Judgement{Own, Unreadable}
 	}
 	return Judgement{Standing: Plain}
 }
+
+// Unreadable is the reason for an edit to bytes that stand within a readable file.
+const Unreadable = "it cannot be read"
 
 // written weighs a change to what a person writes: paragraphs, cells, slides and lines.
-func (j *judge) written(node *content.Node, old, current string) Judgement {
+func (j *judge) written(trail Trail) Judgement {
+	node := trail.Last().Node()
+	old, current := trail.Last().Texts()
 	switch {
+	case len(j.file.Edits) > manyEdits:
 	case j.spells(old, current):
-		return Judgement{Asked, "the prompt or the typing has its words"}
-	case current == "" && !node.Is(content.Opaque) && j.prompt.Any("delete", "remove", "clear", "drop", "cut", "erase"):
-		return Judgement{Asked, "the prompt asks for a removal"}
-	case j.file.Format == content.Sheets && j.displaced[current]:
-		return Judgement{Asked, "it moved with its row or column"}
-	case node.Is(content.Opaque) && !j.prompt.Any("picture", "image", "photo", "logo", "chart", "shape", "arrow", "line", "rectangle"):
-		return Judgement{Incidental, "saving may turn one kind of drawing into another"}
-	case node.Name == "line" && (sameButDigits(old, current) || old == "" && j.stampsLine(current)):
-		return Judgement{Noise, "a stamp or an id"}
+		return spelled
+	case Prose(node) && !j.file.Is(content.Rich) && (sameButDigits(old, current) || old == "" && j.stampsLine(current)):
+		return isStamp
 	}
 	return Judgement{Standing: Plain}
 }
 
-// stampsLine reports whether a new line holds a time or a day that nobody typed or asked for.
+// manyEdits is how many edits of a written document are all taken for the task, without a look at each.
+const manyEdits = 20_000
+
+// stampsLine reports whether a new line holds a time or a year that nobody typed or asked for.
 func (j *judge) stampsLine(line string) bool {
-	day := dated.MatchString(line) && len(j.prompt) > 0 && !j.prompt.speaksOfDays()
-	return (day || clock.MatchString(line)) && !chosenTimes.Any(Words(line)[:1]...)
+	given := func(word string) bool { return j.Prompt.Said[word] || j.Typed[word] }
+	dated := year.MatchString(line) && j.Prompt.Text != "" && !slices.ContainsFunc(Words(line), func(word string) bool { return numeric.MatchString(word) && given(word) })
+	return (dated || clock.MatchString(line)) && !chosenValues.Any(Words(line)[:1]...)
 }
 
 func sameButDigits(a, b string) bool {
@@ -199,28 +239,26 @@ func sameButDigits(a, b string) bool {
 
 // bookkeeping finds a step of the trail that marks it as the application's own, unless the prompt is about that.
 func (j *judge) bookkeeping(trail Trail) (Judgement, bool) {
+	if j.file.Written() {
+		return Judgement{}, false
+	}
 	for _, pair := range trail[1:] {
 		word := viewWord(pair.Node(), j.file.Class)
-		if word == "" || j.file.written() && j.file.Class == Document {
+		if word == "" {
 			continue
 		}
-		// A prompt that says "tab width" is about that key, and one that says "the window" is not about its size.
-		own := telling(nameWords(Label(named(trail))))
-		if !j.names(trail) || !j.prompt.hasStem(word) && (len(own) == 1 || j.file.Class == Document) {
+		// "The tab width" and "the theme to dark" are about those keys, while "the window" is not about its size.
+		_, value := trail.Last().Texts()
+		about := j.Prompt.words.HasStem(word) || Wordy(value) && j.Prompt.Quotes(value) || len(namingWords(trail)) > 1 && j.file.Class != Document
+		if !about || !j.Prompt.names(trail) {
 			return Judgement{Own, "the application's own " + content.Spell(Label(pair.Node()), "")}, true
 		}
 	}
 	return Judgement{}, false
 }
 
+// follows reports whether a reference repeats the old text of a thing that was edited.
 func (j *judge) follows(reference string) bool {
 	label := strings.TrimPrefix(reference, content.Reference)
-	return slices.ContainsFunc(j.retold, func(old string) bool { return strings.Contains(label, old) || strings.HasPrefix(old, label) })
-}
-
-// varies reports whether an idle boot changed a field, or the replay gave it a third value.
-// A replay that left it as it was may only have missed a step.
-func (j *judge) varies(trail Trail, old string) bool {
-	path := trail.Path()
-	return !Prose(trail.Last().Node()) && j.idle[path] || slices.ContainsFunc(j.measured[path], func(text string) bool { return text != old })
+	return slices.ContainsFunc(j.renamed, func(old string) bool { return strings.Contains(label, old) || strings.HasPrefix(old, label) })
 }

@@ -43,8 +43,9 @@ type matching struct {
 // that are alike. Pairs come in the old order, and new nodes after them.
 func match(old, current []*content.Node, census *namesakes) []Pair {
 	m := &matching{old, current, map[int]int{}, map[int]bool{}}
-	pairBy(m, func(n *content.Node) (step, bool) { return stepOf(n), census.unique(n) && n.Name != "row" })
+	pairBy(m, func(n *content.Node) (step, bool) { return stepOf(n), census.unique(n) && !n.Is(content.Record) })
 	pairBy(m, func(n *content.Node) (content.Digest, bool) { return n.Digest(), true })
+	pairBy(m, func(n *content.Node) (content.Digest, bool) { return n.Identity(), true })
 	m.pairAlike()
 	var pairs []Pair
 	for i, node := range old {
@@ -137,6 +138,7 @@ func (m *matching) pairAlike() {
 		m.pair(c.i, c.j)
 	}
 	m.pairLoneTexts()
+	m.pairRenamed()
 }
 
 // pairLoneTexts takes the one text that went and the one that came for the same thing, retyped.
@@ -144,6 +146,25 @@ func (m *matching) pairLoneTexts() {
 	if gone, came := m.oldLeft(), m.newLeft(); len(gone) == 1 && len(came) == 1 {
 		if old, current := m.old[gone[0]], m.current[came[0]]; old.Name == current.Name && old.Text != "" && current.Text != "" {
 			m.pair(gone[0], came[0])
+		}
+	}
+}
+
+// pairRenamed pairs things that have a name, such as sheets, and that hold mostly the same texts in whatever places.
+func (m *matching) pairRenamed() {
+	isNamed := func(node *content.Node) bool {
+		return slices.ContainsFunc(node.Children, func(c *content.Node) bool { return c.Is(content.Naming) })
+	}
+	came := slices.DeleteFunc(m.newLeft(), func(j int) bool { return !isNamed(m.current[j]) })
+	for _, i := range m.oldLeft() {
+		if len(came) == 0 || len(came) > commonFact || !isNamed(m.old[i]) {
+			continue
+		}
+		texts := textsOf(m.old[i])
+		for _, j := range came {
+			if m.old[i].Name == m.current[j].Name && overlap(texts, textsOf(m.current[j])) >= 0.5 {
+				m.pair(i, j)
+			}
 		}
 	}
 }
@@ -158,7 +179,7 @@ func factsOf(node *content.Node) map[string]bool {
 			facts[path+"="+n.Text] = true
 		}
 		for _, c := range n.Children {
-			if !c.Is(content.Formatting) {
+			if !c.Is(content.Formatting) || c.Is(content.Telling) || node.Is(content.Formatting) {
 				visit(path+"/"+content.Spell(c.Name, c.Key), c)
 			}
 		}

@@ -19,7 +19,7 @@ func (a *Analysis) findOrigins() {
 		gone[file.Name] = file.Kind == Removed
 	}
 	// A file that went is the likelier original, so it is tried first.
-	names := slices.DeleteFunc(a.Seed.Names(), func(name string) bool { return classify(name, nil) == Bookkeeping })
+	names := slices.DeleteFunc(a.Seed.Names(), func(name string) bool { return a.classify(name, nil) == Bookkeeping })
 	slices.SortStableFunc(names, func(x, y string) int { return rank(gone[x]) - rank(gone[y]) })
 	for _, file := range a.Files {
 		if file.Kind != Added || file.Class > Records || len(a.End[file.Name]) == 0 {
@@ -41,7 +41,7 @@ func rank(first bool) int {
 
 func (a *Analysis) findOrigin(file *File, names []string, gone map[string]bool) {
 	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		return !gone[name] && (file.Class != Document || classify(name, nil) != Document)
+		return !gone[name] && (file.Class != Document || a.classify(name, nil) != Document)
 	})
 	if at := slices.IndexFunc(names, func(name string) bool { return bytes.Equal(a.Seed[name], a.End[file.Name]) }); at >= 0 {
 		file.From, file.Old = names[at], file.New
@@ -52,7 +52,7 @@ func (a *Analysis) findOrigin(file *File, names []string, gone map[string]bool) 
 	}
 	own, best := textsOf(file.New.Root), 0.5
 	for _, name := range names[:min(len(names), maxOrigins)] {
-		if old, _ := a.recall(a.Seed, name); old != nil && old.Format == file.Format {
+		if old, _ := a.recall(a.Seed, name); old != nil && old.Format == file.New.Format {
 			if share := overlap(own, textsOf(old.Root)); share > best {
 				file.From, file.Old, best = name, old, share
 			}
@@ -64,7 +64,7 @@ func (a *Analysis) findOrigin(file *File, names []string, gone map[string]bool) 
 func textsOf(root *content.Node) map[string]bool {
 	texts := map[string]bool{}
 	root.Walk(func(node *content.Node) bool {
-		if node.Is(content.Formatting) || strings.HasPrefix(node.Name, "@") {
+		if node.Is(content.Formatting) || node.Is(content.Attribute) {
 			return false
 		}
 		if node.Text != "" {
@@ -78,17 +78,17 @@ func textsOf(root *content.Node) map[string]bool {
 // pattern stars the part of a new file's name that looks made up, or that the replay spelled otherwise.
 func (a *Analysis) pattern(name string) string {
 	base := path.Base(name)
-	if len(a.Said.Lacks(strings.TrimSuffix(base, path.Ext(base)))) == 0 || strings.ContainsAny(base, `*\`) {
+	if len(a.Prompt.Said.Lacks(strings.TrimSuffix(base, path.Ext(base)))) == 0 || strings.ContainsAny(base, `*\`) {
 		return ""
 	}
 	if randomName.MatchString(base) {
 		return randomName.ReplaceAllString(base, "*")
 	}
-	if _, repeated := a.reading.replay[name]; repeated {
+	if _, repeated := a.replay[name]; repeated {
 		return ""
 	}
 	pattern := base[:strings.LastIndexAny(strings.TrimSuffix(base, path.Ext(base)), "-_. ")+1] + "*" + path.Ext(base)
-	for other := range a.reading.replay {
+	for other := range a.replay {
 		_, seeded := a.Seed[other]
 		if !seeded && path.Dir(other) == path.Dir(name) && content.ParseGlob(pattern).Matches(path.Base(other)) {
 			return pattern

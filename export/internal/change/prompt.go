@@ -1,80 +1,148 @@
 package change
 
 import (
+	"math"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"rea/internal/content"
 )
 
-// This file asks what the prompt and the typing say of an edit.
+// A Prompt answers whether a task's wording gives a value or a name. It looks for
+// the value itself, and knows no word of any language.
+type Prompt struct {
+	Text string
+	// Said holds all of its words.
+	Said Vocabulary
 
-// spells reports whether the prompt or the typing has the words that an edit brings or, failing those, takes away.
-func (j *judge) spells(old, current string) bool {
-	if novel := telling(NewVocabulary(old).Lacks(current)); len(novel) > 0 {
-		return most(novel, func(word string) bool { return j.prompt[word] || j.typed[word] })
-	}
-	lost := telling(NewVocabulary(current).Lacks(old))
-	return Wordy(old) && most(lost, func(word string) bool { return j.prompt[word] })
+	// words leaves out the paths of files, which a list of recent files has too.
+	words Vocabulary
+	// sequence is the words in order, with a space before and after each.
+	sequence string
+	numbers  []float64
 }
 
-// givesLongNumber reports whether what looks like a count of seconds is a number from the prompt, such as a phone's.
-func (j *judge) givesLongNumber(text string) bool {
-	return seconds.MatchString(text) && j.spells("", text)
+var number = regexp.MustCompile(`\d+(?:[.,]\d+)?`)
+
+// NewPrompt reads a task's wording, which may be empty.
+func NewPrompt(text string) *Prompt {
+	p := &Prompt{Text: text, Said: NewVocabulary(text), sequence: sequenceOf(text)}
+	p.words = NewVocabulary(slices.DeleteFunc(strings.Fields(text), func(word string) bool {
+		return strings.Contains(word, "/") && fileName.MatchString(word)
+	})...)
+	for _, spelled := range number.FindAllString(text, -1) {
+		value, _ := strconv.ParseFloat(strings.ReplaceAll(spelled, ",", "."), 64)
+		p.numbers = append(p.numbers, value)
+	}
+	return p
+}
+
+func sequenceOf(text string) string { return " " + strings.Join(Words(text), " ") + " " }
+
+// Quotes reports whether the prompt has all the words of a text, in their order.
+func (p *Prompt) Quotes(text string) bool {
+	words := sequenceOf(text)
+	return strings.TrimSpace(words) != "" && strings.Contains(p.sequence, words)
+}
+
+// NamesFile reports whether the prompt has a file's name, with its extension.
+func (p *Prompt) NamesFile(name string) bool {
+	base := path.Base(name)
+	return p.Quotes(base) && strings.Contains(strings.ToLower(p.Text), strings.ToLower(base))
+}
+
+// centimetres holds the size of each unit that a prompt may give a length in.
+var centimetres = []float64{1, 0.1, 2.54, 2.54 / 72}
+
+// GivesLength reports whether a number of the prompt is a length, in some unit.
+func (p *Prompt) GivesLength(text string) bool {
+	length, ok := content.Centimetres(text)
+	return ok && slices.ContainsFunc(p.numbers, func(given float64) bool {
+		return slices.ContainsFunc(centimetres, func(unit float64) bool {
+			return math.Abs(given*unit-length) <= min(content.Length.Tolerance(), length/100)
+		})
+	})
+}
+
+// Gives reports whether the prompt has the whole of a node's value.
+func (p *Prompt) Gives(node *content.Node) bool {
+	if node.Type == content.Length {
+		return p.GivesLength(node.Text)
+	}
+	return len(telling(Words(node.Text))) > 0 && p.Quotes(node.Text)
+}
+
+var (
+	isoDay  = regexp.MustCompile(`^'?((?:19|20)\d\d)-?([01]\d)-?([0-3]\d)(?:[T ]|'?$)`)
+	seconds = regexp.MustCompile(`^([12]\d{9})(?:\d{3}){0,3}(?:\.\d+)?$`)
+)
+
+// dayOf reads the day from a date, or from a count of seconds.
+func dayOf(text string) (time.Time, bool) {
+	if match := isoDay.FindStringSubmatch(text); match != nil {
+		day, err := time.Parse("20060102", strings.Join(match[1:], ""))
+		return day, err == nil
+	}
+	if match := seconds.FindStringSubmatch(text); match != nil {
+		count, _ := strconv.ParseInt(match[1], 10, 64)
+		return time.Unix(count, 0).UTC(), true
+	}
+	return time.Time{}, false
+}
+
+// GivesDay reports whether the prompt has the number of the day that a field holds.
+// The month is not looked for, since each language has its own names for them.
+func (p *Prompt) GivesDay(text string) bool {
+	day, ok := dayOf(text)
+	return ok && slices.ContainsFunc(Words(p.Text), func(word string) bool {
+		first, _, _ := strings.Cut(word, ".")
+		return strings.TrimPrefix(first, "0") == day.Format("2")
+	})
+}
+
+// spells reports whether a vocabulary has the words that an edit brings.
+func (v Vocabulary) spells(old, current string) bool {
+	return most(telling(NewVocabulary(old).Lacks(current)), func(word string) bool { return v[word] })
+}
+
+// spells reports whether the prompt has the words that an edit brings or, if it brings none, those that it takes away.
+func (p *Prompt) spells(old, current string) bool {
+	if len(p.words) == 0 {
+		return false
+	}
+	if len(telling(NewVocabulary(old).Lacks(current))) > 0 {
+		return p.words.spells(old, current)
+	}
+	return Wordy(old) && p.words.spells(current, old)
 }
 
 // names reports whether the prompt has most of the words of a field's name.
-func (j *judge) names(trail Trail) bool {
-	words := telling(nameWords(Label(named(trail))))
-	if len(words) == 2 && j.file.Class >= Settings && settingViewNames.Any(words...) {
-		return j.prompt.hasStem(words[0]) && j.prompt.hasStem(words[1])
+func (p *Prompt) names(trail Trail) bool {
+	words := namingWords(trail)
+	if len(words) == 2 && windowNames.Any(words...) {
+		return p.namesWholly(trail)
 	}
-	return most(words, j.prompt.hasStem)
+	return most(words, p.words.HasStem)
 }
 
-// named returns the last step whose name says something, passing over <value> and @val.
-func named(trail Trail) *content.Node {
+// namesWholly reports whether the prompt has every word of a field's name, and that name is more than one word.
+func (p *Prompt) namesWholly(trail Trail) bool {
+	words := namingWords(trail)
+	return len(words) > 1 && !slices.ContainsFunc(words, func(word string) bool { return !p.words.HasStem(word) })
+}
+
+// namingWords are those of the last step whose name says something, passing over <value> and @val.
+func namingWords(trail Trail) []string {
 	for i := len(trail) - 1; i > 1; i-- {
 		node, parent := trail[i].Node(), trail[i-1].Node()
-		typed := parent.Key != "" && node.Key == "" && len(parent.Children) <= 3 && parent.Name != "row"
-		if !typed && len(telling(nameWords(Label(node)))) > 0 {
-			return node
+		holdsValue := parent.Key != "" && node.Key == "" && len(parent.Children) <= 3 && !parent.Is(content.Record)
+		if words := telling(content.NameWords(Label(node))); !holdsValue && len(words) > 0 {
+			return words
 		}
 	}
-	return trail[min(1, len(trail)-1)].Node()
-}
-
-// lookWords are how a prompt asks for each formatting property.
-var lookWords = map[string]string{
-	"style": "style heading title subtitle", "bold": "bold unbold", "italic": "italic italics italicize italicise",
-	"underline": "underline underlined", "strike": "strike strikethrough struck cross", "position": "superscript subscript",
-	"size": "size pt point points larger smaller bigger", "font": "font typeface",
-	"color":     "color colour red green blue orange purple grey gray white black",
-	"highlight": "highlight highlighted background fill shade", "indent": "indent indented demote promote",
-	"align": "align aligned alignment center centre centered centred justify justified", "spacing": "spacing spaced",
-	"list": "bullet bullets bulleted numbered", "number": "currency percent percentage decimal decimals format",
-	"blank": "blank empty", "hidden": "hide hidden unhide",
-}
-
-func (j *judge) look(node *content.Node) Judgement {
-	asked := j.prompt.Any(strings.Fields(lookWords[node.Name])...)
-	if node.Name == "style" {
-		// A prompt says "title" far more often to name a place than to ask for a style.
-		asked = j.prompt.Any("style") || asked && j.prompt.Any("make", "turn", "format", "apply", "set")
-	}
-	if asked {
-		return Judgement{Asked, "the prompt asks for this formatting"}
-	}
-	return Judgement{Incidental, unaskedLook}
-}
-
-const unaskedLook = "formatting that the prompt does not name"
-
-// asksForLooks reports whether the prompt has a word for some formatting. With no prompt, it may.
-func (r *reading) asksForLooks() bool {
-	for property, words := range lookWords {
-		if property != "style" && r.prompt.Any(strings.Fields(words)...) {
-			return true
-		}
-	}
-	return len(r.prompt) == 0 || r.prompt.Any("style", "width", "height", "wider", "border")
+	return telling(content.NameWords(Label(trail[min(1, len(trail)-1)].Node())))
 }

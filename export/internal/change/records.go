@@ -24,7 +24,7 @@ func (c *Census) IsRecord(trail Trail) bool {
 	}
 	node := last.Node()
 	rekeyed := last.Old != nil && last.Old.Key != node.Key
-	listed := node.Key == "" && (node.Name == "row" || node.Is(content.Ordered))
+	listed := node.Key == "" && node.Is(content.Record|content.Ordered)
 	return rekeyed || listed || !c.byParent[parent].unique(node)
 }
 
@@ -62,7 +62,7 @@ func (a *Analysis) Rank(field Trail, class Class) Rank {
 		return Measured
 	case !Wordy(node.Text):
 		return Valued
-	case len(a.Said.Lacks(node.Text)) > 0:
+	case len(a.Prompt.Said.Lacks(node.Text)) > 0:
 		return Worded
 	}
 	return Mentioned
@@ -70,7 +70,7 @@ func (a *Analysis) Rank(field Trail, class Class) Rank {
 
 // Insists reports whether a rejected example showed that a place matters.
 func (a *Analysis) Insists(file string, trail Trail) bool {
-	return a.reading.insisted[file+":"+trail.Path()]
+	return len(a.insisted) > 0 && a.insisted[file+":"+trail.Path()]
 }
 
 // Numbering returns, for an added or removed record that is numbered among its
@@ -78,7 +78,7 @@ func (a *Analysis) Insists(file string, trail Trail) bool {
 func (e Edit) Numbering() (number *Edit, family []Edit) {
 	for i, field := range e.Fields {
 		node := field.Trail.Last().Node()
-		switch words := nameWords(node.Name); {
+		switch words := content.NameWords(node.Name); {
 		case len(field.Trail) != len(e.Trail)+1:
 		case numeric.MatchString(node.Text) && orderNames.Any(words...):
 			number = &e.Fields[i]

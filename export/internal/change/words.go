@@ -5,16 +5,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 )
 
-var (
-	// Scripts that put no space between words count a character as one.
-	wordPattern = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|\pN+(?:\.\pN+)+|[^\PL\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+|\pN+`)
-	humps       = regexp.MustCompile(`(\p{Ll})(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll})`)
-)
+// Scripts that put no space between words count a character as one.
+var wordPattern = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]|\pN+(?:\.\pN+)+|[^\PL\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]+|\pN+`)
 
 // Words cuts a text into lower-case words and numbers. 2.50 and 2.4999999999999996 are 2.5.
+// A Korean syllable counts as a word, since a particle is written onto the word before it.
 func Words(text string) []string {
 	words := wordPattern.FindAllString(strings.ToLower(text), -1)
 	for i, word := range words {
@@ -27,21 +24,23 @@ func Words(text string) []string {
 	return words
 }
 
-// nameWords cuts a name such as showLineNumbers or @xid-max into words.
-func nameWords(name string) []string { return Words(humps.ReplaceAllString(name, "$1$3 $2$4")) }
-
 // A Vocabulary is a set of words.
 type Vocabulary map[string]bool
 
 // NewVocabulary gathers the words of texts.
 func NewVocabulary(texts ...string) Vocabulary {
 	v := Vocabulary{}
+	v.Learn(texts...)
+	return v
+}
+
+// Learn adds the words of texts.
+func (v Vocabulary) Learn(texts ...string) {
 	for _, text := range texts {
 		for _, word := range Words(text) {
 			v[word] = true
 		}
 	}
-	return v
 }
 
 // Lacks returns the words of a text that the vocabulary does not have.
@@ -54,8 +53,8 @@ func (v Vocabulary) Any(words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return v[word] })
 }
 
-// hasStem reports whether the vocabulary has the word or a form of it: wrap, wraps, wrapping.
-func (v Vocabulary) hasStem(word string) bool {
+// HasStem reports whether the vocabulary has the word or a form of it: wrap, wraps, wrapping.
+func (v Vocabulary) HasStem(word string) bool {
 	if v[word] {
 		return true
 	}
@@ -71,10 +70,15 @@ func (v Vocabulary) hasStem(word string) bool {
 	return false
 }
 
-// fillers say nothing of which value or which setting is meant.
-var fillers = NewVocabulary(`a an and as at be by for from in is it its my of on or so that the then this to with
-	true false yes no none null 0 1 uint32 int32 int64 value val item prop property attribute entry option key
-	enable enabled use set`)
+// Joins reports whether a word is two of the vocabulary's, as 1250 is of "1,250".
+func (v Vocabulary) Joins(word string) bool {
+	for i := range word {
+		if v[word[:i]] && v[word[i:]] {
+			return true
+		}
+	}
+	return false
+}
 
 func telling(words []string) []string {
 	return slices.DeleteFunc(words, func(word string) bool { return fillers[word] })
@@ -89,27 +93,4 @@ func most(words []string, known func(string) bool) bool {
 		}
 	}
 	return count > 0 && 2*count >= len(words)
-}
-
-// Wordy reports whether a text reads as words that a person wrote, not as a number, a flag or an id.
-func Wordy(text string) bool {
-	letters := 0
-	for _, r := range text {
-		if unicode.IsLetter(r) {
-			letters++
-		}
-	}
-	return letters >= 2 && !flags[strings.ToLower(text)] && !stamp.MatchString(text) && !random.MatchString(text) && !colour.MatchString(text)
-}
-
-var flags = NewVocabulary("true false yes no on off none null")
-
-// Joins reports whether a word is two of the vocabulary's, as where a check reads across two fields.
-func (v Vocabulary) Joins(word string) bool {
-	for i := range word {
-		if v[word[:i]] && v[word[i:]] {
-			return true
-		}
-	}
-	return false
 }

@@ -2,6 +2,7 @@ package testenv
 
 import (
 	"encoding/json"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -19,8 +20,10 @@ type App struct {
 	Executable   string   `json:"executable"`
 	Arguments    []string `json:"arguments"`
 	WindowClass  string   `json:"window_class"`
-	Task         struct{ Name, Prompt string }
-	Labels       map[string]Label
+	// Home names the folder that holds start and plain, where several tasks share them.
+	Home   string `json:"home"`
+	Task   struct{ Name, Prompt string }
+	Labels map[string]Label
 }
 
 // A Label says whether an end state is right, and how it was made.
@@ -31,7 +34,7 @@ type Label struct {
 	PublishedChecksPass *bool    `json:"published_checks_pass"`
 }
 
-// Apps loads every application of a set: "apps" or "field".
+// Apps loads every application of a set: "apps", "field" or "office".
 func Apps(set string) []App {
 	var apps []App
 	for _, file := range Must(filepath.Glob(Path("testdata", set, "*", "app.json"))) {
@@ -62,7 +65,17 @@ func (a App) Seed() memfs.Files {
 	if _, err := os.Stat(a.Path("seed")); err == nil {
 		return a.Files("seed")
 	}
-	return a.Files("start")
+	return a.Files(filepath.Join(a.Home, "start"))
+}
+
+// Plain is the seed after a save with no edit, or nil if none was recorded.
+func (a App) Plain() fs.FS {
+	for _, folder := range []string{filepath.Join(a.Home, "plain"), "states/wrong-no-edit"} {
+		if _, err := os.Stat(a.Path(folder)); err == nil {
+			return a.Seed().With(a.Files(folder))
+		}
+	}
+	return nil
 }
 
 // States names the labelled end states, in order.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"rea/computer/rehearsal"
 	"rea/evidence"
 	"rea/export"
 	"rea/export/bundle"
@@ -55,6 +56,7 @@ func (m *machine) export(c *call, in exportInput) (any, error) {
 	// A screenshot cannot be searched, and the application may have shown what was typed.
 	options.NoScreenshots = t.typedSecret
 	options.Consents, options.Progress, options.Source = m.consents, c.progress, m.installSource()
+	options.Rehearsal = rehearsal.Computer{}
 	result, err := export.Run(c, t.evidence, in.Directory, options)
 	if err != nil {
 		return nil, t.inToolTerms(err)
@@ -62,7 +64,7 @@ func (m *machine) export(c *call, in exportInput) (any, error) {
 	c.next = fmt.Sprintf(`Prove each task: replay_build_witness and audit_build_task with bundle %q, `+
 		`then check_build_task's stages on a computer of kind "bundle".`, result.Directory)
 	if len(result.Warnings) > 0 {
-		c.next = "Read the warnings first; if one says that a replay fails, capture again. " + c.next
+		c.next = "Read the warnings first. " + c.next
 	}
 	return result, nil
 }

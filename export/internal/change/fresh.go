@@ -1,0 +1,92 @@
+package change
+
+import (
+	"slices"
+
+	"rea/internal/content"
+)
+
+// This file judges how a new thing looks. Most of that comes from where it was put, and was not asked for.
+
+// freeLooks takes from the task the looks of a new thing that it inherited, or that the application chose.
+func (j *judge) freeLooks(edit *Edit) {
+	var finder content.Finder
+	before, _ := j.Neighbours(edit.Trail)
+	for i := range edit.Fields {
+		field := &edit.Fields[i]
+		node, facet := field.Trail.Last().New, facetOf(field.Trail)
+		if field.Standing != Plain || facet == 0 || facet&content.Drawing != 0 && node.Type != content.Length {
+			continue
+		}
+		inherited := slices.ContainsFunc(before, func(neighbour *content.Node) bool {
+			return slices.ContainsFunc(finder.At(neighbour, field.Trail.Below(edit.Trail)), func(other *content.Node) bool {
+				return slices.Equal(content.LookValues(other.Text), content.LookValues(node.Text))
+			})
+		})
+		switch {
+		case inherited && !edit.Trail.Last().New.Is(content.Formatting):
+			field.Judgement = Judgement{Own, "it looks as its neighbour does"}
+		case node.Type == content.Length, facet == content.Rest, j.file.Old == nil && len(before) == 0:
+			field.Judgement = chosen
+		case field.Trail.Owner().Last().New.Type == content.Date:
+			field.Judgement = Judgement{Own, ShownAsTyped}
+		}
+	}
+}
+
+// ShownAsTyped is the reason why the look of a new date is free.
+const ShownAsTyped = "a date is shown in the way that it was typed"
+
+var chosen = Judgement{Own, "the application chose it, and the prompt does not give it"}
+
+// Neighbours returns the things of its kind that a new one follows, and those that follow it.
+// A cell follows those to its left and above it.
+func (a *Analysis) Neighbours(trail Trail) (before, after []*content.Node) {
+	parent, node := trail[len(trail)-2].New, trail.Last().New
+	if a.places[parent] == nil {
+		a.places[parent] = indexOf(parent)
+	}
+	index := a.places[parent]
+	if column, row, ok := content.Address(node.Name); ok && node.Is(content.Cell) {
+		at := func(offsets ...[2]int) (cells []*content.Node) {
+			for _, offset := range offsets {
+				if cell := index.cells[[2]int{column + offset[0], row + offset[1]}]; cell != nil {
+					cells = append(cells, cell)
+				}
+			}
+			return cells
+		}
+		return at([2]int{-1, 0}, [2]int{0, -1}), at([2]int{1, 0}, [2]int{0, 1})
+	}
+	siblings, at := index.kinds[kindOf(node)], index.position[node]
+	return siblings[max(0, at-1):at], siblings[at+1 : min(len(siblings), at+2)]
+}
+
+// An index finds a node's children by their place.
+type index struct {
+	cells    map[[2]int]*content.Node
+	kinds    map[string][]*content.Node
+	position map[*content.Node]int
+}
+
+func indexOf(parent *content.Node) *index {
+	x := &index{map[[2]int]*content.Node{}, map[string][]*content.Node{}, map[*content.Node]int{}}
+	for _, child := range parent.Children {
+		if column, row, ok := content.Address(child.Name); ok && child.Is(content.Cell) {
+			x.cells[[2]int{column, row}] = child
+			continue
+		}
+		kind := kindOf(child)
+		x.position[child] = len(x.kinds[kind])
+		x.kinds[kind] = append(x.kinds[kind], child)
+	}
+	return x
+}
+
+// kindOf is a node's name, which for the cells of a row is the same whatever their column.
+func kindOf(node *content.Node) string {
+	if _, _, isColumn := content.Address(node.Name + "1"); isColumn {
+		return "cell"
+	}
+	return node.Name
+}

@@ -1,0 +1,76 @@
+package change
+
+import (
+	"slices"
+
+	"rea/internal/content"
+)
+
+// facetOf returns the facets that show the end of a trail, or zero for the text.
+func facetOf(trail Trail) content.Facets {
+	for _, pair := range slices.Backward(trail) {
+		if facet := pair.Node().Facet; facet != 0 {
+			return facet
+		}
+	}
+	return 0
+}
+
+// look weighs a change to how something looks, or to where it is.
+func (j *judge) look(trail Trail) Judgement {
+	pair := trail.Last()
+	given := pair.New != nil && j.Prompt.Gives(pair.New)
+	switch facet := facetOf(trail); {
+	case facet == content.View && (!given || !j.Prompt.names(trail)):
+		return Judgement{Own, "the zoom or the selection"}
+	case facet == content.Names && !given:
+		return Judgement{Own, "a name that cannot be seen"}
+	case given:
+		return spelled
+	case j.varies(trail):
+		return varied
+	case keepsLook(trail):
+		return Judgement{Own, FollowsText}
+	case j.file.Old == nil && facet&content.Drawing == 0 && len(trail.Owner()) == 1:
+		return chosen
+	case facet == content.Rest && !j.file.Measured:
+		return Judgement{Own, "saving may have done it, and there is no plain save to tell"}
+	}
+	return Judgement{Standing: Plain}
+}
+
+// FollowsText is the reason for an edit to a look that only names other words, since its text was edited.
+const FollowsText = "the look is kept, on the edited text"
+
+func keepsLook(trail Trail) bool {
+	owner := trail.Owner().Last()
+	old, current := trail.Last().Texts()
+	return owner.Old != nil && owner.New != nil && owner.Old.Text != owner.New.Text && current != "" &&
+		slices.Equal(content.LookValues(old), content.LookValues(current))
+}
+
+// Owner cuts a trail before its first step that is formatting.
+func (t Trail) Owner() Trail {
+	if at := slices.IndexFunc(t, func(pair Pair) bool { return pair.Node().Is(content.Formatting) }); at > 0 {
+		return t[:at]
+	}
+	return t
+}
+
+// has reports whether a step of the trail has a trait.
+func (t Trail) has(trait content.Traits) bool {
+	return slices.ContainsFunc(t, func(pair Pair) bool { return pair.Node().Is(trait) })
+}
+
+// Facets returns those in which the task changes the file.
+func (f *File) Facets() (facets content.Facets) {
+	for _, edit := range f.Edits {
+		if edit.Goal {
+			facets |= facetOf(edit.Trail)
+		}
+	}
+	return facets
+}
+
+// Facet returns the facets that show an edit, or zero for one to the text.
+func (e Edit) Facet() content.Facets { return facetOf(e.Trail) }
