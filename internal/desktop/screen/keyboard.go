@@ -127,7 +127,10 @@ func (k *keyboard) with(ctx context.Context, names []string, do func() error) er
 }
 
 func (k *keyboard) tap(ctx context.Context, names ...string) error {
-	return k.with(ctx, names, func() error { return nil })
+	if err := k.with(ctx, names, func() error { return nil }); err != nil || k.pace.pause == 0 || !mayPressButton(names) {
+		return err
+	}
+	return k.driver.awaitButton(ctx)
 }
 
 // stroke taps a chord and lets the application read it.
