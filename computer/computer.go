@@ -193,6 +193,9 @@ func (c *Computer) Err() error {
 	return nil
 }
 
+// Done is closed once the computer has broken down or been closed.
+func (c *Computer) Done() <-chan struct{} { return c.box.Done() }
+
 // Describe names the system and the application's version.
 func (c *Computer) Describe() runs.Computer { return c.installed.describe() }
 

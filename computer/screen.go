@@ -71,13 +71,11 @@ type ScreenOptions struct {
 	Called func()
 	// Before is called as an action is about to be carried out. An error refuses the action.
 	Before func(context.Context, evidence.Action) error
-	// Acted is told of each action that was carried out.
-	Acted func(evidence.Action)
 }
 
 // ScreenHandler serves the screen tools, and nothing else, over MCP's streamable HTTP at whatever path it is given.
 // Its answers are for a model: text and pictures. Each handler starts with no screenshot taken.
 func (c *Computer) ScreenHandler(options ScreenOptions) http.Handler {
-	hooks := tools.Hooks{Await: c.awaitScreen, Called: options.Called, Before: options.Before, Acted: options.Acted}
+	hooks := tools.Hooks{Await: c.awaitScreen, Called: options.Called, Before: options.Before}
 	return wire.RefuseForeign(options.Hosts, tools.NewServer(c.driver, tools.ForModels, hooks).Handler())
 }

@@ -16,7 +16,6 @@ import (
 
 	"rea/computer/internal/tools"
 	"rea/computer/internal/wire"
-	"rea/internal/desktop/action"
 	"rea/internal/files/memfs"
 )
 
@@ -27,16 +26,10 @@ const identityExtension = "urn:rea:computer/v1"
 type ServeOptions struct {
 	// Hosts are names that clients may use for the server, besides localhost and its own address.
 	Hosts []string
-	// ScreenOnly leaves out all but an agent's screen tools. With the data methods, it could write the answer.
-	ScreenOnly bool
-	// Agent, unless nil, is a further listener, which serves as ScreenOnly does.
+	// Agent, unless nil, is a further listener, which serves only the screen tools: with the data methods, an agent could write the answer.
 	Agent net.Listener
 	// Token is what the data methods need as a bearer token. The default is the one in AGENTENV_CONTROL_TOKEN, if any.
 	Token string
-	// Called, unless nil, is told of every call of a screen tool.
-	Called func()
-	// Acted, unless nil, is told of each action that a client has had carried out, as a line of a script.
-	Acted func(action string)
 }
 
 // Addresses are where a served computer is reached.
@@ -89,9 +82,6 @@ func (c *Computer) Serve(ctx context.Context, listener net.Listener, options Ser
 	defer stop()
 	servers, ctx := errgroup.WithContext(ctx)
 	control, agent := c.handlers(options)
-	if options.ScreenOnly {
-		control = agent
-	}
 	servers.Go(func() error { return ServeHTTP(ctx, listener, control) })
 	if options.Agent != nil {
 		servers.Go(func() error { return ServeHTTP(ctx, options.Agent, agent) })
@@ -103,7 +93,7 @@ func (c *Computer) Serve(ctx context.Context, listener net.Listener, options Ser
 		case <-c.box.Done():
 			stop()
 		case <-c.exits:
-			if exit := c.Exited(); exit != nil && !options.ScreenOnly && c.Err() == nil {
+			if exit := c.Exited(); exit != nil && c.Err() == nil {
 				c.warn("the screen is empty until data/reset: " + exit.Error())
 			}
 		}
@@ -112,10 +102,7 @@ func (c *Computer) Serve(ctx context.Context, listener net.Listener, options Ser
 
 // handlers returns the whole wire, and what an agent is given.
 func (c *Computer) handlers(options ServeOptions) (control, agent http.Handler) {
-	hooks := tools.Hooks{Await: c.awaitScreen, Called: options.Called}
-	if options.Acted != nil {
-		hooks.Acted = func(a action.Action) { options.Acted(a.String()) }
-	}
+	hooks := tools.Hooks{Await: c.awaitScreen}
 	forPrograms, forModels := tools.NewServer(c.driver, tools.ForPrograms, hooks), tools.NewServer(c.driver, tools.ForModels, hooks)
 	self := c.Describe()
 	server := wire.Server{

@@ -81,8 +81,12 @@ func runPool(c *cli.Context) error {
 
 	progress := newProgress(c, "serve")
 	defer progress.done()
+	options, err := bootOptions(c, progress.warn)
+	if err != nil {
+		return err
+	}
 	progress.step("booting the pool")
-	if server.Pool, err = pool.Start(c.Context, bundles, size, computer.Options{Visible: c.Bool("visible"), Warn: progress.warn}); err != nil {
+	if server.Pool, err = pool.Start(c.Context, bundles, size, options); err != nil {
 		return err
 	}
 	progress.done()

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"rea/computer"
@@ -55,6 +56,7 @@ type Episode struct {
 	end      context.CancelCauseFunc
 	underWay sync.WaitGroup // the calls that may still act
 	turn     sync.Mutex     // held for the whole of a Step
+	called   atomic.Bool
 
 	mu        sync.Mutex
 	taken     int

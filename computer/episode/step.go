@@ -9,6 +9,7 @@ import (
 	"image"
 	"image/png"
 	"net/http"
+	"strings"
 	"time"
 
 	"golang.org/x/image/draw"
@@ -100,7 +101,8 @@ func (e *Episode) Observe(ctx context.Context) (Observation, error) {
 	frame, err := e.local.Screenshot(ctx)
 	seen := Observation{Screenshot: frame, ApplicationRunning: true}
 	if exit := e.Exited(); exit != nil {
-		seen.ApplicationRunning, seen.Text = false, exit.Error()
+		seen.ApplicationRunning = false
+		seen.Text, _, _ = strings.Cut(exit.Error(), ":\n") // The application's last output follows.
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -162,13 +164,7 @@ func zoom(screenshot []byte, region image.Rectangle) ([]byte, error) {
 // ScreenHandler serves the screen tools over MCP until the episode ends. Each action is a step.
 // Clients may know the server by any of hosts, as well as by its address.
 func (e *Episode) ScreenHandler(hosts []string) http.Handler {
-	tools := e.local.ScreenHandler(computer.ScreenOptions{Hosts: hosts, Before: func(ctx context.Context, a action.Action) error {
-		err := e.takeStep()
-		if err == nil {
-			e.record(ctx, a)
-		}
-		return err
-	}})
+	tools := e.local.ScreenHandler(computer.ScreenOptions{Hosts: hosts, Called: func() { e.called.Store(true) }, Before: e.before})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		ctx, leave, err := e.enter(r.Context())
 		if err != nil {
@@ -184,6 +180,18 @@ func (e *Episode) ScreenHandler(hosts []string) http.Handler {
 		tools.ServeHTTP(w, r.WithContext(ctx))
 	})
 }
+
+// before admits an action of the screen tools.
+func (e *Episode) before(ctx context.Context, a action.Action) error {
+	err := e.takeStep()
+	if err == nil {
+		e.record(ctx, a)
+	}
+	return err
+}
+
+// ScreenUsed reports whether any of the screen tools has been called, if only to look.
+func (e *Episode) ScreenUsed() bool { return e.called.Load() }
 
 func sleep(ctx context.Context, d time.Duration) error {
 	if d > 0 {

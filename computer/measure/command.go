@@ -8,13 +8,12 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"rea/computer"
+	"rea/computer/episode"
 	"rea/computer/internal/wire"
 	"rea/export/runs"
 	"rea/internal/desktop/video"
@@ -36,15 +35,17 @@ func (m *measurement) runCommand(ctx context.Context, a *attempt) error {
 		return err
 	}
 	defer film.Abort()
-	if err := m.play(ctx, a, pc, film); err != nil {
+	e := episode.Begin(pc, m.prepared, episode.Options{Record: true, Clock: film.Length})
+	if err := m.play(ctx, a, pc, e); err != nil {
 		return err
 	}
 	if a.run.Outcome == "" {
-		m.grade(ctx, a, pc)
+		m.grade(ctx, a, e)
 	} else if files, err := pc.Files(ctx); err == nil {
 		a.files = files
 	}
-	a.media.Screenshot = video.Still(ctx, pc)
+	a.run.Steps, a.media.Frames = e.Trajectory()
+	a.media.Screenshot = e.Frame(ctx)
 	if a.media.Video, err = film.Stop(); err == nil {
 		a.media.Preview, err = video.Preview(ctx, a.media.Video)
 	}
@@ -57,36 +58,34 @@ func (m *measurement) runCommand(ctx context.Context, a *attempt) error {
 
 // play serves the screen for as long as the agent runs. It sets the outcome of a run that is not to be graded:
 // one that the computer broke, or whose agent never started. To leave out any other would flatter the agent.
-func (m *measurement) play(ctx context.Context, a *attempt, pc *computer.Computer, film *video.Recording) error {
+func (m *measurement) play(ctx context.Context, a *attempt, pc *computer.Computer, e *episode.Episode) error {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return err
 	}
-	var mu sync.Mutex
-	var started atomic.Bool
-	steps := []runs.Step{}
 	serving, stopServing := context.WithCancel(ctx)
 	defer stopServing()
+	go func() {
+		select {
+		case <-pc.Done():
+			stopServing()
+		case <-serving.Done():
+		}
+	}()
 	var server errgroup.Group
 	server.Go(func() error {
 		defer stopServing()
-		return pc.Serve(serving, listener, computer.ServeOptions{ScreenOnly: true, Called: func() { started.Store(true) }, Acted: func(action string) {
-			mu.Lock()
-			defer mu.Unlock()
-			steps = append(steps, runs.Step{Number: len(steps) + 1, Action: action, AtMS: film.Length().Milliseconds()})
-		}})
+		return computer.ServeHTTP(serving, listener, wire.ScreenOnly(nil, e.ScreenHandler(nil)))
 	})
 
 	env := agentEnvironment(m.task.Prompt, pc.Addresses(listener).MCP, a.run.Number)
 	end, err := runProcess(serving, []string{"/bin/sh", "-c", m.Command}, env, m.Limit, stopGrace)
 	stopServing()
+	e.End()
 	broke := cmp.Or(server.Wait(), pc.Err())
 	if err != nil {
 		return err
 	}
-	mu.Lock()
-	a.run.Steps = slices.Clone(steps)
-	mu.Unlock()
 	a.log, a.run.DurationMS = end.log, end.took.Milliseconds()
 	a.run.Turns, a.run.CostUSD = reported(end.stdout)
 	switch {
@@ -94,7 +93,7 @@ func (m *measurement) play(ctx context.Context, a *attempt, pc *computer.Compute
 		a.run.Outcome, a.run.Reason = runs.Unfinished, broke.Error()
 	case end.timedOut:
 		a.run.Ending = runs.TimedOut
-	case end.failure != nil && started.Load():
+	case end.failure != nil && e.ScreenUsed():
 		a.run.Ending = runs.Crashed
 	case end.failure != nil:
 		a.run.Outcome, a.run.Reason = runs.Crashed, fmt.Sprintf("the agent ended with %v before it had used the screen", end.failure)
@@ -109,24 +108,21 @@ func agentEnvironment(prompt, mcp string, number int) []string {
 }
 
 // grade grades what the agent left. A file that cannot be graded fails, so no agent can void its run.
-func (m *measurement) grade(ctx context.Context, a *attempt, pc *computer.Computer) {
-	_ = pc.WaitIdle(ctx) // If the screen has gone, pc.Err says so below.
-	files, settled, err := computer.Settle(ctx, pc, m.task.Settle)
-	a.files = files
-	// A save that was under way may have been lost with the screen or the bus.
-	if err = cmp.Or(pc.Err(), err); err == nil {
-		err = m.gradeFiles(ctx, a, settled)
-	}
-	if err != nil {
+func (m *measurement) grade(ctx context.Context, a *attempt, e *episode.Episode) {
+	outcome, err := e.Finish(ctx, "")
+	if a.files = outcome.Files; err != nil {
 		a.run.Outcome, a.run.Reason = runs.Unfinished, err.Error()
-	} else if exit := pc.Exited(); exit != nil && !a.run.Passed {
+		return
+	}
+	a.run.SetGrade(outcome.Grade())
+	if exit := e.Exited(); exit != nil && !a.run.Passed {
 		a.run.Reason = exit.Error()
 		m.warn(fmt.Sprintf("in run %d, which counts as failed, %v", a.run.Number, exit))
 	}
 }
 
 func (m *measurement) gradeFiles(ctx context.Context, a *attempt, settled bool) error {
-	verdict, err := m.grader.Grade(ctx, a.files)
+	verdict, err := m.prepared.Grader.Grade(ctx, a.files)
 	if err == nil {
 		a.run.SetGrade(runs.NewGrade(verdict, settled))
 	}

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"rea/computer"
+	"rea/computer/episode"
 	"rea/export/bundle"
 	"rea/export/check"
 	"rea/export/runs"
@@ -59,11 +59,11 @@ type attempt struct {
 // A measurement is one call of Run.
 type measurement struct {
 	Options
-	bundle *bundle.Bundle
-	task   *bundle.Task
-	grader *check.Grader
-	ledger *runs.Ledger
-	warned sync.Map
+	bundle   *bundle.Bundle
+	task     *bundle.Task
+	prepared *episode.Task
+	ledger   *runs.Ledger
+	warned   sync.Map
 
 	mu      sync.Mutex
 	results *runs.Results
@@ -80,7 +80,7 @@ func Run(ctx context.Context, b *bundle.Bundle, task *bundle.Task, options Optio
 		return nil, err
 	}
 	var err error
-	if m.grader, err = check.NewGrader(ctx, task.Task, b.Seed, computer.Grading(b, task)); err != nil {
+	if m.prepared, err = episode.Prepare(ctx, b, task); err != nil {
 		return nil, err
 	}
 	if m.ledger, err = runs.Of(b, task).Ledger(); err != nil {

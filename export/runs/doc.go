@@ -8,7 +8,7 @@
 //	approval.json        a person's Approval
 //	results.json         the Results
 //	run-N/files/         the owned files as run N left them
-//	run-N/               that run's video, preview and agent log
+//	run-N/               that run's video, preview, frames and agent log
 //	earlier-N/           results that a later measurement set aside
 //
 // A record carries the hash of the task that it was made for, so one made for an earlier form of

@@ -73,7 +73,13 @@ func (l *Ledger) Keep(run *Run, end fs.FS, media Media, log []byte) error {
 			*field = path.Join(folder, name)
 			return root.WriteFile(name, data, 0o644)
 		}
-		err := errors.Join(
+		frames, _ := media.nameFrames(path.Join(folder, "frames"), run.Steps)
+		inFolder, _ := fs.Sub(frames, folder) // The name is valid.
+		var err error
+		if len(frames) > 0 {
+			err = atomicfs.WriteTree(root, ".", inFolder)
+		}
+		err = errors.Join(err,
 			write(&run.Video, "video.mp4", media.Video),
 			write(&run.Preview, "preview.gif", media.Preview),
 			write(&run.Screenshot, "end.png", media.Screenshot),

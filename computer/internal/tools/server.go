@@ -44,8 +44,6 @@ type Hooks struct {
 	Called func()
 	// Before is called as an action is about to be carried out. An error refuses the action.
 	Before func(context.Context, action.Action) error
-	// Acted is told of each action that was carried out.
-	Acted func(action.Action)
 }
 
 // NewServer serves a driver's tools.
@@ -92,9 +90,6 @@ func (s *Server) call(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallT
 	if err != nil {
 		text, structured := screen.Failure(err)
 		return s.answer(&mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: text}}}, structured), nil
-	}
-	if result.Action != nil && s.hooks.Acted != nil {
-		s.hooks.Acted(*result.Action)
 	}
 	content := []mcp.Content{&mcp.TextContent{Text: result.Summary}}
 	if result.Image != nil {
