@@ -13,7 +13,7 @@ GOLANGCI_CACHE := $(CURDIR)/.tools/lint-cache$(CURDIR)
 VENV := .venv/installed
 MCP_CLIENTS := .tools/mcp-python-2 .tools/mcp-typescript
 
-.PHONY: build demo test test-needs lint bench harbor
+.PHONY: build demo test test-needs lint bench harbor trainers soak
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags="-s -w" -o bin/rea ./cmd/rea
@@ -44,6 +44,13 @@ bench: test-needs
 
 harbor:
 	scripts/harbor.sh
+
+trainers:
+	@scripts/need $(COMPUTER) abiword xdotool
+	scripts/trainers.sh
+
+soak: test-needs
+	scripts/soak.sh
 
 $(VENV): requirements-test.txt
 	@scripts/venv

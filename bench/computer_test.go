@@ -100,10 +100,9 @@ func pssOfTree(pid, except string) (total int) {
 	if match := pssLine.FindSubmatch(rollup); match != nil && string(bytes.TrimSpace(name)) != except {
 		total = 1024 * testenv.Must(strconv.Atoi(string(match[1])))
 	}
-	for _, list := range testenv.Must(filepath.Glob("/proc/" + pid + "/task/*/children")) {
-		children, _ := os.ReadFile(list)
-		for child := range strings.FieldsSeq(string(children)) {
-			total += pssOfTree(child, except)
+	for _, name := range testenv.Must(filepath.Glob("/proc/[0-9]*/status")) {
+		if status, _ := os.ReadFile(name); bytes.Contains(status, []byte("\nPPid:\t"+pid+"\n")) {
+			total += pssOfTree(filepath.Base(filepath.Dir(name)), except)
 		}
 	}
 	return total
@@ -143,8 +142,8 @@ type served struct {
 	cmd *exec.Cmd
 }
 
-func serve(b *testing.B, env *bundle.Bundle) *served {
-	s := &served{cmd: exec.Command(reaBinary(), "serve", env.Dir, "--json")}
+func serve(b *testing.B, env *bundle.Bundle, flags ...string) *served {
+	s := &served{cmd: exec.Command(reaBinary(), append([]string{"serve", env.Dir, "--json"}, flags...)...)}
 	stdout := testenv.Must(s.cmd.StdoutPipe())
 	if err := s.cmd.Start(); err != nil {
 		b.Fatal(err)

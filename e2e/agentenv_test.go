@@ -91,12 +91,8 @@ func agentenvAccepts(t *testing.T, b *bundle.Bundle, got agentenvtest.Inspection
 	if !maps.Equal(got.Entries, entries) || !strings.Contains(got.Description, m.Application.Title) {
 		t.Errorf("the parser finds %v, described as %q", got.Entries, got.Description)
 	}
-	// The release's only complaints are the three types that it lacks.
-	if plain := got.DryRun.Output; strings.Count(plain, "is not a known") != 3 {
-		t.Errorf("the dry run says:\n%s", plain)
-	}
-	if run := got.DryRunWithDouble; run.Code != 0 || !strings.Contains(run.Output, "Would run:") {
-		t.Errorf("the dry run with those types exits %d:\n%s", run.Code, run.Output)
+	if run := got.DryRun; run.Code != 0 || !strings.Contains(run.Output, "Would run:") {
+		t.Errorf("the dry run exits %d:\n%s", run.Code, run.Output)
 	}
 	declared := got.Declaration
 	if declared.Packages.Apt[0] != m.Application.Package || !slices.Equal(declared.Paths, m.Paths) ||

@@ -43,9 +43,8 @@ func (m *Manifest) taskSteps(task *Task) []step {
 	}
 	return append(m.smokeSteps(),
 		step{ID: "agent", Type: "deploy_agent", Envs: []string{m.Name}},
-		step{ID: "skills", Type: "add_skills", Envs: []string{m.Name}},
 		step{ID: "record", Type: "start_computer_recording", Env: m.Name, Name: "agent", DependsOn: []string{"env"}},
-		step{ID: "task", Type: "prompt_agent", DependsOn: []string{"skills", "record"}, Prompt: task.Prompt},
+		step{ID: "task", Type: "prompt_agent", DependsOn: []string{"agent", "record"}, Prompt: task.Prompt},
 		step{
 			ID: "check", Type: "env_outcome_verifier", Env: m.Name, DependsOn: []string{"task"},
 			Artifact: artifactName(task), Verifier: task.Name, Aggregator: aggregator,

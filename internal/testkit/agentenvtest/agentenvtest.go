@@ -1,7 +1,7 @@
 // Package agentenvtest puts a bundle through the installed agentenv packages.
 //
 // The release that the tests install has no computer_app, so
-// computer_app_double.py stands in for that part. docs/agentenv.md says what is real.
+// computer_app_double.py stands in for what a bundle's module imports. docs/agentenv.md says what is real.
 package agentenvtest
 
 import (
@@ -80,11 +80,10 @@ func call[T any](b *Bundle, method string, arguments ...any) (result T) {
 type Inspection struct {
 	Framework, Protocol, Description string
 	// Entries gives the type of each KIND/NAME that the parser found.
-	Entries          map[string]string
-	Config           map[string]string
-	DryRun           DryRun `json:"dry_run"`
-	DryRunWithDouble DryRun `json:"dry_run_with_double"`
-	Declaration      struct {
+	Entries     map[string]string
+	Config      map[string]string
+	DryRun      DryRun `json:"dry_run"`
+	Declaration struct {
 		Packages struct{ Apt []string }
 		Sources  []struct {
 			Apt, Suite, Key string

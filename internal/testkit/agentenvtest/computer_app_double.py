@@ -1,8 +1,8 @@
-"""A test double for the parts of agentenv that the installed release lacks: all of `computer_app`.
+"""A test double for what a bundle's module imports and the installed agentenv lacks.
 
 It is written from the description of release 0.9.1431 in docs/agentenv.md, and is as strict as that
 description. It installs and launches nothing. What it stands on is real: the protocol's server, hooks
-and wire types, and the framework's registries.
+and wire types.
 """
 
 import asyncio
@@ -146,19 +146,3 @@ def install_protocol() -> None:
         INITIAL=INITIAL, keep_initial=keep_initial, add=add, get=get, reset=reset, in_thread=asyncio.to_thread
     )
     sys.modules[app_data.__name__] = app_data
-
-
-def install_framework() -> None:
-    """Registers the env type and the two recording steps, so that a dry run gets past their names."""
-    from agent_env.env.env import Env
-    from agent_env.env.registry import get_env_registry
-    from agent_env.task_step.registry import get_task_step_registry
-    from agent_env.task_step.task_step import TaskStep
-
-    def from_dict(cls: Any, data: dict[str, Any]) -> Any:
-        return cls(**cls._base_from_dict(data))
-
-    get_env_registry()["computer_app"] = type("ComputerAppEnv", (Env,), {"type": "computer_app"})
-    for name in ("start_computer_recording", "end_computer_recording"):
-        members = {"type": name, "entity_refs": (), "from_dict": classmethod(from_dict), "execute": None}
-        get_task_step_registry()[name] = type(name, (TaskStep,), members)

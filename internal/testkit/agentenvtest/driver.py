@@ -53,16 +53,13 @@ class Driver:
         from agent_env.bundle import parse_bundle
 
         parsed = parse_bundle(self.bundle)
-        plain = self.dry_run()
-        computer_app_double.install_framework()
         return {
             "framework": importlib.metadata.version("agentenv-framework"),
             "protocol": importlib.metadata.version("agentenv-framework-protocol"),
             "description": parsed.description,
             "entries": {f"{entry.kind.value}/{entry.name}": entry.type for entry in parsed.entries},
             "config": self.config,
-            "dry_run": plain,
-            "dry_run_with_double": self.dry_run(),
+            "dry_run": self.dry_run(),
             "declaration": self.environment.linux.model_dump() | {"supports": self.environment.supports},
         }
 
