@@ -25,41 +25,51 @@ type auditKind struct {
 
 type trial struct {
 	Description, Advice string
-	Passed, Misgraded   bool
+	// Misgrading is empty for a state that was graded rightly.
+	Misgrading string
 }
 
 func (t *taskView) audit(ctx context.Context) {
-	report, err := audit.Run(ctx, audit.InputOf(t.Bundle.Bundle, t.task, t.Bundle.grading(t.task)))
+	report, err := audit.Run(ctx, audit.InputOf(t.Bundle, t.task, t.grading(t.task)))
 	if err != nil {
-		t.Audit.Problem = t.Bundle.mask(err.Error())
+		t.Audit.Problem = t.mask(err.Error())
 		t.AuditBadge = badge{warning, "Not audited", "no states were tried"}
 		t.needsAttention("audit", "audit", "The checks could not be audited: %v.", err)
 		return
 	}
 	for _, kind := range report.NotMade {
-		t.Audit.NotMade = append(t.Audit.NotMade, t.Bundle.mask(kind))
+		t.Audit.NotMade = append(t.Audit.NotMade, t.mask(kind))
 	}
 	for _, tried := range report.Trials {
 		kind := t.Audit.kind(tried.Kind, tried.Right)
-		kind.Trials = append(kind.Trials, trial{t.Bundle.mask(tried.Description), t.plainWords(tried.Advice), tried.Passed, tried.Misgraded()})
+		shown := trial{Description: t.mask(tried.Description), Advice: t.plainWords(tried.Advice)}
 		if tried.Misgraded() {
-			kind.Misgraded++
+			kind.Misgraded, shown.Misgrading = kind.Misgraded+1, tried.Misgrading()
 		}
+		kind.Trials = append(kind.Trials, shown)
 	}
 	_, wrongPassed := report.Count(false)
 	_, rightFailed := report.Count(true)
 	total := len(report.Trials)
-	t.AuditBadge = badge{good, "Clean", escape.Count(total, "state") + " graded rightly"}
+	t.AuditBadge = badge{good, "Audit clean", escape.Count(total, "state") + " graded rightly"}
+	if len(report.Untried) > 0 {
+		t.AuditBadge = badge{warning, "Audited in part", "it cannot edit " + escape.Count(len(report.Untried), "file")}
+		t.needsAttention("audit", "", "The audit cannot edit %s, so nothing is proven of the checks on its content.", strings.Join(report.Untried, ", "))
+	}
 	if wrongPassed+rightFailed > 0 {
-		t.AuditBadge = badge{bad, "Fooled", fmt.Sprintf("by %d of %s", wrongPassed+rightFailed, escape.Count(total, "state"))}
-		t.needsAttention("audit", "audit", "The checks %s.", misgradings(wrongPassed, rightFailed))
+		mend := "audit"
+		if t.Drafted {
+			mend = "task redraft"
+		}
+		t.AuditBadge = badge{bad, "Audit fooled", fmt.Sprintf("by %d of %s", wrongPassed+rightFailed, escape.Count(total, "state"))}
+		t.needsAttention("audit", mend, "The checks %s.", misgradings(wrongPassed, rightFailed))
 	}
 }
 
 func misgradings(wrongPassed, rightFailed int) string {
 	var parts []string
 	if wrongPassed > 0 {
-		parts = append(parts, "pass "+escape.Count(wrongPassed, "wrong state"))
+		parts = append(parts, "reward "+escape.Count(wrongPassed, "wrong state"))
 	}
 	if rightFailed > 0 {
 		parts = append(parts, "fail "+escape.Count(rightFailed, "right state"))

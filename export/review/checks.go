@@ -13,10 +13,18 @@ type checkRow struct {
 	ID, Words, JSON string
 	Guard           bool
 	Seed, End       badge
+
+	check check.Check
+}
+
+// A goal is a part of the task, with the checks that score together for it.
+type goal struct {
+	Number int
+	Checks []checkRow
 }
 
 func (t *taskView) grade(ctx context.Context) error {
-	grader, err := check.NewGrader(ctx, t.task.Task, t.Bundle.Seed, t.Bundle.grading(t.task))
+	grader, err := check.NewGrader(ctx, t.task.Task, t.Seed, t.grading(t.task))
 	if err != nil {
 		return err
 	}
@@ -24,36 +32,50 @@ func (t *taskView) grade(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	seed, guards := grader.Seed(), 0
+	seed, byID := grader.Seed(), map[string]checkRow{}
 	for i, c := range t.task.Checks {
 		source, err := json.MarshalIndent(c, "", "  ")
 		if err != nil {
 			return err
 		}
 		row := checkRow{
-			ID: c.ID, Words: t.plainWords(c.Describe()), JSON: t.Bundle.mask(string(source)), Guard: seed.Results[i].Result,
-			Seed: t.resultBadge(seed.Results[i], neutral), End: t.resultBadge(end.Results[i], bad),
+			ID: c.ID, Words: t.plainWords(c.Describe()), JSON: t.mask(string(source)), Guard: seed.Results[i].Result,
+			Seed: t.resultBadge(seed.Results[i], neutral), End: t.resultBadge(end.Results[i], bad), check: c,
 		}
-		if t.Checks = append(t.Checks, row); row.Guard {
-			guards++
+		if t.Checks, byID[seed.Results[i].ID] = append(t.Checks, row), row; row.Guard {
+			t.Guards = append(t.Guards, row)
 		}
 	}
-	t.ChecksBadge = badge{good, "Proven", escape.Count(len(t.Checks)-guards, "goal") + ", " + escape.Count(guards, "guard")}
+	for i, ids := range grader.Parts() {
+		t.Goals = append(t.Goals, goal{Number: i + 1})
+		for _, id := range ids {
+			t.Goals[i].Checks = append(t.Goals[i].Checks, byID[id])
+		}
+	}
+	var trouble string
+	t.ChecksBadge, trouble = proof(seed, end)
+	t.ChecksBadge.Detail = escape.Count(len(t.Goals), "goal") + ", " + escape.Count(len(t.Guards), "guard")
 	switch {
-	case t.task.Readers != nil && !t.Bundle.page.options.RunReaders:
-		t.ChecksBadge.Tone, t.ChecksBadge.Text = warning, "Undecided"
+	case t.task.Readers != nil && !t.options.RunReaders:
+		t.ChecksBadge.Tone, t.ChecksBadge.Text = warning, "Checks undecided"
 		t.needsAttention("checks", "task show", "The checks need readers, which are programs. Read them, then review with --run-readers.")
-	case seed.Undecided() != nil || end.Undecided() != nil:
-		t.ChecksBadge.Tone, t.ChecksBadge.Text = warning, "Undecided"
-		t.needsAttention("checks", "", "A check could not be graded here.")
-	case seed.Passed:
-		t.ChecksBadge.Tone, t.ChecksBadge.Text = bad, "Pass on the seed"
-		t.needsAttention("checks", "", "The checks pass on the seed, so an agent could do nothing and win.")
-	case !end.Passed:
-		t.ChecksBadge.Tone, t.ChecksBadge.Text = bad, "Fail at the end"
-		t.needsAttention("checks", "", "The demonstration does not pass its own checks.")
+	case trouble != "":
+		t.needsAttention("checks", "", "%s", trouble)
 	}
 	return nil
+}
+
+// proof says whether checks tell the demonstration from the seed and, if not, why.
+func proof(seed, end check.Verdict) (_ badge, trouble string) {
+	switch {
+	case seed.Undecided() != nil || end.Undecided() != nil:
+		return badge{Tone: warning, Text: "Checks undecided"}, "A check could not be graded here."
+	case seed.Passed:
+		return badge{Tone: bad, Text: "Passes on the seed"}, "The checks pass on the seed, so an agent could do nothing and win."
+	case !end.Passed:
+		return badge{Tone: bad, Text: "Fails at the end"}, "The demonstration does not pass its own checks."
+	}
+	return badge{Tone: good, Text: "Checks hold"}, ""
 }
 
 // plainWords shortens the pointers in a sentence about a check. Its JSON has them whole.
@@ -67,12 +89,12 @@ func (t *taskView) plainWords(sentence string) string {
 			sentence = strings.ReplaceAll(sentence, " "+*c.Pointer+" ", " …/"+strings.Join(steps[len(steps)-keptSteps:], "/")+" ")
 		}
 	}
-	return clip(t.Bundle.mask(sentence), longestSide)
+	return clip(t.shown(sentence), longestSide)
 }
 
 // resultBadge shows a check's result. failing is how a failure should strike the reader.
 func (t *taskView) resultBadge(r check.Result, failing tone) badge {
-	found := clip(t.Bundle.mask(r.Found), longestSide)
+	found := clip(t.mask(r.Found), longestSide)
 	switch {
 	case r.Undecided:
 		return badge{warning, "undecided", found}

@@ -21,6 +21,7 @@ type browser struct {
 	reader   *bufio.Reader
 	session  string
 	lastID   int
+	home     string // the address of the page
 	// complaints are the page's errors, and its requests for anything but itself.
 	complaints []string
 }
@@ -31,7 +32,7 @@ func startBrowser(t *testing.T) *browser {
 	profile := testenv.Must(os.MkdirTemp("", "rea-chromium-"))
 	args := []string{
 		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND",
+		"--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server",
 		"--remote-debugging-pipe", "--user-data-dir=" + profile,
 	}
 	if os.Geteuid() == 0 {
@@ -89,7 +90,7 @@ func (b *browser) call(method string, params object) object {
 		case reply.ID == b.lastID:
 			return reply.Result
 		case reply.Method == "Log.entryAdded", reply.Method == "Runtime.exceptionThrown",
-			url != "" && !strings.HasPrefix(url, "data:") && !strings.HasSuffix(url, "/page.html"):
+			url != "" && !strings.HasPrefix(url, "data:") && !strings.HasPrefix(url, b.home):
 			b.complaints = append(b.complaints, text)
 		}
 	}
@@ -99,11 +100,30 @@ func (b *browser) open(html string, width int, scheme string) {
 	b.t.Helper()
 	file := filepath.Join(b.t.TempDir(), "page.html")
 	testenv.Must(0, os.WriteFile(file, []byte(html), 0o644))
+	b.visit("file://"+file, width, scheme)
+}
+
+func (b *browser) visit(address string, width int, scheme string) {
+	b.t.Helper()
+	b.home = address
 	b.call("Emulation.setDeviceMetricsOverride", object{"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false})
 	b.call("Emulation.setEmulatedMedia", object{"features": []object{{"name": "prefers-color-scheme", "value": scheme}}})
-	b.call("Page.navigate", object{"url": "file://" + file})
-	b.expect(`location.pathname === "` + file + `" && document.readyState === "complete"`)
+	b.call("Page.navigate", object{"url": address})
+	b.expect(`location.href === "` + address + `" && document.readyState === "complete"`)
 }
+
+// click presses the mouse on the middle of an element, as a person would.
+func (b *browser) click(selector string) {
+	b.t.Helper()
+	b.expect(`document.querySelector('` + selector + `').scrollIntoView({block: "center"}), true`)
+	box := b.call("Runtime.evaluate", object{"returnByValue": true, "expression": `document.querySelector('` + selector + `').getBoundingClientRect().toJSON()`})
+	at := box["result"].(object)["value"].(object)
+	for _, kind := range []string{"mousePressed", "mouseReleased"} {
+		b.call("Input.dispatchMouseEvent", object{"type": kind, "button": "left", "clickCount": 1, "x": at["x"].(float64) + 8, "y": at["y"].(float64) + 8})
+	}
+}
+
+func (b *browser) write(text string) { b.call("Input.insertText", object{"text": text}) }
 
 // expect waits for a JavaScript expression to be true.
 func (b *browser) expect(expression string) {

@@ -3,6 +3,8 @@ package review
 import (
 	"context"
 	"io/fs"
+	"net/http"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,6 +13,7 @@ import (
 
 	"rea/export/check"
 	"rea/export/draft"
+	"rea/internal/desktop/action"
 )
 
 // Bounds on what is shown of one file.
@@ -33,6 +36,16 @@ type fileDiff struct {
 	File    string
 	Changes []change
 	More    int
+	// Grids show the changes to cells, and Pictures a picture before and after.
+	Grids    []grid
+	Pictures []*medium
+}
+
+// A freedom is a reason why some of the demonstration's changes are not graded.
+type freedom struct {
+	Why     string
+	Count   int
+	Changes []string // the first few
 }
 
 type change struct {
@@ -46,44 +59,114 @@ type words struct {
 	Deleted, Inserted bool
 }
 
-func (t *taskView) diff(ctx context.Context, state fs.FS) diff {
-	b := t.Bundle
-	changes, err := draft.Changes(ctx, draft.Input{
-		Prompt: t.task.Prompt, Seed: b.Seed, End: state, Idle: t.task.Idle, Plain: t.task.Plain, DconfDefaults: b.Manifest.DconfDefaults,
+func (t *taskView) changes(ctx context.Context, state fs.FS) ([]draft.Change, error) {
+	task := t.task
+	return draft.Changes(ctx, draft.Input{
+		Prompt: task.Prompt, Seed: t.Seed, End: state, Typed: action.Typed(task.Input), Derived: task.Derived,
+		Idle: task.Idle, Plain: task.Plain, DconfDefaults: t.Manifest.DconfDefaults,
 	})
+}
+
+// showChange lays out the demonstration's changes, and returns those that are the task.
+func (t *taskView) showChange(ctx context.Context) []draft.Change {
+	changes, err := t.changes(ctx, t.task.End)
 	if err != nil {
-		return diff{Problem: b.mask(err.Error())}
+		t.Diff.Problem = t.mask(err.Error())
+		return nil
 	}
-	var d diff
+	// The reasons are the drafter's, and say nothing of hand-written checks.
+	if t.Drafted {
+		for _, c := range changes {
+			t.leaveFree(c)
+		}
+		changes = slices.DeleteFunc(changes, func(c draft.Change) bool { return c.Note != "" })
+	}
+	t.Diff = t.diff(ctx, t.task.End, changes)
+	return changes
+}
+
+func (t *taskView) leaveFree(c draft.Change) {
+	if c.Note == "" {
+		return
+	}
+	why := t.mask(c.Note)
+	at := slices.IndexFunc(t.Free, func(f freedom) bool { return f.Why == why })
+	if at < 0 {
+		at, t.Free = len(t.Free), append(t.Free, freedom{Why: why})
+	}
+	const listed = 12
+	free := &t.Free[at]
+	if free.Count++; free.Count <= listed {
+		c.Before, c.After = t.shown(c.Before), t.shown(c.After)
+		free.Changes = append(free.Changes, t.mask(path.Base(c.File)+": "+c.String()))
+	}
+}
+
+func (t *taskView) runDiff(ctx context.Context, state fs.FS) diff {
+	changes, err := t.changes(ctx, state)
+	if err != nil {
+		return diff{Problem: t.mask(err.Error())}
+	}
+	return t.diff(ctx, state, changes)
+}
+
+// cellAddress finds a cell in the place of a change.
+var cellAddress = regexp.MustCompile(`(^|[/!])[A-Z]{1,3}\d+($|[/: ])`)
+
+func (t *taskView) diff(ctx context.Context, state fs.FS, changes []draft.Change) (d diff) {
 	files := map[string]*fileDiff{}
 	for _, c := range changes {
 		file := files[c.File]
 		if file == nil {
-			file = &fileDiff{File: b.mask(c.File)}
+			file = &fileDiff{File: t.mask(c.File)}
 			if files[c.File] = file; t.isAbout(c.File) {
+				file.Grids, file.Pictures = t.grids(ctx, state, c.File), t.pictures(state, c.File)
 				d.Files = append(d.Files, file)
 			} else {
 				d.Incidental = append(d.Incidental, file)
 			}
 		}
-		if len(file.Changes) == mostChanges {
+		switch {
+		case file.Grids != nil && cellAddress.MatchString(c.Place):
+		case len(file.Changes) == mostChanges:
 			file.More++
-			continue
+		default:
+			file.Changes = append(file.Changes, t.change(c))
 		}
-		file.Changes = append(file.Changes, b.change(c))
 	}
 	return d
 }
 
-func (b *bundleView) change(c draft.Change) change {
-	before, after := b.mask(c.Before), b.mask(c.After)
+// pictures shows a file that is a picture, as it was and as it is.
+func (t *taskView) pictures(state fs.FS, name string) (pair []*medium) {
+	for i, home := range []fs.FS{t.Seed, state} {
+		data, _ := fs.ReadFile(home, name) // It may be in only one of them.
+		if strings.HasPrefix(http.DetectContentType(data), "image/") {
+			if m := t.picture(data, []string{"The picture before", "The picture after"}[i]); m != nil {
+				pair = append(pair, m)
+			}
+		}
+	}
+	return pair
+}
+
+// sampledPixels is how the content tree spells a picture.
+var sampledPixels = regexp.MustCompile(`pixels:(\d+)x(\d+):[A-Za-z0-9+/=]*`)
+
+// shown is a text from a file, as the page may show it.
+func (t *taskView) shown(text string) string {
+	return t.mask(sampledPixels.ReplaceAllString(text, "a $1×$2 picture"))
+}
+
+func (t *taskView) change(c draft.Change) change {
+	before, after := t.shown(c.Before), t.shown(c.After)
 	switch {
 	case c.Place == "":
-		return change{Words: []words{{Text: b.mask(c.String())}}}
+		return change{Words: []words{{Text: t.mask(c.String())}}}
 	case c.Kind == "moved":
 		before = after
 	}
-	return change{b.mask(c.Place), c.Kind, diffWords(before, after)}
+	return change{t.mask(c.Place), c.Kind, diffWords(before, after)}
 }
 
 // isAbout reports whether a check names the file, or its user would see it in a folder.

@@ -17,11 +17,24 @@ const (
 	neutral tone = "none"
 )
 
+func (t tone) weight() int { return map[tone]int{bad: 100, warning: 10, neutral: 1}[t] }
+
+func (t tone) troubling() bool { return t == bad || t == warning }
+
 // A badge is a result in a word or two.
 type badge struct {
 	Tone   tone
 	Text   string
 	Detail string
+}
+
+func worst(badges ...badge) (found badge) {
+	for _, b := range badges {
+		if b.Tone.weight() > found.Tone.weight() {
+			found = b
+		}
+	}
+	return found
 }
 
 func size(bytes int) string {

@@ -17,16 +17,16 @@ import (
 // shows. The page is made from rea.json and witness/, and not from that code.
 func (b *bundleView) noteEditedCode(ctx context.Context) error {
 	// Writing a verifier would run its task's readers.
-	if slices.ContainsFunc(b.Bundle.Tasks, func(t *bundle.Task) bool { return len(t.Readers) > 0 }) && !b.page.options.RunReaders {
-		b.page.Notes = append(b.page.Notes, b.concern("", "The bundle's code was not compared with its checks, since that needs --run-readers."))
+	if slices.ContainsFunc(b.Bundle.Tasks, func(t *bundle.Task) bool { return len(t.Readers) > 0 }) && !b.options.RunReaders {
+		b.Notes = append(b.Notes, b.concern("", "The bundle's code was not compared with its checks, since that needs --run-readers."))
 		return nil
 	}
 	edited, err := b.editedCode(ctx)
 	switch {
 	case err != nil:
-		b.page.Notes = append(b.page.Notes, b.concern("", "The bundle's code could not be compared with its checks: %v.", err))
+		b.Notes = append(b.Notes, b.concern("", "The bundle's code could not be compared with its checks: %v.", err))
 	case len(edited) > 0:
-		b.page.Notes = append(b.page.Notes, b.concern("", "Edited, added, or written by another version of rea, and not shown here: %s. Read before you run it in agentenv.", strings.Join(edited, ", ")))
+		b.Notes = append(b.Notes, b.concern("", "Edited, added, or written by another version of rea, and not shown here: %s. Read before you run it in agentenv.", strings.Join(edited, ", ")))
 	}
 	return ctx.Err()
 }

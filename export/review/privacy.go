@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"rea/export/bundle"
-	"rea/export/runs"
 	"rea/internal/escape"
 	"rea/internal/files/memfs"
 	"rea/redact"
@@ -21,49 +20,61 @@ type finding struct {
 	Status badge
 }
 
-// scan searches what the page will show, lists what it finds in the bundle, and
-// prepares mask.
+// scan lists what is found in the whole bundle, and prepares mask.
 func (b *bundleView) scan() error {
-	seed, err := memfs.Load(b.Seed)
+	found, err := b.inSeed()
 	if err != nil {
 		return err
 	}
-	found, err := b.page.scanner.Tree(seed)
-	if err != nil {
-		return err
-	}
-	inLaunch, err := b.page.scanner.Scan("rea.json", []byte(strings.Join(b.Manifest.Launch.Argv, " ")))
-	if err != nil {
-		return err
-	}
-	found = append(found, inLaunch...)
+	found = slices.Clone(found)
 	var inRuns []redact.Finding
-	for _, task := range b.Bundle.Tasks {
-		more, err := b.scanTask(task, seed)
+	for _, e := range b.entries {
+		more, err := e.scanned()
 		if err != nil {
 			return err
 		}
-		found, inRuns = append(found, more...), append(inRuns, b.scanRuns(task, seed)...)
+		found, inRuns = append(found, more...), append(inRuns, e.scanRuns()...)
 	}
 	b.masker = redact.Masker(slices.Concat(found, inRuns))
 	b.list(found)
 	return nil
 }
 
-func (b *bundleView) scanTask(task *bundle.Task, seed memfs.Files) ([]redact.Finding, error) {
+func (s *shelf) scanSeed() ([]redact.Finding, error) {
+	seed, err := memfs.Load(s.Seed)
+	if err != nil {
+		return nil, err
+	}
+	found, err := s.scanner.Tree(seed)
+	if err != nil {
+		return nil, err
+	}
+	inLaunch, err := s.scanner.Scan("rea.json", []byte(strings.Join(s.Manifest.Launch.Argv, " ")))
+	return append(found, inLaunch...), err
+}
+
+func (e *entry) scan() ([]redact.Finding, error) {
+	seed, err := memfs.Load(e.Seed)
+	if err != nil {
+		return nil, err
+	}
+	return e.scanTask(e.task, seed)
+}
+
+func (s *shelf) scanTask(task *bundle.Task, seed memfs.Files) ([]redact.Finding, error) {
 	folder := path.Join("witness", task.Name)
 	source, err := task.Format()
 	if err != nil {
 		return nil, err
 	}
-	found, err := b.page.scanner.Scan(path.Join(folder, "task.json"), source)
+	found, err := s.scanner.Scan(path.Join(folder, "task.json"), source)
 	if err != nil {
 		return nil, err
 	}
-	found = append(found, b.page.scanner.Input(path.Join(folder, "input.txt"), task.Input)...)
+	found = append(found, s.scanner.Input(path.Join(folder, "input.txt"), task.Input)...)
 	states := task.States()
 	for _, name := range slices.Sorted(maps.Keys(states)) {
-		more, err := b.scanChanged(states[name], seed)
+		more, err := s.scanChanged(states[name], seed)
 		if err != nil {
 			return nil, err
 		}
@@ -75,29 +86,30 @@ func (b *bundleView) scanTask(task *bundle.Task, seed memfs.Files) ([]redact.Fin
 	return found, nil
 }
 
-func (b *bundleView) scanChanged(state fs.FS, seed memfs.Files) ([]redact.Finding, error) {
+func (s *shelf) scanChanged(state fs.FS, seed memfs.Files) ([]redact.Finding, error) {
 	files, err := memfs.Load(state)
 	if err != nil {
 		return nil, err
 	}
 	changed, _ := files.Since(seed)
-	return b.page.scanner.Tree(changed)
+	return s.scanner.Tree(changed)
 }
 
 // scanRuns searches what agents typed and left. A record that cannot be read
 // is not shown either, so its error is for the part that shows it.
-func (b *bundleView) scanRuns(task *bundle.Task, seed memfs.Files) []redact.Finding {
-	folder := runs.Of(b.Bundle, task)
+func (e *entry) scanRuns() []redact.Finding {
+	folder := e.folder
+	seed, _ := memfs.Load(e.Seed)
 	witness, _ := folder.Witness()
 	results, _ := folder.Results()
 	records, _ := json.Marshal([]any{witness, results})
-	found, _ := b.page.scanner.Scan("runs", records)
+	found, _ := e.scanner.Scan("runs", records)
 	if results == nil {
 		return found
 	}
 	for _, run := range results.Runs {
 		if files, err := folder.EndFiles(run); err == nil {
-			more, _ := b.scanChanged(files, seed)
+			more, _ := e.scanChanged(files, seed)
 			found = append(found, more...)
 		}
 	}
@@ -130,11 +142,11 @@ func (b *bundleView) list(found []redact.Finding) {
 	})
 }
 
-func (b *bundleView) status(f redact.Finding) badge {
+func (s *shelf) status(f redact.Finding) badge {
 	switch {
 	case f.Class == redact.ClassPersonal:
 		return badge{Tone: neutral, Text: string(f.Class)}
-	case f.ID != "" && slices.Contains(b.Manifest.Privacy.Allowed(), f.ID):
+	case f.ID != "" && slices.Contains(s.Manifest.Privacy.Allowed(), f.ID):
 		return badge{Tone: neutral, Text: "allowed secret"}
 	case f.Stops():
 		return badge{Tone: bad, Text: string(f.Class)}
@@ -142,9 +154,13 @@ func (b *bundleView) status(f redact.Finding) badge {
 	return badge{Tone: warning, Text: string(f.Class)}
 }
 
+func (s *shelf) isUnallowedSecret(f redact.Finding) bool {
+	return f.Class != redact.ClassUnscanned && f.Class != redact.ClassUnread && s.status(f).Tone.troubling()
+}
+
 func (b *bundleView) privacyConcerns() {
 	const part = ".privacy"
-	p, tones, personal := b.page, map[tone]int{}, 0
+	tones, personal := map[tone]int{}, 0
 	for _, f := range b.Findings {
 		if f.Class == redact.ClassPersonal {
 			personal++
@@ -157,12 +173,12 @@ func (b *bundleView) privacyConcerns() {
 			*to = append(*to, b.concern(part, format, escape.Count(n, noun)))
 		}
 	}
-	add(&p.Attention, tones[bad], "The bundle holds %s that nobody has allowed.", "secret")
-	add(&p.Attention, tones[warning], "The bundle holds %s.", "possible secret")
-	add(&p.Attention, len(b.Manifest.Privacy.Unscrubbed), "A private name may be left in %s.", "place")
-	add(&p.Notes, tones[neutral], "The bundle holds %s that its exporter allowed.", "secret")
-	add(&p.Notes, personal, "The bundle holds %s of personal data.", "piece")
+	add(&b.Attention, tones[bad], "The bundle holds %s that nobody has allowed.", "secret")
+	add(&b.Attention, tones[warning], "The bundle holds %s.", "possible secret")
+	add(&b.Attention, len(b.Manifest.Privacy.Unscrubbed), "A private name may be left in %s.", "place")
+	add(&b.Notes, tones[neutral], "The bundle holds %s that its exporter allowed.", "secret")
+	add(&b.Notes, personal, "The bundle holds %s of personal data.", "piece")
 	if !b.Manifest.Seed.Synthetic {
-		p.Notes = append(p.Notes, b.concern(".seed", "The seed is a user's own files, and no scan reads pictures: look through both."))
+		b.Notes = append(b.Notes, b.concern(".seed", "The seed is a user's own files, and no scan reads pictures: look through both."))
 	}
 }

@@ -1,23 +1,17 @@
 // Package review writes the page on which a person judges a bundle.
 //
-// The page is one HTML file that loads nothing. The bundle may be a stranger's:
-// none of its code runs, its text stays text, and the page trusts no verdict
-// that the bundle records. It grades, audits and scans again.
+// The page is one HTML file that loads nothing, or is served on loopback, where it also records verdicts.
+// The bundle may be a stranger's: none of its code runs, its text stays text, and the page trusts no
+// good result that the bundle records. It grades, audits and scans again.
 package review
 
 import (
-	"bytes"
 	"context"
-	"crypto/sha256"
-	"encoding/base64"
 	"fmt"
-	"html/template"
-	"strings"
 
 	"rea/export/bundle"
 	"rea/internal/escape"
 	"rea/redact"
-	"rea/templates"
 )
 
 // Options adjust a review. The zero value is ready to use.
@@ -66,96 +60,36 @@ type Concern struct {
 
 // compose returns the review of the bundles as HTML, and its verdict.
 func compose(ctx context.Context, bundles []*bundle.Bundle, options Options) ([]byte, Verdict, error) {
-	p := &page{
-		Verdict:   Verdict{Attention: []Concern{}, Notes: []Concern{}},
-		options:   options,
-		scanner:   redact.NewScanner(redact.Identity{}, options.Secrets...),
-		respeller: redact.New(options.Identity),
-		media:     mediaBudget,
-	}
+	r, p := newReviewer(options, false), &page{Verdict: Verdict{Attention: []Concern{}, Notes: []Concern{}}}
+	media := &inlineGallery{held: map[string]bool{}}
+	var all []*entry
 	for i, b := range bundles {
-		view, err := p.bundle(ctx, b, fmt.Sprint("b", i+1))
-		if err != nil {
+		s := r.shelve(b, i+1)
+		if err := p.add(ctx, s, media); err != nil {
 			return nil, Verdict{}, fmt.Errorf("review %s: %w", b.Dir, err)
 		}
-		p.Bundles = append(p.Bundles, view)
-		p.Tasks = append(p.Tasks, view.Tasks...)
+		all = append(all, s.entries...)
 	}
-	p.Ready = len(p.Attention) == 0
-	html, err := p.render()
+	p.Ready, p.Rows, p.Tally = len(p.Attention) == 0, riskiestFirst(p.Shelves), tallyOf(all)
+	html, err := render("page.html", p)
 	return html, p.Verdict, err
 }
 
-type page struct {
-	Verdict
-	Bundles []*bundleView
-	Tasks   []*taskView
-
-	Style  template.CSS
-	Script template.JS
-	Policy string
-
-	options   Options
-	scanner   *redact.Scanner
-	respeller *redact.Respeller
-	media     int // bytes of pictures and video that the page may still take
-}
-
-// Title names what the page is about.
-func (p *page) Title() string {
-	switch {
-	case len(p.Bundles) != 1:
-		return escape.Count(len(p.Bundles), "bundle") + ", " + escape.Count(len(p.Tasks), "task")
-	case len(p.Tasks) == 1:
-		return p.Tasks[0].Name + " in " + p.Bundles[0].Title
+func (p *page) add(ctx context.Context, s *shelf, media gallery) error {
+	s.readRecords(s.entries...)
+	for _, e := range s.parents {
+		t, err := e.examine(ctx, media)
+		if err != nil {
+			return fmt.Errorf("task %q: %w", e.Name, err)
+		}
+		e.tried, p.Tasks = t.outcome(), append(p.Tasks, t)
+		p.Attention, p.Notes = append(p.Attention, t.Attention...), append(p.Notes, t.Notes...)
 	}
-	return escape.Count(len(p.Tasks), "task") + " in " + p.Bundles[0].Title
-}
-
-type locatedConcern struct {
-	Concern
-	Where string
-}
-
-// Locate says which bundle and task a concern is about, where there is a choice.
-func (p *page) Locate(c Concern) locatedConcern {
-	var where []string
-	if len(p.Bundles) > 1 {
-		where = append(where, c.Bundle)
-	}
-	if len(p.Tasks) > 1 && c.Task != "" {
-		where = append(where, c.Task)
-	}
-	return locatedConcern{c, strings.Join(where, " / ")}
-}
-
-func (p *page) render() ([]byte, error) {
-	style, err := templates.Files.ReadFile("review/style.css")
+	b, err := s.examineBundle(ctx, media)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	script, err := templates.Files.ReadFile("review/page.js")
-	if err != nil {
-		return nil, err
-	}
-	p.Style, p.Script = template.CSS(style), template.JS(script) //nolint:gosec // both are part of the program
-	// The templates escape all text. Should one ever fail to, this still keeps a
-	// document's script from running and the page from reaching the network.
-	p.Policy = fmt.Sprintf("default-src 'none'; img-src data:; media-src data:; base-uri 'none'; form-action 'none'; style-src %s; script-src %s",
-		policyHash(style), policyHash(script))
-
-	pages, err := template.New("page.html").Funcs(template.FuncMap{
-		"count": escape.Count, "size": size, "clock": clock, "percent": escape.Percent, "join": strings.Join,
-	}).ParseFS(templates.Files, "review/*.html")
-	if err != nil {
-		return nil, err
-	}
-	var out bytes.Buffer
-	err = pages.Execute(&out, p)
-	return out.Bytes(), err
-}
-
-func policyHash(source []byte) string {
-	sum := sha256.Sum256(source)
-	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+	p.Shelves, p.Bundles = append(p.Shelves, s), append(p.Bundles, b)
+	p.Attention, p.Notes = append(p.Attention, b.Attention...), append(p.Notes, b.Notes...)
+	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"rea/export/bundle"
 	"rea/export/check"
 	"rea/export/draft"
+	changed "rea/export/internal/change"
 	"rea/export/internal/sample"
 	"rea/export/runs"
 	"rea/internal/files/memfs"
@@ -30,6 +31,15 @@ func sound(t *testing.T) *bundle.Bundle {
 	task := b.Tasks[0]
 	task.Task = testenv.Must(draft.Write(t.Context(), draft.Input{Name: task.Name, Prompt: task.Prompt, Seed: b.Seed, End: task.End})).Task
 	return b
+}
+
+// variant returns the first task with another day.
+func variant(t *testing.T, b *bundle.Bundle, day string) *bundle.Task {
+	task := *b.Tasks[0]
+	task.Variant, task.End = &bundle.Variant{Parent: task.Name, Values: map[string]string{"day": day}}, sample.Notice(day)
+	in := draft.Input{Name: task.Name + "-" + strings.ToLower(day), Prompt: "Move the delivery to " + day + ".", Seed: b.Seed, End: task.End}
+	task.Task = testenv.Must(draft.Write(t.Context(), in)).Task
+	return &task
 }
 
 func witnessed(t *testing.T, b *bundle.Bundle, days ...string) *bundle.Bundle {
@@ -55,7 +65,7 @@ func TestASoundBundleIsReady(t *testing.T) {
 		t.Errorf("needs attention: %+v", verdict.Attention)
 	}
 	for _, part := range []string{
-		"Move the delivery to Monday.", "<del>Friday</del><ins>Monday</ins>", "<del>Friday</del><ins>Sunday</ins>", "1 of 2 runs passed",
+		"Move the delivery to Monday.", `<mark data-goal="1" title="Goal 1 rests on this">Monday</mark>`, "<del>Friday</del><ins>Monday</ins>", "<del>Friday</del><ins>Sunday</ins>", "1 of 2 runs passed",
 		"scripted, no model", "not counted", "data:video/mp4", "data:image/png", "key Control", "Office notice", "bo@corp.net", "~/Documents",
 	} {
 		if !strings.Contains(html, part) {
@@ -80,6 +90,7 @@ func TestWhatNeedsAttention(t *testing.T) {
 		"private name may be left": func(b *bundle.Bundle, _ runs.Folder) {
 			b.Manifest.Privacy.Unscrubbed = []bundle.Omission{{File: "a.bin"}}
 		},
+		"1 variant": func(b *bundle.Bundle, _ runs.Folder) { b.Tasks = append(b.Tasks, variant(t, b, "Sunday")) },
 		"wrong state": func(b *bundle.Bundle, _ runs.Folder) {
 			b.Tasks[0].Checks = []check.Check{sample.Bundle().Tasks[0].Checks[0]}
 		},
@@ -178,5 +189,65 @@ func TestAChangeAtTheEndOfALongTextIsShown(t *testing.T) {
 	long := strings.Repeat("word ", longestSide)
 	if got := diffWords(long+"old", long+"new"); len(got) != 3 || got[1].Text != "old" || got[2].Text != "new" {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestThePromptIsMarkedWhereGoalsRestOnIt(t *testing.T) {
+	for _, c := range []struct {
+		prompt string
+		goals  []string
+		want   string
+	}{
+		{"Move the meeting to 2:30 PM in Room 4, and save.", []string{"2:30 PM to"}, "Move the meeting [1 to 2:30 PM] in <Room 4>, and save."},
+		{`Go to "Costs", and make B2 bold.`, []string{"to go on", "sheet[Costs]/B2/format/bold"}, `[1 Go to] "[2 Costs]", and make [2 B2 bold].`},
+		{"Add milk to the list.", []string{"milk", "the end"}, "Add [1 milk] to the list."},
+		{"Set it to 12, not 120.", []string{"12"}, "Set it to [1 12], not <120>."},
+		{"회의를 월요일로 옮기세요", []string{"월요일"}, "회의를 [1 월요일]로 옮기세요"},
+	} {
+		var grounds []changed.Vocabulary
+		for _, words := range c.goals {
+			grounds = append(grounds, changed.NewVocabulary(words))
+		}
+		var got strings.Builder
+		for _, p := range markPrompt(c.prompt, grounds) {
+			switch {
+			case p.Goal > 0:
+				fmt.Fprintf(&got, "[%d %s]", p.Goal, p.Text)
+			case p.Value:
+				fmt.Fprintf(&got, "<%s>", p.Text)
+			default:
+				got.WriteString(p.Text)
+			}
+		}
+		if got.String() != c.want {
+			t.Errorf("got  %s\nwant %s", &got, c.want)
+		}
+	}
+}
+
+func TestASheetsChangeIsAGrid(t *testing.T) {
+	const task, name = "office/calc-profit-column", "Documents/bakery.xlsx"
+	b := sample.Bundle()
+	b.Seed = testenv.Must(memfs.Load(os.DirFS(testenv.Path("testdata", "office/homes/bakery/start"))))
+	b.Tasks[0].End, b.Dir = testenv.Must(memfs.Load(os.DirFS(testenv.Path("testdata", task, "states", "end")))), t.TempDir()
+	s := newReviewer(Options{}, false).shelve(b, 1)
+	view := &taskView{view: view{of: s, masker: redact.Masker(nil)}, entry: s.entries[0]}
+	grids := view.grids(t.Context(), b.Tasks[0].End, name)
+	if len(grids) != 1 || strings.Join(grids[0].Columns, "") != "ABCDE" {
+		t.Fatalf("the grids are %+v", grids)
+	}
+	headings, first := grids[0].Rows[0].Cells, grids[0].Rows[1].Cells
+	if headings[4].Text != "Profit" || !headings[4].Changed || headings[1].Changed || first[4].Formula == "" || first[3].Changed {
+		t.Errorf("the first rows are %+v and %+v", headings, first)
+	}
+}
+
+func TestAFileHoldsEachPictureOnceAndFewVideos(t *testing.T) {
+	g, picture := &inlineGallery{held: map[string]bool{}}, sample.Bundle().Tasks[0].Before
+	if first, second := g.hang(picture, "image/png"), g.hang(picture, "image/png"); first.URL == "" || second.URL != "" || first.ID != second.ID {
+		t.Errorf("the same picture is %.20s and %.20s", first.URL, second.URL)
+	}
+	if first, second := g.hang(make([]byte, videoBudget+1), "video/mp4"), g.hang([]byte{1}, "video/mp4"); first.URL == "" || second.Missing == "" {
+		t.Errorf("the first video is missing (%s), or the one past the budget is not", first.Missing)
 	}
 }

@@ -45,16 +45,18 @@ type runView struct {
 	Facts     []string
 	Failures  []string
 	Diff      *diff
+	// Teachable is set for a run whose files were kept.
+	Teachable bool
 }
 
 func (t *taskView) recording(video, screenshot string, steps []runs.Step) recording {
 	r := recording{
-		Video:      t.Bundle.page.embedKept(t.folder, video, "Recording of the screen"),
-		Screenshot: t.Bundle.page.embedKept(t.folder, screenshot, "The screen when it stopped"),
+		Video:      t.kept(t.folder, video, "Recording of the screen"),
+		Screenshot: t.kept(t.folder, screenshot, "The screen when it stopped"),
 		MoreSteps:  max(len(steps)-mostSteps, 0),
 	}
 	for _, step := range steps[:len(steps)-r.MoreSteps] {
-		step.Action = clip(t.Bundle.mask(step.Action), 2*contextLength)
+		step.Action = clip(t.mask(step.Action), 2*contextLength)
 		r.Steps = append(r.Steps, step)
 	}
 	return r
@@ -62,23 +64,36 @@ func (t *taskView) recording(video, screenshot string, steps []runs.Step) record
 
 // reason prepares an error's text for the page.
 func (t *taskView) reason(text string) string {
-	return clip(t.Bundle.page.respeller.Text(t.Bundle.mask(text)), longestSide)
+	return clip(t.respeller.Text(t.mask(text)), longestSide)
 }
 
-func (t *taskView) witness() {
+func (e *entry) witnessBadge(w *runs.Witness, err error) badge {
+	switch {
+	case err != nil:
+		return badge{warning, "Witness unreadable", "its record is damaged"}
+	case w == nil:
+		return badge{warning, "No witness", "no replay yet"}
+	case w.Task.Stale(e.hash):
+		return badge{warning, "Witness stale", "the task has changed since"}
+	case w.Verdict != runs.Held:
+		return badge{bad, "Witness failed", "at " + stageName(w.FailedStage)}
+	}
+	return badge{good, "Witness held", escape.Count(len(w.Steps), "step") + " replayed"}
+}
+
+func (t *taskView) showWitness() {
 	w, err := t.folder.Witness()
-	if w == nil {
-		t.WitnessBadge = badge{warning, "Not run", "no replay yet"}
+	if t.WitnessBadge = t.witnessBadge(w, err); w == nil {
 		message := "The demonstration has not been replayed in a fresh computer."
 		if err != nil {
-			t.WitnessBadge, message = badge{warning, "Unreadable", "its record is damaged"}, "The witness cannot be read: "+t.reason(err.Error())
+			message = "The witness cannot be read: " + t.reason(err.Error())
 		}
 		t.needsAttention("witness", "witness", "%s", message)
 		return
 	}
 	view := &witnessView{
 		Recording: t.recording(w.Video, w.Screenshot, w.Steps),
-		Stale:     w.Task.Stale(t.task.Hash()), Reason: t.reason(w.Reason), Computer: w.Computer.String(),
+		Stale:     w.Task.Stale(t.hash), Reason: t.reason(w.Reason), Computer: w.Computer.String(),
 		Date: w.StartedAt.UTC().Format("2 January 2006"), FromScript: w.Scripted,
 	}
 	if w.FailedStep != nil {
@@ -88,15 +103,12 @@ func (t *taskView) witness() {
 		view.Stages = append(view.Stages, stageBadge(stage, w.FailedStage))
 	}
 	for _, line := range w.Drift {
-		view.Drift = append(view.Drift, t.Bundle.mask(line))
+		view.Drift = append(view.Drift, t.mask(line))
 	}
-	t.Witness, t.WitnessBadge = view, badge{good, "Held", escape.Count(len(w.Steps), "step") + " replayed"}
-	switch {
+	switch t.Witness = view; {
 	case view.Stale:
-		t.WitnessBadge = badge{warning, "Stale", "the task has changed since"}
 		t.needsAttention("witness", "witness", "The witness is stale: the task has changed since it ran.")
 	case w.Verdict != runs.Held:
-		t.WitnessBadge = badge{bad, "Failed", "at " + stageName(w.FailedStage)}
 		t.needsAttention("witness", "witness", "The witness failed: %s", view.Reason)
 	}
 }
@@ -114,28 +126,44 @@ func stageBadge(stage runs.Stage, failedStage string) badge {
 	return b
 }
 
+const neverSolved = "Never solved"
+
+func (e *entry) runsBadge(results *runs.Results, err error) badge {
+	switch {
+	case err != nil:
+		return badge{warning, "Runs unreadable", "their record is damaged"}
+	case results == nil:
+		return badge{neutral, "Not measured", "no agent has tried it"}
+	case e.outdates(results):
+		return badge{warning, "Runs stale", "the task has changed since"}
+	case results.Passed == 0 && results.Counted > 0:
+		return badge{neutral, neverSolved, "in " + escape.Count(results.Counted, "run")}
+	}
+	return badge{neutral, fmt.Sprintf("Solved %d of %d", results.Passed, results.Counted), ""}
+}
+
+func (e *entry) outdates(results *runs.Results) bool {
+	return results.Task.Stale(e.hash) || results.Prompt != e.task.Prompt
+}
+
 func (t *taskView) measured(ctx context.Context) {
 	results, err := t.folder.Results()
-	if results == nil {
-		t.RunsBadge = badge{neutral, "Not measured", "no agent has tried it"}
+	if t.RunsBadge = t.runsBadge(results, err); results == nil {
 		if err != nil {
-			t.RunsBadge = badge{warning, "Unreadable", "their record is damaged"}
 			t.needsAttention("runs", "", "The measured runs cannot be read: %s", t.reason(err.Error()))
 		}
 		return
 	}
 	t.Runs = &runsView{
-		Stale: results.Task.Stale(t.task.Hash()) || results.Prompt != t.task.Prompt,
-		Agent: t.Bundle.mask(results.Agent.String()), Computer: results.Computer.String(),
+		Stale: t.outdates(results),
+		Agent: t.mask(results.Agent.String()), Computer: results.Computer.String(),
 		Passed: results.Passed, Counted: results.Counted, Interval: results.Interval,
 	}
 	for _, run := range results.Runs {
 		run.Stale = run.Stale || t.Runs.Stale
 		t.Runs.Runs = append(t.Runs.Runs, t.run(ctx, run))
 	}
-	t.RunsBadge = badge{neutral, fmt.Sprintf("%d of %d passed", results.Passed, results.Counted), t.Runs.Agent}
 	if t.Runs.Stale {
-		t.RunsBadge = badge{warning, "Stale", "the task has changed since"}
 		t.needsAttention("runs", "", "The measured runs are stale: the task has changed since they ran.")
 	}
 }
@@ -165,7 +193,7 @@ func (t *taskView) run(ctx context.Context, run runs.Run) runView {
 	}
 	view.Diff = &diff{Problem: "Its files cannot be read."}
 	if files, err := t.folder.EndFiles(run); err == nil {
-		*view.Diff = t.diff(ctx, files)
+		*view.Diff, view.Teachable = t.runDiff(ctx, files), true
 	}
 	return view
 }
@@ -177,6 +205,9 @@ func runFacts(run runs.Run) []string {
 	}
 	if run.CostUSD != nil {
 		facts = append(facts, fmt.Sprintf("$%.2f", *run.CostUSD))
+	}
+	if ending := map[string]string{runs.TimedOut: "ran out of time", runs.Crashed: "exited with an error"}[run.Ending]; ending != "" {
+		facts = append(facts, ending)
 	}
 	if !run.Counts() {
 		return append(facts, "not counted")

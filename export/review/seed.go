@@ -63,7 +63,7 @@ func (b *bundleView) previewSeed() error {
 
 func (b *bundleView) preview(file *seedFile, seed memfs.Files, name string) {
 	if data := seed[name]; len(data) <= largestPicture && strings.HasPrefix(http.DetectContentType(data), "image/") {
-		file.Picture = b.page.embed(data, file.Name)
+		file.Picture = b.picture(data, file.Name)
 	}
 	file.Note = "No text to show."
 	read, err := format.Read(seed, name, content.Options{Policy: b.Manifest.ViewPolicy})
