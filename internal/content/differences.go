@@ -58,7 +58,7 @@ func orderOf(nodes []*Node) []*Node {
 }
 
 // pairUp says which nodes have changed, and not gone and come: those with one identity, then
-// with one key, and then those that alone are gone, and alone are new, of their name. Each leads to its partner.
+// with one key, and then those that alone are gone, and alone are new, of their name, or are as many slides or tables. Each leads to its partner.
 func pairUp(gone, added []*Node) map[*Node]*Node {
 	partners := map[*Node]*Node{}
 	pair := func(a, b *Node) {
@@ -69,16 +69,18 @@ func pairUp(gone, added []*Node) map[*Node]*Node {
 	left := func(nodes []*Node) []*Node {
 		return slices.DeleteFunc(slices.Clone(nodes), func(n *Node) bool { return partners[n] != nil })
 	}
-	pairLone := func() {
+	pairByName := func(inOrder bool) {
 		gone, added = left(gone), left(added)
 		goneByName, addedByName := byName(gone), byName(added)
 		for name, nodes := range goneByName {
-			if len(nodes) == 1 && len(addedByName[name]) == 1 {
-				pair(nodes[0], addedByName[name][0])
+			if len(nodes) == len(addedByName[name]) && (len(nodes) == 1 || inOrder && nodes[0].Is(Ordered) && nodes[0].Text == "" && !nodes[0].Is(Record)) {
+				for i, node := range nodes {
+					pair(node, addedByName[name][i])
+				}
 			}
 		}
 	}
-	pairLone() // This spares hashing the cells of a sheet.
+	pairByName(false) // This spares hashing the cells of a sheet.
 	for _, keyOf := range []func(*Node) any{
 		func(n *Node) any { return n.Identity() },
 		func(n *Node) any { return [2]string{n.Name, n.Key} },
@@ -96,7 +98,7 @@ func pairUp(gone, added []*Node) map[*Node]*Node {
 			}
 		}
 	}
-	pairLone()
+	pairByName(true)
 	return partners
 }
 

@@ -8,6 +8,7 @@ import (
 	"image/draw"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -24,10 +25,11 @@ const (
 	Date         // 2025-11-24, 2025-11-24T08:30:00 or 08:30:00
 	Boolean      // TRUE in a sheet, true in JSON
 	Picture      // see [PictureValue]
-	Loose        // a name or a code, in which case, spaces, quotes and backslashes do not count
+	Formula      // in which case counts only between double quotes
+	Loose        // a name or a code, in which case, spaces, quotes, backslashes and a language do not count
 )
 
-var typeNames = []string{"text", "number", "length", "colour", "date", "boolean", "picture", "name"}
+var typeNames = []string{"text", "number", "length", "colour", "date", "boolean", "picture", "formula", "name"}
 
 func (t Type) String() string { return typeNames[t] }
 
@@ -59,7 +61,8 @@ func Distance(t Type, a, b string) float64 {
 		return figuresDistance(length, a, b, lengthDistance)
 	case t == Colour:
 		return figuresDistance(colour, a, b, colourDistance)
-	case t == Loose && strings.EqualFold(loose.Replace(a), loose.Replace(b)):
+	case t == Formula && strings.EqualFold(a, b) && slices.Equal(literal.FindAllString(a, -1), literal.FindAllString(b, -1)),
+		t == Loose && strings.EqualFold(loose.ReplaceAllString(a, ""), loose.ReplaceAllString(b, "")):
 		return 0
 	case t == Picture:
 		return pictureDistance(a, b)
@@ -77,9 +80,10 @@ func Distance(t Type, a, b string) float64 {
 func LengthValue(cm float64) string { return SpellFloat(math.Round(cm*100)/100) + "cm" }
 
 var (
-	length = regexp.MustCompile(`-?\d+(?:\.\d+)?(?:cm|in)\b`)
-	colour = regexp.MustCompile(`\b[0-9a-f]{6}\b`)
-	loose  = strings.NewReplacer(" ", "", `"`, "", `\`, "")
+	length  = regexp.MustCompile(`-?\d+(?:\.\d+)?(?:cm|in)\b`)
+	colour  = regexp.MustCompile(`\b[0-9a-f]{6}\b`)
+	literal = regexp.MustCompile(`"[^"]*"`)
+	loose   = regexp.MustCompile(`[ "\\]|\[\$-\w+\]`)
 )
 
 // Centimetres reads a value that is one length.

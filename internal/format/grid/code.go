@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"rea/internal/content"
 )
 
 // A code is a number format, as a pattern for each of positive numbers, negative numbers and zero.
@@ -67,17 +69,32 @@ func (c code) shownAs(number float64) string {
 	return pattern
 }
 
-// dateOf spells a count of days since an epoch as ODF stores it, or gives "" if the number is no date.
-func dateOf(serial float64, c code, from1904 bool) string {
-	const lastDay, secondsADay = 2958465, 86400
-	epoch := time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC)
-	if from1904 {
-		epoch = time.Date(1904, time.January, 1, 0, 0, 0, 0, time.UTC)
+const secondsADay = 86400
+
+func (b *Book) epoch() int64 {
+	if b.From1904 {
+		return time.Date(1904, time.January, 1, 0, 0, 0, 0, time.UTC).Unix()
 	}
+	return time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC).Unix()
+}
+
+// SerialOf spells a day as a count of days. Any other text is kept.
+func (b *Book) SerialOf(date string) string {
+	for _, layout := range []string{time.DateOnly, "2006-01-02T15:04:05"} {
+		if at, err := time.Parse(layout, strings.TrimSuffix(date, "Z")); err == nil {
+			return content.SpellFloat(float64(at.Unix()-b.epoch()) / secondsADay)
+		}
+	}
+	return date
+}
+
+// dateOf spells a count of days since an epoch as ODF stores it, or gives "" if the number is no date.
+func (b *Book) dateOf(serial float64, c code) string {
+	const lastDay = 2958465
 	if serial < 0 || serial > lastDay || !c.day && !c.clock {
 		return ""
 	}
-	at := time.Unix(epoch.Unix()+int64(math.Round(serial*secondsADay)), 0).UTC()
+	at := time.Unix(b.epoch()+int64(math.Round(serial*secondsADay)), 0).UTC()
 	if !c.day && serial < 1 {
 		return at.Format(time.TimeOnly)
 	}

@@ -16,7 +16,7 @@ var (
 
 // Formula spells a formula in one way: with no spaces, no needless quotes around a sheet's name, and functions in capitals.
 func Formula(formula string) string {
-	if !strings.ContainsFunc(formula, func(r rune) bool { return r <= ' ' || r == '\'' || 'a' <= r && r <= 'z' }) && !strings.Contains(formula, "E()") {
+	if !strings.ContainsFunc(formula, func(r rune) bool { return r <= ' ' || r == '\'' || 'a' <= r && r <= 'z' }) && !strings.Contains(formula, "E()") && !strings.Contains(formula, "!") {
 		return formula
 	}
 	return formulaPart.ReplaceAllStringFunc(formula, func(part string) string {
@@ -25,6 +25,8 @@ func Formula(formula string) string {
 			return ""
 		case strings.HasSuffix(part, "'!") && len(part) > 3 && plainName.MatchString(part[1:len(part)-2]):
 			return part[1:len(part)-2] + "!"
+		case len(part)%2 == 1 && part[len(part)/2] == ':' && part[:len(part)/2] == part[len(part)/2+1:] && isAddress(part[:len(part)/2]):
+			return part[:len(part)/2] // A1:A1 is A1.
 		case upper == "TRUE()" || upper == "FALSE()" || upper == "TRUE" || upper == "FALSE":
 			return strings.TrimSuffix(upper, "()")
 		case strings.HasSuffix(part, "(") || strings.HasSuffix(part, "()"):
@@ -32,6 +34,11 @@ func Formula(formula string) string {
 		}
 		return part
 	})
+}
+
+func isAddress(text string) bool {
+	_, ok := content.ParseArea(text)
+	return ok
 }
 
 // Range spells a range that is not in a formula, where it does not matter which of its parts are absolute.

@@ -20,13 +20,13 @@ type Sheet struct {
 	// columns and rows reach to the last cell that holds something.
 	columns, rows int
 	blanks        []blank
-	merges        []Area
+	merges        []content.Area
 	lines         [2][]Lines
 }
 
 // A blank is some empty cells that have a fill or a border.
 type blank struct {
-	Area
+	content.Area
 	style   *Style
 	whole   bool
 	element *xmltree.Node
@@ -53,7 +53,7 @@ func SetFormula(cell *content.Node, formula string) {
 	// A boolean may be saved as the formula TRUE().
 	if formula = Formula(formula); formula != "=TRUE" && formula != "=FALSE" {
 		cell.Traits |= content.Computed
-		cell.AddText("formula", formula)
+		cell.Add(&content.Node{Name: "formula", Text: formula, Type: content.Formula})
 	} else {
 		cell.Text, cell.Type = formula[1:], content.Boolean
 	}
@@ -72,14 +72,14 @@ func (s *Sheet) AddCell(column, row int, cell content.Node, style *Style) {
 
 // AddBlank notes empty cells. Those whose look is that of a whole column or row count
 // only among the filled cells, so that painting a column is the same as painting its cells.
-func (s *Sheet) AddBlank(area Area, style *Style, whole bool, element *xmltree.Node) {
+func (s *Sheet) AddBlank(area content.Area, style *Style, whole bool, element *xmltree.Node) {
 	if style.Paints() && s.book.Reads(content.Look) {
 		s.blanks = append(s.blanks, blank{area, style, whole, element})
 	}
 }
 
 // Merge notes that some cells are shown as one.
-func (s *Sheet) Merge(area Area) { s.merges = append(s.merges, area) }
+func (s *Sheet) Merge(area content.Area) { s.merges = append(s.merges, area) }
 
 // AddColumns notes the size of some columns, and whether they are hidden.
 func (s *Sheet) AddColumns(l Lines) { s.addLines(0, l) }
@@ -238,7 +238,7 @@ func (s *Sheet) AddPivot(p Pivot, element *xmltree.Node) {
 		pivot.AddIn(content.Layout, role, strings.Join(p.Fields[role], ", "))
 	}
 	s.Add(pivot)
-	target, ok := ParseArea(p.Target)
+	target, ok := content.ParseArea(p.Target)
 	if !ok || !s.book.Spend(len(s.cells)) {
 		return
 	}
@@ -259,7 +259,7 @@ func AddName(parent *content.Node, name, formula string, element *xmltree.Node) 
 	const facet = content.Basic | content.Layout
 	node := &content.Node{Name: "range", Key: name, Traits: content.Formatting, Facet: facet, Element: element}
 	node.AddIn(facet, "name", name).Traits |= content.Telling
-	node.AddIn(facet, "cells", Range(formula))
+	node.AddIn(facet, "cells", strings.Replace(Range(formula), ".#", "!#", 1)).Type = content.Formula
 	parent.Add(node)
 }
 

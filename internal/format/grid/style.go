@@ -57,7 +57,7 @@ func (b *Book) format(cell *content.Node, style *Style) {
 			number = 1
 		}
 		if pattern = style.code.shownAs(number); b.Serials && b.Reads(content.Look) && cell.Type == content.Number {
-			if day := dateOf(number, style.code, b.From1904); day != "" {
+			if day := b.dateOf(number, style.code); day != "" {
 				cell.Text, cell.Type = day, content.Date
 			}
 		}

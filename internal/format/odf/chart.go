@@ -6,7 +6,6 @@ import (
 
 	"rea/internal/content"
 	"rea/internal/format/drawing"
-	"rea/internal/format/grid"
 	"rea/internal/format/prose"
 	"rea/internal/parse/xmltree"
 )
@@ -92,7 +91,7 @@ func (p plot) data(stored string) string {
 		return strings.Join(found, ",")
 	}
 	var values []string
-	if area, ok := grid.ParseArea(cellsOf(found[0])); ok {
+	if area, ok := content.ParseArea(cellsOf(found[0])); ok {
 		for cell := range min(len(p.values), (area.LastRow-area.Row+1)*(area.LastColumn-area.Column+1)) {
 			width := area.LastColumn - area.Column + 1
 			values = append(values, p.values[content.CellName(area.Column+max(0, cell%width), area.Row+max(0, cell/width))])

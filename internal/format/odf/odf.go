@@ -50,7 +50,7 @@ func detect(s *reading.Source) bool {
 type reader struct {
 	*reading.Source
 	*styles
-	document, masters *xmltree.Node
+	document, stylesPart, masters *xmltree.Node
 	// pictures holds what each entry shows.
 	pictures map[string]string
 	// marked holds the tracked changes and the form controls, which the text refers to by id.
@@ -63,7 +63,7 @@ type reader struct {
 }
 
 func newReader(s *reading.Source, document, styles *xmltree.Node) *reader {
-	o := &reader{Source: s, document: document, masters: styles.Child("master-styles"), pictures: map[string]string{}, marked: map[string]*xmltree.Node{}}
+	o := &reader{Source: s, document: document, stylesPart: styles, masters: styles.Child("master-styles"), pictures: map[string]string{}, marked: map[string]*xmltree.Node{}}
 	if o.styles = newStyles(); o.detailed() {
 		o.gather(styles)
 		o.gather(document)

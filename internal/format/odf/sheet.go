@@ -20,7 +20,7 @@ type workbook struct {
 	book       *grid.Book
 	cellStyles map[string]*grid.Style
 	// validated holds the cells of the sheet being read that have each validation, by its name.
-	validated map[string][]grid.Area
+	validated map[string][]content.Area
 }
 
 func (o *reader) workbook(root *content.Node, element *xmltree.Node) {
@@ -49,7 +49,7 @@ func (w *workbook) sheet(table *xmltree.Node) *grid.Sheet {
 		stored += len(row.Children)
 	}
 	sheet := w.book.NewSheet(table.Get("name"), table, stored)
-	w.validated = map[string][]grid.Area{}
+	w.validated = map[string][]content.Area{}
 	columns, row := w.columns(sheet, table), 0
 	var runs []cellRun
 	for _, source := range rows {
@@ -57,7 +57,7 @@ func (w *workbook) sheet(table *xmltree.Node) *grid.Sheet {
 		if w.detailed() {
 			sheet.AddRows(w.rowLines(source, row, count))
 		}
-		runs = w.cellRuns(runs[:0], sheet, source.Node, grid.Area{Row: row, LastRow: row + count - 1}, columns)
+		runs = w.cellRuns(runs[:0], sheet, source.Node, content.Area{Row: row, LastRow: row + count - 1}, columns)
 		// Blank rows are passed over however often they repeat.
 		for i := 0; i < count && len(runs) > 0; i++ {
 			for _, run := range runs {
@@ -89,7 +89,7 @@ type cellRun struct {
 const wholeLine = 200
 
 // cellRuns appends what is not blank in a row, which stands for the rows of an area.
-func (w *workbook) cellRuns(runs []cellRun, sheet *grid.Sheet, source *xmltree.Node, area grid.Area, columnStyles []string) []cellRun {
+func (w *workbook) cellRuns(runs []cellRun, sheet *grid.Sheet, source *xmltree.Node, area content.Area, columnStyles []string) []cellRun {
 	rows := area.LastRow - area.Row + 1
 	for _, element := range source.Children {
 		if !strings.HasSuffix(element.Name, "table-cell") {
@@ -110,21 +110,21 @@ func (w *workbook) cellRuns(runs []cellRun, sheet *grid.Sheet, source *xmltree.N
 			w.validated[name] = append(w.validated[name], area)
 		}
 		if columns, rows := spanned(element); columns*rows > 1 {
-			sheet.Merge(grid.Area{Column: area.Column, Row: area.Row, LastColumn: area.Column + columns - 1, LastRow: area.Row + rows - 1})
+			sheet.Merge(content.Area{Column: area.Column, Row: area.Row, LastColumn: area.Column + columns - 1, LastRow: area.Row + rows - 1})
 		}
 		area.Column += run.columns
 	}
 	return runs
 }
 
-func (w *workbook) addBlanks(sheet *grid.Sheet, element *xmltree.Node, area grid.Area, columnStyles []string) {
+func (w *workbook) addBlanks(sheet *grid.Sheet, element *xmltree.Node, area content.Area, columnStyles []string) {
 	whole := area.LastColumn-area.Column >= wholeLine || area.LastRow-area.Row >= wholeLine
 	if name := element.Attr("table:style-name"); name != "" {
 		sheet.AddBlank(area, w.style(name), whole, element)
 		return
 	}
 	for column := area.Column; column <= min(area.LastColumn, area.Column+wholeLine, len(columnStyles)-1); column++ {
-		one := grid.Area{Column: column, Row: area.Row, LastColumn: column, LastRow: area.LastRow}
+		one := content.Area{Column: column, Row: area.Row, LastColumn: column, LastRow: area.LastRow}
 		sheet.AddBlank(one, w.style(columnStyles[column]), true, element)
 	}
 }

@@ -127,7 +127,7 @@ func (w *workbook) rules(sheet *grid.Sheet, table, book *xmltree.Node) {
 	for _, source := range book.Child("content-validations").All("content-validation") {
 		if areas := w.validated[source.Get("name")]; areas != nil {
 			test := cmp.Or(strings.TrimPrefix(strings.TrimPrefix(source.Get("condition"), "of:"), "cell-content-"), "anything")
-			rule := sheet.AddRule(content.Layout, "validation", test, grid.SpellAreas(areas), source)
+			rule := sheet.AddRule(content.Layout, "validation", test, content.SpellAreas(areas), source)
 			rule.AddIn(content.Layout, "help", xmltree.Collapse(source.Child("help-message").WholeText())).Traits |= content.Chosen
 			rule.AddIn(content.Layout, "error", xmltree.Collapse(source.Child("error-message").WholeText())).Traits |= content.Chosen
 		}

@@ -14,7 +14,7 @@ func (w *workbook) style(name string) *grid.Style {
 	name = cmp.Or(name, "Default")
 	if w.cellStyles[name] == nil {
 		numbers := w.element("number", w.chain("table-cell", name).attr("style:data-style-name"))
-		l := over(w.look("table-cell", ""), w.cellLook(name)).With(prose.Look{"number": content.Clip(numberLook(numbers), prose.LongestLook)})
+		l := over(prose.Look{"size": "10pt"}.With(w.look("table-cell", "")), w.cellLook(name)).With(prose.Look{"number": content.Clip(numberLook(numbers), prose.LongestLook)})
 		w.cellStyles[name] = grid.NewStyle(l, w.numberCode(numbers))
 	}
 	return w.cellStyles[name]
@@ -50,7 +50,7 @@ func numberLook(style *xmltree.Node) string {
 	switch {
 	case decimals != "":
 		return kind + " " + decimals
-	case kind == "number":
+	case kind == "number" || kind == "boolean":
 		return ""
 	}
 	return kind

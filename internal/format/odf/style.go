@@ -29,6 +29,7 @@ func newStyles() *styles {
 
 // gather takes a part's styles. They replace an earlier part's of the same name.
 func (s *styles) gather(part *xmltree.Node) {
+	clear(s.looks)
 	for _, group := range []string{"font-face-decls", "styles", "automatic-styles"} {
 		for _, style := range part.Child(group).Children {
 			family := cmp.Or(style.Attr("style:family"), style.Local())

@@ -20,6 +20,10 @@ func (o *reader) text(root *content.Node, element *xmltree.Node) {
 		})
 	}
 	o.body(root, element, list{})
+	// The automatic styles of the headers may have the same names as those of the body.
+	if o.detailed() && o.stylesPart != o.document {
+		o.gather(o.stylesPart)
+	}
 	seen := prose.Margins{}
 	for _, page := range o.masters.All("master-page") {
 		for _, c := range page.Children {
@@ -180,7 +184,7 @@ func (o *reader) inline(b *prose.Block, element *xmltree.Node, outer prose.Look)
 			b.Write("<"+name+">", l)
 		case name == "a":
 			b.Link(c.Get("href"), c)
-			o.inline(b, c, o.under(outer, "text", c))
+			o.inline(b, c, outer) // The style of a link is the application's.
 		default:
 			o.mark(b, c)
 			o.inline(b, c, o.under(outer, "text", c))

@@ -1,6 +1,7 @@
 package ooxml
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -39,8 +40,13 @@ func (r *reader) docx() content.Format {
 	sections = append(sections, body.Child("sectPr"))
 	d.body(root, body, sections)
 	seen, settings := prose.Margins{}, r.Part(main.first("settings"))
+	// A section that names no header of some type has the one before's.
+	margins := map[string]*xmltree.Node{}
 	for _, section := range sections {
-		d.section(root, section, settings, seen)
+		for _, c := range slices.Concat(section.All("headerReference"), section.All("footerReference")) {
+			margins[c.Local()+c.Get("type")] = c
+		}
+		d.section(root, section, settings, margins, seen)
 	}
 	for _, link := range main.links {
 		if name := asideOfPart[link.kind]; name != "" {
@@ -68,7 +74,7 @@ func (d *document) asides(root *content.Node, name string, inner *document) {
 		if len(b.Runs) > 0 { // White space parts a note from its number.
 			b.Runs[0].Text = strings.TrimLeft(b.Runs[0].Text, xmltree.Blanks)
 		}
-		if name == "comment" {
+		if b.DropStyle(); name == "comment" {
 			b.KeepLooks("bold", "italic", "underline", "strike")
 		}
 		if b.Text() == "" {
@@ -89,16 +95,17 @@ func (d *document) asides(root *content.Node, name string, inner *document) {
 var pagesOfType = map[string]string{"first": "first", "even": "even"}
 
 // section adds a page, and the headers and footers that it shows.
-func (d *document) section(root *content.Node, section, settings *xmltree.Node, seen prose.Margins) {
+func (d *document) section(root *content.Node, section, settings *xmltree.Node, references map[string]*xmltree.Node, seen prose.Margins) {
 	size, margins := section.Child("pgSz"), section.Child("pgMar")
 	page := prose.Page{Width: twips(size.Get("w")), Height: twips(size.Get("h")), Columns: content.Count(section.Child("cols").Get("num"), 1), Look: prose.Look{}}
 	for i, side := range prose.Sides {
 		page.Margins[i] = math.Abs(twips(margins.Get(side)))
 	}
-	for _, c := range section.Children {
-		name, ok := strings.CutSuffix(c.Local(), "Reference")
+	for _, key := range slices.Sorted(maps.Keys(references)) {
+		c := references[key]
+		name := strings.TrimSuffix(c.Local(), "Reference")
 		unused := c.Get("type") == "first" && !switchedOn(section.Child("titlePg")) || c.Get("type") == "even" && !switchedOn(settings.Child("evenAndOddHeaders"))
-		if !ok || unused {
+		if unused {
 			continue
 		}
 		inner := d.open(d.follow(d.part, c))
@@ -125,6 +132,7 @@ var (
 )
 
 func (d *document) body(body *content.Node, element *xmltree.Node, sections []*xmltree.Node) {
+	previous := ""
 	for _, c := range element.Children {
 		switch name := c.Local(); {
 		case name == "p":
@@ -140,12 +148,19 @@ func (d *document) body(body *content.Node, element *xmltree.Node, sections []*x
 			}
 			b.AddParagraph(body, c)
 		case name == "tbl":
-			body.Add(d.table(c))
+			// Tables with nothing between them are shown, and saved, as one.
+			if table := d.table(c); previous == "tbl" {
+				above := body.Children[len(body.Children)-1]
+				above.Add(slices.DeleteFunc(table.Children, func(n *content.Node) bool { return n.Name != "row" })...)
+			} else {
+				body.Add(table)
+			}
 		case unread[name]:
 			body.AddIn(content.Rest, "rest", reading.Gist(c)).Element = c
 		case !unseen[name]:
 			d.body(body, c, sections)
 		}
+		previous = cmp.Or(c.Local(), previous)
 	}
 }
 

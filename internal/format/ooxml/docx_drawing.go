@@ -29,7 +29,7 @@ func (d *document) drawing(b *prose.Block, element *xmltree.Node) {
 		case "wsp":
 			d.shape(b, c, e)
 		case "txbxContent":
-			b.Anchor(d.paragraphs(prose.NewBlock(d.Options), e), "frame", e)
+			b.Anchor(d.paragraphs(prose.NewBlock(d.Options), e).DropStyle(), "frame", e)
 		case "textpath":
 			b.AddField(content.Drawing, "watermark", e.Get("string"))
 		default:
@@ -49,7 +49,7 @@ func (d *document) drawing(b *prose.Block, element *xmltree.Node) {
 
 func (d *document) shape(b *prose.Block, c *canvas, element *xmltree.Node) {
 	text := element.Child("txbx", "txbxContent")
-	inner := d.paragraphs(prose.NewBlock(d.Options), text)
+	inner := d.paragraphs(prose.NewBlock(d.Options), text).DropStyle()
 	if d.detailed() {
 		inner.Frame = c.outline([]*xmltree.Node{element})
 	}

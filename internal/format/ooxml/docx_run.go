@@ -16,6 +16,7 @@ import (
 type field struct {
 	code  string
 	begin *xmltree.Node
+	look  prose.Look
 	// read is set once the code has ended, and replaced if a stand-in takes the place of the text that follows.
 	read, replaced bool
 }
@@ -132,10 +133,10 @@ func (d *document) field(b *prose.Block, element *xmltree.Node, l prose.Look) {
 		d.fields = append(d.fields, &field{begin: element})
 	case last < 0:
 	case step == "":
-		d.fields[last].code += element.WholeText()
+		d.fields[last].code, d.fields[last].look = d.fields[last].code+element.WholeText(), l
 	default:
 		if f := d.fields[last]; !f.read {
-			f.read, f.replaced = true, f.show(b, l)
+			f.read, f.replaced = true, f.show(b, l.With(f.look))
 		}
 		if step == "end" {
 			d.fields = d.fields[:last]

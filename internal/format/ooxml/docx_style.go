@@ -83,9 +83,9 @@ func (s *wordStyles) ownLook(holder *xmltree.Node) prose.Look {
 
 func (s *wordStyles) paragraphLook(properties *xmltree.Node, inTable prose.Look) prose.Look {
 	id, named := val(properties, "pStyle"), prose.Look{}
-	if s.byID[id] == nil || id == s.usual["paragraph"] {
+	if s.byID[id] == nil {
 		id = s.usual["paragraph"]
-	} else {
+	} else if id != s.usual["paragraph"] && val(s.byID[id], "name") != "Normal" {
 		// Word writes "heading 1" and others write "Heading 1".
 		named["style"] = content.Clip(strings.Replace(val(s.byID[id], "name"), "heading", "Heading", 1), prose.LongestLook)
 	}
@@ -115,12 +115,12 @@ func (s *wordStyles) listLook(id, depth string) prose.Look {
 			}
 		}
 	}
-	kind := val(level, "numFmt")
+	kind := level.Find("numFmt").Get("val")
 	if kind == "" || kind == "none" {
 		return nil
 	}
 	marker := prose.Bullet(val(level, "lvlText"))
-	if kind != "bullet" {
+	if kind = strings.Replace(kind, "custom", "decimal", 1); kind != "bullet" {
 		marker = listNumber.ReplaceAllLiteralString(marker, cmp.Or(numerals[kind], kind))
 	}
 	indents := s.blockLook(&xmltree.Node{Children: level.Child("pPr").All("ind")})
@@ -275,14 +275,14 @@ func spacing(l prose.Look, element *xmltree.Node) {
 	if line == "" {
 		return
 	}
-	l.Set("spacing", line)
+	l.Set("spacing", fmt.Sprintf("%.0f", twips(line)/twips("1")))
 	switch element.Get("lineRule") {
 	case "exact":
 		l["line-spacing"] = "exactly " + content.LengthValue(twips(line))
 	case "atLeast":
 		l["line-spacing"] = "at least " + content.LengthValue(twips(line))
 	default:
-		if l.Set("line-spacing", fmt.Sprintf("%.0f%%", content.Figure(line)/content.Figure(single)*100)); line == single {
+		if l.Set("line-spacing", fmt.Sprintf("%.0f%%", twips(line)/twips(single)*100)); line == single {
 			l["spacing"] = ""
 		}
 	}

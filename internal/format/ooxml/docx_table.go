@@ -38,7 +38,7 @@ func (d *document) table(element *xmltree.Node) *content.Node {
 	var merges []*merge
 	for i, source := range rows {
 		row := &content.Node{Name: "row", Traits: content.Ordered | content.Record, Element: source}
-		at := spot{columns: len(widths), row: i, rows: len(rows)}
+		at := spot{column: min(content.Count(val(source, "trPr", "gridBefore"), 0), mostColumns), columns: len(widths), row: i, rows: len(rows)}
 		for _, cell := range within(source, "tc") {
 			at.span = min(content.Count(val(cell, "tcPr", "gridSpan"), 1), mostColumns)
 			b, down := d.cell(cell, properties, at), cell.Child("tcPr", "vMerge")

@@ -87,9 +87,16 @@ func isOff(value string) bool { return value == "0" || value == "false" || value
 // switchedOn reads an element such as <b/> or <b val="0"/>.
 func switchedOn(element *xmltree.Node) bool { return element.Exists() && !isOff(element.Get("val")) }
 
-// emu and twips turn the two units of length into centimetres.
-func emu(stored string) float64   { return content.Figure(stored) / 360000 }
-func twips(stored string) float64 { return content.Figure(stored) / 1440 * 2.54 }
+// emu turns a length into centimetres.
+func emu(stored string) float64 { return content.Figure(stored) / 360000 }
+
+// twips also takes points, in which the strict kind of file gives its lengths.
+func twips(stored string) float64 {
+	if points, ok := strings.CutSuffix(stored, "pt"); ok {
+		return content.Figure(points) / 72 * 2.54
+	}
+	return content.Figure(stored) / 1440 * 2.54
+}
 
 // points spells a size that is stored in parts of a point.
 func points(stored string, parts float64) string {

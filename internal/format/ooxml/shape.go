@@ -205,6 +205,10 @@ func (c *canvas) box(element *xmltree.Node, chain []*xmltree.Node) (*content.Nod
 	case fieldOfRole[role] != "":
 		node = content.Field(content.Look, "field", fieldOfRole[role])
 		prose.AddFormat(node, b.Look())
+	case b.Text() == "" && element.Child("spPr", "blipFill").Exists(): // So a picture is cut to a shape.
+		node = drawing.Picture(element, c.pixels(c.part, element.Child("spPr", "blipFill", "blip")))
+		prose.AddFormat(node, b.Frame.With(prose.Look{"fill": ""}))
+		return node, b.Anchored
 	case role == "title":
 		node = b.Node("title", element)
 	case b.Text() != "":

@@ -22,6 +22,7 @@ type workbook struct {
 	strings    []sharedText
 	// formulas holds the first cell of each formula that a range of cells shares.
 	formulas map[string]sharedFormula
+	spilled  content.Area
 }
 
 type sharedText struct {
@@ -45,7 +46,7 @@ func (r *reader) xlsx() content.Format {
 		w.readStyles()
 	}
 	for _, entry := range main.Child("sheets").All("sheet") {
-		w.formulas = map[string]sharedFormula{}
+		w.formulas, w.spilled = map[string]sharedFormula{}, content.Area{LastRow: -1}
 		root.Add(w.sheet(entry, r.take(r.follow(main, entry))))
 	}
 	sheets := root.Children
@@ -120,7 +121,7 @@ func (w *workbook) row(sheet *grid.Sheet, source *xmltree.Node, row int, columnS
 		if cell, style := w.cell(element, column, row); !cell.Empty() {
 			sheet.AddCell(column, row, cell, style)
 		} else if style.Paints() {
-			sheet.AddBlank(grid.Area{Column: column, Row: row, LastColumn: column, LastRow: row}, style, style == rowStyle || style == columnStyles(column), element)
+			sheet.AddBlank(content.Area{Column: column, Row: row, LastColumn: column, LastRow: row}, style, style == rowStyle || style == columnStyles(column), element)
 		}
 	}
 }
@@ -137,7 +138,9 @@ func (w *workbook) cell(element *xmltree.Node, column, row int) (content.Node, *
 	case "b":
 		cell.Text, cell.Type = grid.Booleans[stored], content.Boolean
 	case "d":
-		cell.Text, cell.Type = strings.TrimSuffix(strings.TrimSuffix(stored, "Z"), "T00:00:00"), content.Date
+		if cell.Text = w.book.SerialOf(stored); cell.Text != stored {
+			cell.Type = content.Number
+		}
 	case "", "n":
 		cell.Text, cell.Type = content.SpellNumber(stored), content.Number
 	default:
@@ -148,6 +151,12 @@ func (w *workbook) cell(element *xmltree.Node, column, row int) (content.Node, *
 	}
 	if formula := w.formula(element.Child("f"), column, row); formula != "" {
 		grid.SetFormula(&cell, "="+formula)
+	}
+	// One formula may fill the cells beside and below its own.
+	if area, ok := content.ParseArea(element.Child("f").Attr("ref")); ok && element.Child("f").Attr("t") == "array" {
+		w.spilled = area
+	} else if a := w.spilled; a.Column <= column && column <= a.LastColumn && a.Row <= row && row <= a.LastRow {
+		cell.Traits |= content.Computed
 	}
 	if style != nil && rich.Child("r").Exists() && w.SpendNodes(len(rich.Children)) {
 		style = w.richStyle(style, rich)

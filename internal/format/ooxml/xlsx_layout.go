@@ -51,7 +51,7 @@ var knownInSheet = reading.Names(`sheetPr dimension sheetViews sheetFormatPr col
 
 func (w *workbook) layout(sheet *grid.Sheet, p *part) {
 	for _, merge := range p.Child("mergeCells").All("mergeCell") {
-		if area, ok := grid.ParseArea(merge.Get("ref")); ok {
+		if area, ok := content.ParseArea(merge.Get("ref")); ok {
 			sheet.Merge(area)
 		}
 	}
@@ -75,11 +75,8 @@ func (w *workbook) layout(sheet *grid.Sheet, p *part) {
 		if link.kind == "table" {
 			table := w.Part(link.target)
 			addFilter(sheet, table.Child("autoFilter"))
-			// A table with no style is only the range that a filter or a sort has left behind.
+			// A filter or a sort may leave a table behind, and not every application keeps a table's style.
 			sheet.GroupIn(content.View, "view").AddIn(content.View, "table", table.Get("displayName")+" "+table.Get("ref"))
-			if style := table.Child("tableStyleInfo").Get("name"); style != "" {
-				sheet.AddIn(content.Look, "table", table.Get("ref")+" "+style)
-			}
 		}
 	}
 	printing(sheet, p)
@@ -93,10 +90,15 @@ func addFilter(sheet *grid.Sheet, filter *xmltree.Node) {
 }
 
 var (
-	papers = map[string]string{"1": "Letter", "5": "Legal", "8": "A3", "9": "", "11": "A5"}
+	papers = map[string]string{"1": "Letter", "5": "Legal", "8": "A3", "9": "", "0": "", "11": "A5"}
 	// headerLook matches the codes in a header that choose a font, a size or a colour.
 	headerLook = regexp.MustCompile(`&(?:"[^"]*"|K[0-9A-Fa-f+-]{6}|\d+|[BIUES])`)
 )
+
+// marginText drops the code for the middle, where text stands unless it is told otherwise.
+func marginText(element *xmltree.Node) string {
+	return strings.TrimPrefix(headerLook.ReplaceAllString(element.WholeText(), ""), "&C")
+}
 
 // printing reads how a sheet is put on paper, where that is not the usual way.
 func printing(sheet *grid.Sheet, p *part) {
@@ -130,8 +132,8 @@ func printing(sheet *grid.Sheet, p *part) {
 			add(flag, prose.Yes, "")
 		}
 	}
-	add("header", headerLook.ReplaceAllString(p.Child("headerFooter", "oddHeader").WholeText(), ""), "")
-	add("footer", headerLook.ReplaceAllString(p.Child("headerFooter", "oddFooter").WholeText(), ""), "")
+	add("header", marginText(p.Child("headerFooter", "oddHeader")), "")
+	add("footer", marginText(p.Child("headerFooter", "oddFooter")), "")
 	for _, breaks := range [][2]string{{"rowBreaks", "breaks-after-rows"}, {"colBreaks", "breaks-after-columns"}} {
 		var after []string
 		for _, each := range p.Child(breaks[0]).All("brk") {

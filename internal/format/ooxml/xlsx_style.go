@@ -42,7 +42,7 @@ func (w *workbook) readStyles() {
 	for _, style := range w.stylesheet.Child("cellXfs").All("xf") {
 		l := alignmentLook(style)
 		code := cmp.Or(codes[style.Get("numFmtId")], style.Get("numFmtId"), "General")
-		if !strings.EqualFold(code, "General") {
+		if !strings.HasSuffix(strings.ToLower(code), "general") {
 			l["number"] = content.Clip(code, prose.LongestLook)
 		}
 		if id := style.Get("xfId"); id != "0" {

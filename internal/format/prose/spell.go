@@ -79,3 +79,11 @@ func (b *Block) KeepLooks(properties ...string) {
 		b.Runs[i].Look = kept
 	}
 }
+
+// DropStyle forgets the names of the styles in a frame or a note, which the application gives as it saves.
+func (b *Block) DropStyle() *Block {
+	for i, run := range b.Runs {
+		b.Runs[i].Look = run.Look.With(Look{"style": ""})
+	}
+	return b
+}

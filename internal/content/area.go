@@ -1,10 +1,6 @@
-package grid
+package content
 
-import (
-	"strings"
-
-	"rea/internal/content"
-)
+import "strings"
 
 // An Area is a block of cells. All count from 0, and the last column and row are in it.
 type Area struct{ Column, Row, LastColumn, LastRow int }
@@ -16,16 +12,16 @@ func ParseArea(text string) (a Area, ok bool) {
 		last = first
 	}
 	var lastOK bool
-	a.Column, a.Row, ok = content.Address(first)
-	a.LastColumn, a.LastRow, lastOK = content.Address(last)
+	a.Column, a.Row, ok = Address(first)
+	a.LastColumn, a.LastRow, lastOK = Address(last)
 	return a, ok && lastOK
 }
 
 func (a Area) String() string {
 	if a.Column == a.LastColumn && a.Row == a.LastRow {
-		return content.CellName(a.Column, a.Row)
+		return CellName(a.Column, a.Row)
 	}
-	return content.CellName(a.Column, a.Row) + ":" + content.CellName(a.LastColumn, a.LastRow)
+	return CellName(a.Column, a.Row) + ":" + CellName(a.LastColumn, a.LastRow)
 }
 
 // SpellAreas joins areas, which come row by row, wherever they make a larger one.
