@@ -17,6 +17,8 @@ type Editor struct {
 	// Rename changes the ids and style names that the file gives its own parts, and what refers to them.
 	// It changes bare numbers only if asked, since another file may refer to those.
 	Rename func(f *File, numbers bool) ([]byte, error)
+	// ByStyle gives the same look through styles in the place of direct formatting.
+	ByStyle func(f *File) ([]byte, error)
 	// Repack stores the same bytes in another order.
 	Repack func(f *File) ([]byte, error)
 	// Absorbs lists the endings of the files beside this one whose content an edit folds into it.

@@ -1,11 +1,7 @@
 package content
 
 import (
-	"encoding/base64"
 	"encoding/hex"
-	"fmt"
-	"image"
-	"image/draw"
 	"math"
 	"regexp"
 	"slices"
@@ -126,42 +122,4 @@ func levelsDistance(a, b []byte) float64 {
 		distance = max(distance, max(a[i], b[i])-min(a[i], b[i]))
 	}
 	return float64(distance)
-}
-
-// IsPicture reports whether a text is spelled as a [PictureValue].
-func IsPicture(text string) bool { return strings.HasPrefix(text, "pixels:") }
-
-// PictureValue makes a picture small: "pixels:640x480:" and, in base64, the mean red, green
-// and blue of each square of a grid with so many squares a side. What is transparent counts as white.
-func PictureValue(picture image.Image, side int) string {
-	bounds := picture.Bounds()
-	width, height := bounds.Dx(), bounds.Dy()
-	sums, counts := make([]int, 3*side*side), make([]int, side*side)
-	line := image.NewRGBA(image.Rect(0, 0, width, 1))
-	for y := range height {
-		draw.Draw(line, line.Rect, picture, bounds.Min.Add(image.Pt(0, y)), draw.Src)
-		for x := range width {
-			square, pixel := y*side/height*side+x*side/width, line.Pix[4*x:]
-			counts[square]++
-			for channel := range 3 {
-				sums[3*square+channel] += int(pixel[channel]) + 255 - int(pixel[3])
-			}
-		}
-	}
-	means := make([]byte, len(sums))
-	for i, sum := range sums {
-		means[i] = byte(sum / max(1, counts[i/3]))
-	}
-	return fmt.Sprintf("pixels:%dx%d:%s", width, height, base64.StdEncoding.EncodeToString(means))
-}
-
-func pictureDistance(a, b string) float64 {
-	sizeA, a, _ := strings.Cut(strings.TrimPrefix(a, "pixels:"), ":")
-	sizeB, b, _ := strings.Cut(strings.TrimPrefix(b, "pixels:"), ":")
-	gridA, errA := base64.StdEncoding.DecodeString(a)
-	gridB, errB := base64.StdEncoding.DecodeString(b)
-	if errA != nil || errB != nil || sizeA != sizeB || len(gridA) != len(gridB) {
-		return math.Inf(1)
-	}
-	return levelsDistance(gridA, gridB)
 }

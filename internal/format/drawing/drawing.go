@@ -56,6 +56,10 @@ func Pixels(s *reading.Source, data []byte) string {
 	if !s.Spend(min(count, pixels.Most) / pixelsPerCharacter) {
 		return ""
 	}
+	return valueOf(data)
+}
+
+func valueOf(data []byte) string {
 	value, _ := decoded.LoadOrStore(sha256.Sum256(data), sync.OnceValue(func() string {
 		if picture, err := pixels.Decode(data); err == nil {
 			return content.PictureValue(picture, gridSide)

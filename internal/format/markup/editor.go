@@ -24,6 +24,8 @@ type Dialect struct {
 	Spell func(parent *xmltree.Node, xml string) string
 	// Borrow brings along what XML from another version of the file refers to.
 	Borrow func(x *Editor, from *content.File, source Spot, xml string) (string, error)
+	// Store returns the value that gives a field a new text, or "" if the field is not kept in that place.
+	Store func(s Store, field *content.Node, text string) string
 	// Whole names the elements that stand for a part of their own, and so cannot be copied or restored.
 	Whole []string
 }
@@ -79,6 +81,8 @@ func (x *Editor) apply(op content.Op) error {
 	switch {
 	case slices.ContainsFunc(subject, isAttribute):
 		return x.applyToAttribute(op, subject)
+	case op.Verb == content.Set && (subject.Last().Element == nil || subject.Last().Is(content.Formatting)):
+		return x.setField(op.At, op.Text)
 	case subject.Last().Is(content.Formatting) && subject.Last().Element == nil:
 		return content.ErrUnsupported
 	}
@@ -142,7 +146,6 @@ func (x *Editor) remove(at Spot, path content.Trail) error {
 				x.Add(at, Splice{e.Start, e.End, ""})
 			}
 		})
-
 	}
 	return nil
 }
@@ -163,7 +166,6 @@ func (x *Editor) copy(at Spot, path content.Trail) error {
 			splices = append(splices, retag(at.Source, e, attrs))
 		}
 	})
-
 	xml, err := at.spelledWith(splices...)
 	x.Add(at, Splice{at.End, at.End, xml})
 	return err

@@ -5,12 +5,16 @@ import (
 	"strings"
 
 	"rea/internal/content"
+	"rea/internal/format/drawing"
 	"rea/internal/format/grid"
 	"rea/internal/format/markup"
 	"rea/internal/parse/xmltree"
 )
 
 func apply(f *content.File, ops []content.Op) ([]byte, error) {
+	if data, done, err := drawing.Repaint(f, ops); done {
+		return data, err
+	}
 	x := markup.NewEditor(f, &dialect)
 	edits, others, err := grid.Gather(ops)
 	if err != nil {
@@ -34,6 +38,7 @@ var dialect = markup.Dialect{
 		return slices.Contains(asides, e.Local()) || xmltree.Prefix(e.Name) == "draw:" && inParagraph(within)
 	},
 	Paragraphs: []string{"text:p", "text:h"},
+	Store:      store,
 	Spell:      func(_ *xmltree.Node, xml string) string { return odfSpaces.Replace(xml) },
 	Borrow:     borrowStyles,
 }

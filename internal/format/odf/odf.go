@@ -29,7 +29,7 @@ var Format = reading.Format{
 		s.File.Format = newReader(s, document.Root, styles).read(root)
 		s.Trim(root)
 	},
-	Editor: content.Editor{Apply: apply, Respell: markup.Respell, Rename: rename, Repack: reading.RepackZip},
+	Editor: content.Editor{Apply: apply, Respell: markup.Respell, Rename: rename, ByStyle: byStyle, Repack: reading.RepackZip},
 }
 
 // detect passes over the kinds of document that have no reader here, such as a database.

@@ -1,6 +1,7 @@
 package ooxml
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"

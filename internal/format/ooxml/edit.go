@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rea/internal/content"
+	"rea/internal/format/drawing"
 	"rea/internal/format/grid"
 	"rea/internal/format/markup"
 	"rea/internal/format/reading"
@@ -13,6 +14,9 @@ import (
 )
 
 func apply(f *content.File, ops []content.Op) ([]byte, error) {
+	if data, done, err := drawing.Repaint(f, ops); done {
+		return data, err
+	}
 	x := markup.NewEditor(f, &dialect)
 	edits, others, err := grid.Gather(ops)
 	if err != nil {
@@ -32,6 +36,7 @@ var dialect = markup.Dialect{
 	HoldsText:  func(within []*xmltree.Node) bool { return within[len(within)-1].Local() == "t" },
 	Aside:      func(e *xmltree.Node, _ []*xmltree.Node) bool { return slices.Contains(asides, e.Local()) },
 	Paragraphs: []string{"w:p", "a:p"},
+	Store:      store,
 	Spell:      spell,
 	Whole:      []string{"p:sldId", "sheet"},
 }

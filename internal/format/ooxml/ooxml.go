@@ -24,7 +24,7 @@ var Format = reading.Format{
 		}
 		s.Trim(root)
 	},
-	Editor: content.Editor{Apply: apply, Respell: markup.Respell, Rename: rename, Repack: reading.RepackZip},
+	Editor: content.Editor{Apply: apply, Respell: markup.Respell, Rename: rename, ByStyle: byStyle, Repack: reading.RepackZip},
 }
 
 type reader struct {

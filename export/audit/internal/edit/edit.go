@@ -81,6 +81,14 @@ func (f *File) Rename(numbers bool) (memfs.Files, error) {
 	return f.with(f.Editor.Rename(f.File, numbers))
 }
 
+// ByStyle returns the home with the file's direct formatting moved into styles.
+func (f *File) ByStyle() (memfs.Files, error) {
+	if f.Editor.ByStyle == nil {
+		return nil, ErrUnsupported
+	}
+	return f.with(f.Editor.ByStyle(f.File))
+}
+
 // Repack returns the home with the same bytes packed in another way: a zip
 // reordered and dated anew, a gzip file at another level, a database in fresh pages.
 func (f *File) Repack() (memfs.Files, error) {
