@@ -12,7 +12,7 @@ import (
 
 // attackLook undoes a change to formatting, gets its value wrong, and gives it to another text.
 func (s *subject) attackLook(property change.Trail) {
-	if s.rowsMoved { // Which cell has which look then depends on the rows.
+	if s.RowsMoved { // Which cell has which look then depends on the rows.
 		return
 	}
 	s.missLook(property)

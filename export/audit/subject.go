@@ -23,8 +23,6 @@ type subject struct {
 	census    change.Census
 	// ignored holds the names that are bookkeeping.
 	ignored change.Ignored
-	// rowsMoved is set for a sheet in which rows were inserted, deleted or sorted.
-	rowsMoved bool
 	// touched holds each node that was edited, or that has an edited one within it.
 	touched map[*content.Node]bool
 	// loose holds each node that may differ between two right states, as may all within it.
@@ -47,7 +45,7 @@ func (p *plan) newSubject(file *change.File) *subject {
 	for _, part := range file.New.Parts {
 		s.size += len(part.Text)
 	}
-	s.ignored, s.rowsMoved = p.Ignored(file), change.RowsMoved(file.Edits)
+	s.ignored = p.Ignored(file)
 	s.markLoose()
 	s.survey(edit.Path{file.New.Root}, s.rootShape)
 	return s

@@ -92,38 +92,39 @@ func (w *writer) added(edit change.Edit) []goal {
 	}
 	g, repeated := w.present(w.placeWithin(trail), trail, edit)
 	g.Equals = new(w.scope(trail).count(1, g.Place().Where))
-	if node.Is(content.Ordered) && *g.Equals == 1 && !hasName {
+	if node.Is(content.Ordered) && *g.Equals == 1 && !hasName && !isDrawing(node) {
 		g.Position = w.position(trail)
 	}
-	goals := slices.Concat([]goal{g}, w.presentWithin(g, trail, repeated), w.countsWithin(g, node))
+	goals := append([]goal{g}, w.presentWithin(g, trail, repeated)...)
+	if isDrawing(node) {
+		goals[0].Only = nil
+		goals = append(goals, w.countsWithin(g, node)...)
+	}
 	for i := range goals {
 		goals[i].part = fmt.Sprintf("new %p", node)
 	}
 	return goals
 }
 
-// countsWithin asks that a new drawing has no more of its listed things, such as a chart's series, than the demonstration's.
+// isDrawing reports whether the application places a thing, as it does a chart or a picture.
+// It offers a title and the like for such a thing too, which an agent may take or leave.
+func isDrawing(node *content.Node) bool {
+	return slices.ContainsFunc(node.Children, func(c *content.Node) bool { return c.Is(content.Chosen) && c.Facet&content.Layout != 0 })
+}
+
+// countsWithin asks that a new drawing has as many of its listed things, such as a chart's series, as the demonstration's.
 func (w *writer) countsWithin(g goal, node *content.Node) []goal {
-	var goals []goal
-	var finder content.Finder
-	counted := map[string]bool{}
-	var visit func(path string, parent *content.Node)
-	visit = func(path string, parent *content.Node) {
-		for _, c := range parent.Children {
-			at := path + content.Spell(c.Name, "")
-			if c.Is(content.Chosen|content.Derived) || c.Facet&content.Seen == content.Rest || !c.Is(content.Formatting) || counted[at] {
-				continue
-			}
-			if c.Is(content.Record|content.Ordered) && c.Facet&content.Seen != 0 {
-				count := w.goal("content_present", check.Place{In: new(g.Place()), At: at})
-				count.Equals, count.spare, counted[at] = new(len(finder.At(node, at))), nil, true
-				goals = append(goals, count)
-			}
-			visit(at+"/", c)
+	counts := map[string]int{}
+	for _, c := range node.Children {
+		if c.Is(content.Record) && !c.Is(content.Chosen|content.Derived|content.Formatting) {
+			counts[content.Spell(c.Name, "")]++
 		}
 	}
-	if visit("", node); g.Equals != nil && *g.Equals != 1 {
-		return nil
+	var goals []goal
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		count := w.goal("content_present", check.Place{In: new(g.Place()), At: name})
+		count.Equals, count.spare = new(counts[name]**g.Equals), nil
+		goals = append(goals, count)
 	}
 	return goals
 }

@@ -128,6 +128,9 @@ func isTyped(edit change.Edit, file *change.File, recorded bool) bool {
 	if computed || len(owner) < len(edit.Trail) || node.Is(content.Opaque) || node.Type == content.Picture || edit.Kind == change.Moved {
 		return false
 	}
+	if file.Is(content.Rich) && !node.Is(content.InRuns|content.Cell|content.Naming) {
+		return false
+	}
 	return recorded || file.Written() && file.Old != nil && node.Type != content.Date
 }
 

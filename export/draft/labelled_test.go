@@ -38,6 +38,7 @@ func TestOfficeTasks(t *testing.T) {
 			t.Parallel()
 			in := inputOf(t, app)
 			in.Plain = app.Plain()
+			auditDraft(t, in, gradeAsLabelled(t, app, in))
 			if in.End = in.Plain; app.Labels["wrong-no-edit"].How != "" {
 				in.End = app.State(app.Seed(), "wrong-no-edit")
 			}

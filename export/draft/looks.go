@@ -15,17 +15,28 @@ func (w *writer) watchLooks(c *check.Check) {
 		c.Formatting = w.file.Facets() != 0
 		return
 	}
-	if w.file.Old == nil {
-		return
-	}
-	facets := content.Seen
-	if !w.file.Measured {
-		facets &^= content.Rest // Only a plain save tells what the application makes of that.
-	}
-	c.Facets = facets.Names()
-	if len(w.covered) > 0 {
+	c.Facets = w.guarded().Names()
+	if len(w.covered) > 0 && c.Facets != nil {
 		c.Looks = w.allowedLooks()
 	}
+}
+
+func (w *writer) guarded() content.Facets {
+	switch {
+	case w.file.Old == nil:
+		return 0
+	case !w.file.Measured:
+		return content.Seen &^ content.Rest // Only a plain save tells what the application makes of that.
+	}
+	return content.Seen
+}
+
+// unguarded names the facets that goals must ask for themselves, so as to see the tree that they were drafted from.
+func (w *writer) unguarded() []string {
+	if !w.file.Is(content.Rich) {
+		return nil
+	}
+	return ((content.Seen&^content.Rest | w.file.Facets()) &^ (w.guarded() | content.Basic)).Names()
 }
 
 // cover notes the things that a goal decides, and those from which a new one may take its look.

@@ -76,7 +76,11 @@ func (p *plan) addFile(file *change.File) {
 		}
 		p.guards = slices.Concat(p.guards, w.guards(), w.kept)
 	}
+	facets := w.unguarded()
 	for _, g := range goals {
+		if g.At != "" && g.Kind != "unchanged" {
+			g.Facets = facets
+		}
 		// A file that the task makes is one part, and so is all that it does to a database, whose tables depend on each other.
 		if file.Old == nil || file.Class != change.Document && file.Is(content.Store) {
 			g.part = "file"

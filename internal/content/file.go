@@ -18,7 +18,7 @@ type Options struct {
 func (o Options) Reads(facets Facets) bool { return o.Facets&facets != 0 }
 
 // Whole reads all that there is to know of a file.
-var Whole = Options{Facets: Basic, Editable: true}
+var Whole = Options{Facets: Seen | Names | View, Editable: true}
 
 // A Format is the name of a way of reading files. Code that must treat files differently asks for their [Nature].
 type Format string

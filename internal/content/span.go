@@ -1,6 +1,9 @@
 package content
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A Span is some words of a text, and the value that a property has there.
 type Span struct{ Value, Words string }
@@ -23,4 +26,14 @@ func Spans(look string) []Span {
 		}
 	}
 	return spans
+}
+
+// LookValues lists the values of a look without the words that have them: "yes: Monday; yes: 8am" is "yes".
+func LookValues(look string) []string {
+	var values []string
+	for _, span := range Spans(look) {
+		values = append(values, span.Value)
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
 }

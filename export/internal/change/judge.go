@@ -39,6 +39,8 @@ type judge struct {
 	file *File
 	// renamed holds the old texts of edited things. A reference that repeats one changes along with it.
 	renamed []string
+	// unsettled holds each thing within which something was added, removed or retyped.
+	unsettled map[Pair]bool
 }
 
 func (a *Analysis) judge(file *File) *judge {

@@ -2,6 +2,7 @@ package change
 
 import (
 	"slices"
+	"strings"
 
 	"rea/internal/content"
 )
@@ -20,11 +21,17 @@ func facetOf(trail Trail) content.Facets {
 func (j *judge) look(trail Trail) Judgement {
 	pair := trail.Last()
 	given := pair.New != nil && j.Prompt.Gives(pair.New)
-	switch facet := facetOf(trail); {
-	case facet == content.View && (!given || !j.Prompt.names(trail)):
-		return Judgement{Own, "the zoom or the selection"}
-	case facet == content.Names && !given:
+	facet := facetOf(trail)
+	unseen := facet&content.Seen == 0
+	switch {
+	case facet == content.View && !given && (numeric.MatchString(strings.TrimSuffix(pair.Node().Text, "%")) || j.file.RowsMoved || !j.file.Measured):
+		return Judgement{Own, "it is only the view"} // Filter buttons may be the way to a sort.
+	case unseen && facet&content.Names != 0 && !given && j.file.Measured:
+		return Judgement{Incidental, "a name that cannot be seen"}
+	case unseen && facet&content.Names != 0 && !given:
 		return Judgement{Own, "a name that cannot be seen"}
+	case pair.Node().Is(content.Refers) && j.shifted(trail):
+		return Judgement{Incidental, "it refers to what was edited"}
 	case given:
 		return spelled
 	case j.varies(trail):
@@ -33,10 +40,28 @@ func (j *judge) look(trail Trail) Judgement {
 		return Judgement{Own, FollowsText}
 	case j.file.Old == nil && facet&content.Drawing == 0 && len(trail.Owner()) == 1:
 		return chosen
-	case facet == content.Rest && !j.file.Measured:
+	case !j.file.Measured && (facet == content.Rest || len(trail) > 2 && trail[1].Old != nil && trail[1].Old.Empty()):
+		// A save spells out a page that the seed left unsaid.
 		return Judgement{Own, "saving may have done it, and there is no plain save to tell"}
 	}
 	return Judgement{Standing: Plain}
+}
+
+// shifted reports whether a thing's stacking or anchor may have changed only because
+// something beside it was added, removed or retyped.
+func (j *judge) shifted(trail Trail) bool {
+	if j.unsettled == nil {
+		j.unsettled = map[Pair]bool{}
+		for _, edit := range j.file.Edits {
+			if len(edit.Trail.Owner()) == len(edit.Trail) || len(edit.Trail.Last().Node().Children) > 0 {
+				for _, pair := range edit.Trail[:len(edit.Trail)-1] {
+					j.unsettled[pair] = true
+				}
+			}
+		}
+	}
+	owner := trail.Owner()
+	return j.unsettled[owner[max(0, len(owner)-2)]]
 }
 
 // FollowsText is the reason for an edit to a look that only names other words, since its text was edited.

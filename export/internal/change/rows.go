@@ -14,7 +14,7 @@ const mostRowEdits = 400
 // leaves the other rows as they were, so then the rows are compared if that is allowed.
 func (f *File) compare(allowRows bool) {
 	f.Edits = diff(f.New.Nature, RootOf(f.Old), f.New.Root)
-	if !allowRows || !RowsMoved(f.Edits) {
+	if f.RowsMoved = rowsMoved(f.Edits); !allowRows || !f.RowsMoved {
 		return
 	}
 	byRows := func(read *content.File) *content.File {
@@ -36,8 +36,8 @@ func (f *File) compare(allowRows bool) {
 	}
 }
 
-// RowsMoved reports whether, in at least half of the cells that were edited, the new text is one that another cell of that column lost.
-func RowsMoved(edits []Edit) bool {
+// rowsMoved reports whether, in at least half of the cells that were edited, the new text is one that another cell of that column lost.
+func rowsMoved(edits []Edit) bool {
 	type entry struct{ column, text string }
 	entryOf := func(cell *content.Node) entry { return entry{strings.TrimRight(cell.Name, "0123456789"), cell.Text} }
 	lost := map[entry]bool{}
