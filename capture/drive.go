@@ -24,11 +24,14 @@ func (s *Session) Drive(ctx context.Context, command string, output io.Writer) e
 		return err
 	}
 	s.step("running the demonstration")
-	began := time.Now()
+	began, writeScreenshots := time.Now(), s.filmSteps()
 	end, err := s.runCommand(ctx, "--drive", command, output)
 	defer end()
 	if err == nil {
 		err = s.settle(ctx, s.lastSave(began))
+	}
+	if err := writeScreenshots(); err != nil {
+		s.warn("the screenshots were not written: %v", err)
 	}
 	if err == nil {
 		_, err = s.Checkpoint(ctx, evidence.CheckpointEnd)

@@ -24,8 +24,8 @@ type input struct {
 	recorder *record.Recorder
 	// actions are those that no checkpoint holds yet.
 	actions []action.Action
-	// typed are all the texts that were recorded.
-	typed []string
+	// all are those since the recording began.
+	all []action.Action
 	// secrets were typed unrecorded.
 	secrets []string
 }
@@ -92,9 +92,7 @@ func (s *Session) takeInput() {
 		if a.Window != nil && s.input.showsSecret(a.Window.Title) {
 			a.Window.Title = ""
 		}
-		if s.input.actions = append(s.input.actions, a); a.Kind == action.Type {
-			s.input.typed = append(s.input.typed, a.Text)
-		}
+		s.input.actions, s.input.all = append(s.input.actions, a), append(s.input.all, a)
 	}
 }
 
@@ -157,24 +155,34 @@ func (s *Session) screenshot(ctx context.Context) (evidence.ID, error) {
 }
 
 func (s *Session) picture(ctx context.Context) ([]byte, error) {
+	if driver, err := s.driver(); err == nil && s.opts.Private {
+		return driver.Screenshot()
+	}
+	shown, err := s.visible(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return encodePNG(shown), nil
+}
+
+// visible returns as much of the screen as may be recorded.
+func (s *Session) visible(ctx context.Context) (image.Image, error) {
 	driver, err := s.driver()
 	if err != nil {
 		return nil, err
 	}
-	if s.opts.Private {
-		return driver.Screenshot()
-	}
 	whole, err := driver.Image(ctx)
-	if err != nil {
-		return nil, err
+	if err != nil || s.opts.Private {
+		return whole, err
 	}
 	windows, err := s.conn.Windows()
-	if err != nil {
-		return nil, err
-	}
+	return onlyOf(whole, windows, s.run.Load().owns), err
+}
+
+func encodePNG(picture image.Image) []byte {
 	var encoded bytes.Buffer
-	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, onlyOf(whole, windows, s.run.Load().owns))
-	return encoded.Bytes(), err
+	_ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, picture) // A buffer takes all, and a screen is not empty.
+	return encoded.Bytes()
 }
 
 // onlyOf blacks out all of a screen but the application's windows. The rest is the user's own business.

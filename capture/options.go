@@ -7,6 +7,7 @@ import (
 
 	"rea/evidence"
 	"rea/internal/fault"
+	"rea/internal/files/atomicfs"
 	"rea/internal/files/store"
 )
 
@@ -49,6 +50,8 @@ type Options struct {
 	StatePaths, Excludes []string
 	// RecordInput records input from checkpoint "seed" on, and screenshots. A private capture always does.
 	RecordInput bool
+	// Screenshots, if set, is a vacant folder in which Drive keeps the screen after each step. It implies RecordInput.
+	Screenshots string
 
 	MaxDuration                   time.Duration
 	MaxEntries                    int
@@ -75,7 +78,12 @@ func (o *Options) complete() error {
 	case o.MaxFileBytes > store.MaxObject:
 		return fault.Invalid("--max-file-bytes cannot be more than %d", store.MaxObject).At("--max-file-bytes")
 	}
-	o.RecordInput = o.RecordInput || o.Private
+	if o.Screenshots != "" {
+		if err := atomicfs.Vacant(o.Screenshots); err != nil {
+			return err
+		}
+	}
+	o.RecordInput = o.RecordInput || o.Private || o.Screenshots != ""
 	o.MaxDuration = cmp.Or(o.MaxDuration, DefaultMaxDuration)
 	o.MaxEntries = cmp.Or(o.MaxEntries, DefaultMaxEntries)
 	o.MaxFileBytes = cmp.Or(o.MaxFileBytes, DefaultMaxFileBytes)

@@ -12,6 +12,7 @@ import (
 	"rea/capture/internal/origin"
 	"rea/capture/internal/procs"
 	"rea/evidence"
+	"rea/internal/desktop/action"
 	"rea/internal/files/memfs"
 	"rea/internal/host/launchline"
 )
@@ -87,7 +88,7 @@ func (s *Session) findPackages(ctx context.Context) {
 		}
 	}
 	if s.log.sawTerminal() {
-		maps.Copy(loaded, commandsIn(s.input.typed))
+		maps.Copy(loaded, commandsIn(action.Typed(s.input.all)))
 	}
 	s.app.LoadedPackages = origin.Loaded(s.packages, s.packageNames(), loaded)
 	s.app.HelperDirectories = s.helperDirectories(session)

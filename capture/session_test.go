@@ -131,7 +131,7 @@ func TestLiveInputIsOnlyTheApplicationsAndOnlyAfterTheSeed(t *testing.T) {
 func TestAPrivateCaptureRestartsAtTheSeedAndWaitsForALateSave(t *testing.T) {
 	b := newBench(t, nil)
 	opts := b.options(`echo launch >>launches; exec xterm -geometry 100x30 -T data.bin -e sh -c 'read -r line; : >.dictionary; sleep 4; printf "%s\0" "$line" >data.bin; cat'`)
-	opts.Private, opts.Home = true, memfs.Files{"data.bin": []byte("old")}
+	opts.Private, opts.Home, opts.Screenshots = true, memfs.Files{"data.bin": []byte("old")}, t.TempDir()
 	s := b.start(t.Context(), opts)
 	must(s.Drive(t.Context(), "xdotool type new; xdotool key Return", io.Discard))
 	c := b.stop(s)
@@ -139,6 +139,10 @@ func TestAPrivateCaptureRestartsAtTheSeedAndWaitsForALateSave(t *testing.T) {
 	b.wantFile(c, "seed", "launches", "launch\n")
 	b.wantFile(c, "end", "launches", "launch\nlaunch\n")
 	b.wantFile(c, "end", "data.bin", "new\x00")
+	shots := testenv.Must(memfs.Load(os.DirFS(opts.Screenshots)))
+	if start, last := shots["000-start.png"], shots["002-key.png"]; start == nil || last == nil || bytes.Equal(start, last) {
+		t.Errorf("the screenshots are %q:\n%s", shots.Names(), shots["steps.txt"])
+	}
 	b.wantWarning("only bytes that rea cannot read were saved (data.bin)")
 	if delay := testenv.Must(c.SaveDelay("end", "data.bin")); delay == 0 || !c.Session.RestartedAtSeed || c.Host.Home != "/home/user" {
 		t.Errorf("delay %v in %+v", delay, c.Session)

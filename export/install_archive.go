@@ -1,14 +1,14 @@
 package export
 
 import (
+	"bytes"
+	"cmp"
 	"slices"
 
 	"rea/evidence"
 	"rea/export/bundle"
 	"rea/internal/fault"
 )
-
-const debianArchive = "http://deb.debian.org/debian"
 
 // archived returns the captured packages that come from the distribution and that the computer is to install.
 func (p *Plan) archived() []evidence.Package {
@@ -34,27 +34,51 @@ func (p *Plan) addComponents() {
 
 // avoidSnaps has agentenv's computer take from Debian, as the captured machine did, what Ubuntu has only as a snap.
 func (p *Plan) avoidSnaps() error {
-	install, release := &p.manifest().Install, p.capture.Host.Release
+	install := &p.manifest().Install
 	for _, pkg := range p.archived() {
 		if !bundle.IsSnapOnUbuntu(pkg.Name) || install.Repository.Offers(pkg.Name) {
 			continue
 		}
-		at := slices.IndexFunc(pkg.Sources, func(from evidence.Source) bool { return from.Origin == "Debian" && from.Suite == release.Codename })
-		if at < 0 || pkg.Sources[at].Key.IsZero() || install.Repository != nil && install.Repository.URI != debianArchive {
+		debian, err := p.debianRepository(pkg)
+		if err != nil {
+			return err
+		}
+		if debian == nil || install.Repository != nil && install.Repository.URI != debian.URI {
 			return fault.Invalid("agentenv's computer is %s, which has %s only as a snap or not at all, and cannot be given Debian's",
 				bundle.ComputerRelease, pkg.Name).
 				WithHint("export with --target harbor, name a repository that has it with --download-install, " +
 					"or run `apt-get update` and capture again, so that the capture holds the key of Debian's archive")
 		}
-		if from := pkg.Sources[at]; install.Repository == nil {
-			key, err := p.capture.Content(from.Key)
-			if err != nil {
-				return err
-			}
-			install.Repository = &bundle.Repository{URI: debianArchive, Suite: from.Suite, Components: listed(from.Components), Key: key}
-		}
+		install.Repository = cmp.Or(install.Repository, debian)
 		install.Repository.Packages = append(install.Repository.Packages, pkg.Name)
 		p.limit("%s has %s only as a snap or not at all, so agentenv's computer takes it from Debian's archive.", bundle.ComputerRelease, pkg.Name)
 	}
 	return nil
+}
+
+// debianRepository returns the part of Debian's archive that has a package's newest version, or nil if the capture has no key of it.
+// A browser will not open a profile that a later version has written, so its security updates are needed.
+func (p *Plan) debianRepository(pkg evidence.Package) (*bundle.Repository, error) {
+	codename := p.capture.Host.Release.Codename
+	release := bundle.AptSource{URI: bundle.DebianArchive, Suite: codename}
+	r := &bundle.Repository{URI: bundle.DebianArchive + "-security", Suite: codename + "-security", Components: []string{"main"}, Base: &release}
+	if !slices.ContainsFunc(pkg.Sources, func(from evidence.Source) bool { return from.Suite == r.Suite }) {
+		r.URI, r.Suite, r.Base = release.URI, release.Suite, nil
+	}
+	for _, from := range pkg.Sources {
+		if from.Origin != "Debian" || from.Key.IsZero() {
+			continue
+		}
+		key, err := p.capture.Content(from.Key)
+		if err != nil {
+			return nil, err
+		}
+		if !bytes.Contains(r.Key, key) {
+			r.Key = append(r.Key, key...)
+		}
+	}
+	if r.Key == nil || codename == "" {
+		return nil, nil //nolint:nilnil // The caller has the better words for it.
+	}
+	return r, nil
 }

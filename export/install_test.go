@@ -173,7 +173,7 @@ func TestEveryApplicationOfTheTaskIsInstalled(t *testing.T) {
 
 func TestWhatUbuntuHasOnlyAsASnapComesFromDebianOrIsRefused(t *testing.T) {
 	const key = "-----BEGIN PGP PUBLIC KEY BLOCK-----"
-	source := evidence.Source{Origin: "Debian", Suite: "bookworm", Components: []string{"main"}}
+	source := evidence.Source{Origin: "Debian", Suite: "bookworm-security", Components: []string{"main"}}
 	s := installed(func(app *evidence.Application) {
 		app.Package.Name, app.Package.Sources = "firefox-esr", []evidence.Source{source}
 	})
@@ -182,7 +182,7 @@ func TestWhatUbuntuHasOnlyAsASnapComesFromDebianOrIsRefused(t *testing.T) {
 	source.Key = evidence.Hash([]byte(key))
 	s.Steps[2].Home = s.Steps[2].Home.With(files(".cache/key", key)) // This puts it in the capture's store.
 	b, _ := exported(t, s, export.Options{})
-	contains(t, string(onDisk(b)["envs/pad/pad_app.py"]), `apt=["firefox-esr/bookworm"]`, `debian.org/debian"`)
+	contains(t, string(onDisk(b)["envs/pad/pad_app.py"]), `apt=["firefox-esr/bookworm-security"]`, `/debian-security"`, `suite="bookworm"`)
 }
 
 func TestAScriptAndItsFolderMoveWithTheirTarball(t *testing.T) {

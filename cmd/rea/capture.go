@@ -44,6 +44,7 @@ func captureFlags() []cli.Flag {
 		&cli.StringFlag{Name: "from", Usage: "capture privately on the seed and launch line of a `BUNDLE`"},
 		&cli.StringFlag{Name: "drive", Usage: "let the shell command `CMD` give the demonstration, between seed and end"},
 		&cli.StringFlag{Name: "prepare", Usage: "let the shell command `CMD` set up the starting state, and then take seed"},
+		screenshotsFlag("--drive"),
 		&cli.BoolFlag{Name: "record-input", Usage: "record input and screenshots from seed on, as --private does", DisableDefaultText: true},
 		&cli.BoolFlag{Name: "skip-noise", Usage: "skip the idle run and the replay that follow a private capture", DisableDefaultText: true},
 		&cli.StringSliceFlag{Name: "state-path", Usage: "a `PATH` to keep whole from the start"},
@@ -100,7 +101,7 @@ func runCapture(c *cli.Context) error {
 func captureOptions(c *cli.Context) (capture.Options, error) {
 	opts := capture.Options{
 		Output: c.String("output"), DesktopEntry: c.String("desktop-entry"), Executable: c.String("executable"),
-		Arguments: c.StringSlice("argument"), PackageFile: c.String("package-file"),
+		Arguments: c.StringSlice("argument"), PackageFile: c.String("package-file"), Screenshots: c.String("screenshots"),
 		Private: c.Bool("private"), Visible: !c.IsSet("drive"), RecordInput: c.Bool("record-input"),
 		StatePaths: c.StringSlice("state-path"), Excludes: c.StringSlice("exclude"),
 		MaxDuration: time.Duration(min(c.Int64("max-duration-seconds"), 1<<30)) * time.Second, MaxEntries: int(c.Int64("max-entries")),
@@ -113,6 +114,9 @@ func captureOptions(c *cli.Context) (capture.Options, error) {
 		if c.Int64(limit) < 1 {
 			return opts, fault.Invalid("--%s must be at least 1", limit).At("--" + limit)
 		}
+	}
+	if c.IsSet("screenshots") && !c.IsSet("drive") {
+		return opts, fault.Invalid("--screenshots shows the steps of a script").At("--screenshots").WithHint("add --drive CMD")
 	}
 	if home := c.String("home"); c.IsSet("home") {
 		if info, err := os.Stat(home); err != nil || !info.IsDir() {

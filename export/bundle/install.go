@@ -9,6 +9,9 @@ import (
 // ComputerRelease is the release of agentenv's computer, spelled as [Pin.Release] is.
 const ComputerRelease = computerName
 
+// DebianArchive is the address of Debian's own packages.
+const DebianArchive = "http://deb.debian.org/debian"
+
 // Install is how the computer gets the application.
 type Install struct {
 	// Packages come from apt. The application's own is first, unless it is a Download.
@@ -37,6 +40,8 @@ type Repository struct {
 	URI        string   `json:"uri"`
 	Suite      string   `json:"suite"`
 	Components []string `json:"components"`
+	// Base, if set, is the repository that this one holds updates of. It has the same components and key.
+	Base *AptSource `json:"base,omitempty"`
 	// Packages must come from here, whatever the computer's own archive has under their names.
 	Packages []string `json:"packages,omitempty"`
 	// Key is the public key that signs it, armoured or not.
@@ -57,6 +62,20 @@ type Download struct {
 	Program string `json:"program,omitempty"`
 	// CapturedAt is where the captured machine had that program. It may start with ~/.
 	CapturedAt string `json:"captured_at,omitempty"`
+}
+
+// AptSource is where apt finds a repository.
+type AptSource struct {
+	URI   string `json:"uri"`
+	Suite string `json:"suite"`
+}
+
+// Sources returns the repository, after its base if it has one.
+func (r *Repository) Sources() []AptSource {
+	if r.Base == nil {
+		return []AptSource{{r.URI, r.Suite}}
+	}
+	return []AptSource{*r.Base, {r.URI, r.Suite}}
 }
 
 // Offers reports whether a package must come from the repository, which may be nil.

@@ -48,7 +48,7 @@ func (m *Manifest) LocalLaunch() Launch {
 // InstallAdvice tells a person how to get the application onto this machine.
 func (m *Manifest) InstallAdvice() string {
 	var steps []string
-	if r := m.Install.Repository; r != nil {
+	if r := m.Install.Repository; r != nil && !strings.HasPrefix(r.URI, DebianArchive) {
 		steps = append(steps, fmt.Sprintf("add the apt repository `%s`, whose key is the bundle's %s",
 			strings.Join(append([]string{r.URI, r.Suite}, r.Components...), " "), path.Join(envFolder(m.Name), r.KeyFile())))
 	}

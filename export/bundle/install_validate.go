@@ -51,6 +51,11 @@ func (r *Repository) validate() error {
 	if flat := strings.HasSuffix(r.Suite, "/"); flat != (len(r.Components) == 0) {
 		return fmt.Errorf("the suite %q needs components, or else must end in a slash and have none", r.Suite)
 	}
+	if base := r.Base; base != nil {
+		if err := cmp.Or(validAddress(base.URI), allMatch("a suite", aptWord, []string{base.Suite})); err != nil {
+			return err
+		}
+	}
 	return cmp.Or(validAddress(r.URI), allMatch("a package", aptPackage, r.Packages),
 		allMatch("a suite or a component", aptWord, append([]string{r.Suite}, r.Components...)))
 }
