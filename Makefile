@@ -13,10 +13,20 @@ GOLANGCI_CACHE := $(CURDIR)/.tools/lint-cache$(CURDIR)
 VENV := .venv/installed
 MCP_CLIENTS := .tools/mcp-python-2 .tools/mcp-typescript
 
-.PHONY: build demo test test-needs lint bench harbor trainers soak
+.PHONY: build dist install-test demo test test-needs lint bench harbor trainers soak
 
 build:
-	CGO_ENABLED=0 go build -trimpath -ldflags="-s -w" -o bin/rea ./cmd/rea
+	scripts/build bin/rea
+
+dist:
+	@scripts/need python3-venv
+	scripts/dist $(COMPUTER)
+
+# It downloads and sets up a whole Debian, which takes minutes, so it is no part of `make test`.
+install-test:
+	@scripts/need $(COMPUTER) abiword mmdebstrap uidmap git
+	@$(MAKE) --no-print-directory dist ARCHES=$$(dpkg --print-architecture)
+	scripts/install-test
 
 demo: build
 	@scripts/need $(COMPUTER) abiword

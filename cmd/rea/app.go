@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"runtime/debug"
 
 	"github.com/urfave/cli/v2"
@@ -56,10 +57,13 @@ func complete(verb *cli.Command) *cli.Command {
 	return verb
 }
 
-// version is the module's version, which Go derives from the commit that was built.
+// stampedVersion is set by scripts/build.
+var stampedVersion string
+
+// version names the commit that was built. Go derives the module's version from it, where there is no stamp.
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+	if info, ok := debug.ReadBuildInfo(); ok && stampedVersion == "" && info.Main.Version != "" && info.Main.Version != "(devel)" {
 		return info.Main.Version
 	}
-	return "devel"
+	return cmp.Or(stampedVersion, "devel")
 }

@@ -11,7 +11,7 @@ import (
 func completionVerb() *cli.Command {
 	return &cli.Command{
 		Name:      "completion",
-		Usage:     "print the completion script for bash, zsh or fish",
+		Usage:     "print the completion script for bash, zsh or fish; or, for man, the manual page",
 		ArgsUsage: "SHELL",
 		Description: `Example:
   source <(rea completion bash)`,
@@ -33,6 +33,10 @@ const bashCompletion = `_rea() {
 complete -o default -F _rea rea
 `
 
+// zshCompletion may be sourced, or be found on fpath, in which case its first run must also complete.
+const zshCompletion = "#compdef rea\nautoload -U +X bashcompinit && bashcompinit\n" + bashCompletion +
+	"if [[ $funcstack[1] == _rea ]]; then _bash_complete -o default -F _rea; fi\n"
+
 func runCompletion(c *cli.Context) error {
 	args, err := arguments(c)
 	if err != nil {
@@ -43,12 +47,23 @@ func runCompletion(c *cli.Context) error {
 	case "bash":
 		script = bashCompletion
 	case "zsh":
-		script = "autoload -U +X bashcompinit && bashcompinit\n" + bashCompletion
+		script = zshCompletion
 	case "fish":
 		script, err = c.App.ToFishCompletion()
+	case "man":
+		script, err = manualPage(c.App)
 	default:
 		err = fault.Invalid("no completion for the shell %q", args[0]).At("SHELL").WithHint("use bash, zsh or fish")
 	}
 	fmt.Print(script)
 	return err
+}
+
+func manualPage(app *cli.App) (string, error) {
+	page := *app
+	page.UsageText = "rea COMMAND [FLAG]... [ARGUMENT]..."
+	page.Description = "rea turns one demonstration in a Linux desktop application into an environment for computer-use agents: " +
+		"a starting state, a task and a tested grader. **rea demo** shows the whole path, and **rea COMMAND --help** has examples. " +
+		"The whole manual is in /usr/share/doc/rea."
+	return page.ToManWithSection(1)
 }

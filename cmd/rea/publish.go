@@ -51,7 +51,7 @@ func runPublish(c *cli.Context) error {
 	defer progress.done()
 	progress.step("scanning and writing the dataset")
 	result, err := dataset.Write(c.Context, args[len(args)-1], bundles, dataset.Options{
-		Repo: c.String("repo"), Title: c.String("title"), License: c.String("license"),
+		Repo: c.String("repo"), Title: c.String("title"), License: c.String("license"), Version: version(),
 		Approved: c.Bool("approved"), RunReaders: c.Bool("run-readers"),
 		Identity: redact.Local(), Secrets: secrets, Allow: c.StringSlice("allow-secret"), AllowUnread: c.StringSlice("allow-unread"),
 	})

@@ -3,6 +3,7 @@ package dataset
 import (
 	"bytes"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,6 +61,18 @@ func (d *dataset) Applications() string {
 	default:
 		return strings.Join(titles[:last], ", ") + " and " + titles[last]
 	}
+}
+
+// CarriedProgram names a compressed rea that one of the bundles holds, or is "".
+func (d *dataset) CarriedProgram() string {
+	for _, m := range d.Bundles {
+		for _, name := range m.Manifest.ProgramFiles() {
+			if name = path.Join(m.Folder, name); d.files[name] != nil {
+				return name
+			}
+		}
+	}
+	return ""
 }
 
 // Tags are the Hub's search words for the dataset.

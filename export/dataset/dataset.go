@@ -33,6 +33,8 @@ type Options struct {
 	Title string
 	// License is one of the Hub's identifiers, such as "cc-by-4.0".
 	License string
+	// Version is that of the rea which writes the dataset.
+	Version string
 	// Approved leaves out every task that a person has not approved as it is now.
 	Approved bool
 	// RunReaders lets a bundle's readers run, in the sandbox, which leaving out some of its tasks needs.

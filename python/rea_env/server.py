@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import sysconfig
 import weakref
 from typing import Any
 
@@ -15,9 +16,10 @@ WATCHED = 'exec 3<&0; { read -r _ <&3; kill "$$"; } >/dev/null 2>&1 & exec "$@" 
 
 
 def find_rea() -> str:
-    program = shutil.which("rea")
+    """Prefers the rea that came in the wheel, since its environment need not be active."""
+    program = shutil.which("rea", path=sysconfig.get_path("scripts")) or shutil.which("rea")
     if program is None:
-        raise ReaError("rea is not on PATH; install it with `go install ./cmd/rea` in its checkout")
+        raise ReaError("rea is not on PATH; install its .deb, or a wheel of rea-env from `make dist`")
     return program
 
 
