@@ -56,7 +56,7 @@ func TestMCPBuildsABundleFromNothing(t *testing.T) {
 	if drafted := c.do("draft_build_task", addApples); drafted.at("task", "prompt") != addApples["prompt"] {
 		t.Fatalf("the draft is not for the prompt: %s", drafted.text)
 	}
-	c.do("export_build_environment", fields{"tasks": []fields{{"task": addApples}}, "directory": bundle})
+	c.do("export_build_environment", fields{"tasks": []fields{{"task": addApples}}, "directory": bundle, "partial_credit": true})
 	if !bytes.Contains(testenv.Must(os.ReadFile(filepath.Join(bundle, "rea.json"))), []byte("fonts-dejavu-core")) {
 		t.Error("the request's install did not reach the bundle")
 	}
@@ -76,9 +76,26 @@ func TestMCPBuildsABundleFromNothing(t *testing.T) {
 	if !bytes.Contains(testenv.Must(os.ReadFile(page)), []byte("six apples")) {
 		t.Error("the review page lacks the task")
 	}
+	editAndPublish(t, c, bundle, filepath.Join(out, "dataset"))
 	c.do("close_build_computer", nil)
 	c.refuses("act_on_build_computer", fields{"action": "screenshot"}, "start_build_computer")
 	b.wantNothingLeft()
+}
+
+func editAndPublish(t *testing.T, c buildComputer, bundle, dataset string) {
+	c.do("add_build_task", fields{"bundle": bundle, "task": fields{"name": "again", "prompt": "End the list with six apples."}})
+	whole := c.call("edit_build_task", fields{"bundle": bundle, "action": "show", "task": "again"}).at("task").(fields)
+	whole["prompt"] = "Finish the list with six apples."
+	c.call("edit_build_task", fields{"bundle": bundle, "action": "update", "whole": whole})
+	c.call("edit_build_task", fields{"bundle": bundle, "action": "reject", "task": "again", "home": onDisk(t, memfs.Files{"Documents/shopping.txt": []byte("six apples")})})
+	c.call("publish_build_dataset", fields{"bundles": []string{bundle}, "directory": dataset})
+	for file, want := range map[string]string{
+		"tasks.jsonl": "Finish the list", "bundle/rea.json": `"partial_credit": true`, "bundle/witness/again/wrong/example-1/Documents/shopping.txt": "six apples",
+	} {
+		if got, err := os.ReadFile(filepath.Join(dataset, file)); !bytes.Contains(got, []byte(want)) {
+			t.Errorf("%s lacks %s: %v", file, want, err)
+		}
+	}
 }
 
 func giveStages(t *testing.T, b *builderClient, bundle, directory string) {

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io/fs"
-	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -51,16 +50,5 @@ func exampleHome(c *cli.Context, b *bundle.Bundle, task *bundle.Task, p *progres
 	if c.IsSet("home") {
 		return ownedUnder(c.String("home"), b, p)
 	}
-	folder := runs.Of(b, task)
-	results, err := folder.Results()
-	if err != nil {
-		return nil, err
-	}
-	if results != nil {
-		if at := slices.IndexFunc(results.Runs, func(run runs.Run) bool { return run.Number == c.Int("run") && run.Files != "" }); at >= 0 {
-			return folder.EndFiles(results.Runs[at])
-		}
-	}
-	return nil, fault.Invalid("task %q has no run %d whose files were kept", task.Name, c.Int("run")).At("--run").
-		WithHint("`rea review` shows the runs, and `rea measure` makes them")
+	return runs.Of(b, task).FilesOfRun(c.Int("run"))
 }

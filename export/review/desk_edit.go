@@ -3,7 +3,6 @@ package review
 import (
 	"cmp"
 	"net/http"
-	"slices"
 	"strconv"
 
 	"rea/export/runs"
@@ -59,16 +58,7 @@ func (d *desk) teach(r *http.Request) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	folder := runs.Of(editor.Bundle, task)
-	results, err := folder.Results()
-	if results == nil {
-		return nil, cmp.Or[error](err, fault.Invalid("the task has no runs"))
-	}
-	at := slices.IndexFunc(results.Runs, func(run runs.Run) bool { return run.Number == number })
-	if at < 0 {
-		return nil, fault.Invalid("the task has no run %d", number)
-	}
-	home, err := folder.EndFiles(results.Runs[at])
+	home, err := runs.Of(editor.Bundle, task).FilesOfRun(number)
 	if err != nil {
 		return nil, err
 	}

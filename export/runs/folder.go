@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"rea/export/bundle"
@@ -59,6 +60,21 @@ func (f Folder) ReadFile(name string) ([]byte, error) {
 	}
 	defer root.Close()
 	return readPlain(root, name, maxFileBytes)
+}
+
+// FilesOfRun is EndFiles for the measured run with a number.
+func (f Folder) FilesOfRun(number int) (fs.FS, error) {
+	results, err := f.Results()
+	if err != nil {
+		return nil, err
+	}
+	if results != nil {
+		if at := slices.IndexFunc(results.Runs, func(run Run) bool { return run.Number == number && run.Files != "" }); at >= 0 {
+			return f.EndFiles(results.Runs[at])
+		}
+	}
+	return nil, fault.Invalid("task %q has no run %d whose files were kept", f.task.Name, number).At("--run").
+		WithHint("`rea review` shows the runs, and `rea measure` makes them")
 }
 
 // EndFiles returns the owned files as a run left them: a whole home, as the seed is.

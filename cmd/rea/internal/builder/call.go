@@ -89,7 +89,12 @@ func (s *server) answer(c *call, result any) (*mcp.CallToolResult, error) {
 	if c.next != "" {
 		fields["next"] = c.next
 	}
-	masked := maskTree(s.secrets.scanner(), fields)
+	// A secret is masked first, since a part of one would not be recognised.
+	masked, _ := maskTree(s.secrets.scanner(), fields).(map[string]any)
+	masked, shortened := fit(masked)
+	if shortened {
+		masked["shortened"] = "Each [… more] marks what is left out. The command line's --json gives it whole."
+	}
 	text, err := jsonfile.Compact(masked)
 	if err != nil {
 		return nil, err
@@ -112,7 +117,8 @@ func (s *server) refusal(c *call, failure *fault.Error) (*mcp.CallToolResult, er
 	}
 	scanner := s.secrets.scanner()
 	text := scanner.Mask(strings.Join(lines, "\n"))
-	result := c.result(text, maskTree(scanner, fields))
+	masked, _ := maskTree(scanner, fields).(map[string]any)
+	result := c.result(shorten(text, mostResultBytes/2), cuts[0].object(masked, cuts[0], false))
 	result.IsError = true
 	return result, nil
 }

@@ -13,6 +13,7 @@ import (
 	"rea/export"
 	"rea/export/bundle"
 	"rea/export/check"
+	"rea/export/harbor"
 	"rea/internal/fault"
 	"rea/redact"
 )
@@ -25,6 +26,14 @@ type exportInput struct {
 	Name       string          `json:"name,omitempty" jsonschema:"The environment's name; by default the application's"`
 	Withhold   []string        `json:"withhold,omitempty" jsonschema:"Paths in the home to keep out of the bundle, beside those written from pre-sign-in to post-sign-in"`
 	SeedSignIn bool            `json:"seed_sign_in,omitempty" jsonschema:"Seed the withheld files after all. Needs a seed_sign_in consent"`
+
+	PartialCredit bool     `json:"partial_credit,omitempty" jsonschema:"Reward the share of a task's parts that are done, not only all or nothing"`
+	Derived       []string `json:"derived,omitempty" jsonschema:"Wanted values that an agent can work out, though the prompt and the seed lack them, such as a translation"`
+	Strict        bool     `json:"strict,omitempty" jsonschema:"Refuse hand-written checks that the audit can fool"`
+	SyntheticSeed bool     `json:"synthetic_seed,omitempty" jsonschema:"Label the starting files as made up"`
+	Omit          []string `json:"omit,omitempty" jsonschema:"Paths in the home to leave out of the seed and the witness"`
+	Redact        []string `json:"redact,omitempty" jsonschema:"Values to respell everywhere, each as OLD=NEW"`
+	Target        string   `json:"target,omitempty" jsonschema:"agentenv (the default) or harbor. The other tools open only the former"`
 }
 
 type taskInput struct {
@@ -35,6 +44,7 @@ type taskInput struct {
 func (*exportInput) refine(schema *jsonschema.Schema) {
 	schema.Properties["tasks"].MinItems, schema.Properties["tasks"].MaxItems = new(1), new(8)
 	schema.Properties["directory"].MinLength = new(1)
+	schema.Properties["target"].Enum = enum("agentenv", "harbor")
 }
 
 func (m *machine) export(c *call, in exportInput) (any, error) {
@@ -54,12 +64,15 @@ func (m *machine) export(c *call, in exportInput) (any, error) {
 		return nil, err
 	}
 	// A screenshot cannot be searched, and the application may have shown what was typed.
-	options.NoScreenshots = t.typedSecret
+	options.NoScreenshots = t.typedSecret || options.Target != nil
 	options.Consents, options.Progress, options.Source = m.consents, c.progress, m.installSource()
 	options.Rehearsal = rehearsal.Computer{}
 	result, err := export.Run(c, t.evidence, in.Directory, options)
 	if err != nil {
 		return nil, t.inToolTerms(err)
+	}
+	if options.Target != nil {
+		return result, nil
 	}
 	c.next = fmt.Sprintf(`Prove each task: replay_build_witness and audit_build_task with bundle %q, `+
 		`then check_build_task's stages on a computer of kind "bundle".`, result.Directory)
@@ -91,6 +104,22 @@ func (in exportInput) options() (export.Options, error) {
 	options := export.Options{TaskEnds: map[string]string{}}
 	options.Exporter = redact.Local()
 	options.Name, options.WithholdPaths, options.SeedWithheld = in.Name, in.Withhold, in.SeedSignIn
+	options.PartialCredit, options.Derived, options.Strict = in.PartialCredit, in.Derived, in.Strict
+	options.SyntheticSeed, options.OmitPaths = in.SyntheticSeed, in.Omit
+	for _, text := range in.Redact {
+		pair, err := redact.ParsePair(text)
+		if err != nil {
+			return options, fault.Invalid("%w", err).At("redact")
+		}
+		options.Redact = append(options.Redact, pair)
+	}
+	if in.Target == "harbor" {
+		target, err := harbor.New(harbor.Options{})
+		if err != nil {
+			return options, err
+		}
+		options.Target = target
+	}
 	if given(in.Task) == (in.Tasks != nil) {
 		return options, fault.Invalid("give exactly one of tasks and task").At("tasks").
 			WithHint(`as in "tasks": [{"task": {"name": "move-meeting", "prompt": "…"}}]`)

@@ -77,6 +77,8 @@ type auditResult struct {
 	WrongStates int           `json:"wrong_states"`
 	Misgraded   []audit.Trial `json:"misgraded"`
 	NotMade     []string      `json:"not_made"`
+	// Untried are the files on whose content nothing is proven.
+	Untried []string `json:"untried"`
 }
 
 func (s *server) audit(c *call, in bundleTask) (any, error) {
@@ -89,10 +91,13 @@ func (s *server) audit(c *call, in bundleTask) (any, error) {
 		return nil, err
 	}
 	result := auditResult{Misgraded: append([]audit.Trial{}, report.Misgraded()...), NotMade: append([]string{}, report.NotMade...)}
+	result.Untried = report.Untried
 	result.RightStates, _ = report.Count(true)
 	result.WrongStates, _ = report.Count(false)
 	if result.Clean = len(result.Misgraded) == 0; !result.Clean {
-		c.next = "Mend the checks as each state's advice says, and export again to a new directory."
+		c.next = "Mend the checks as each state's advice says, with edit_build_task."
+	} else if len(result.Untried) > 0 {
+		c.next = "The audit cannot edit the untried files, so show with check_build_task's near_miss that wrong work in them fails."
 	}
 	return result, nil
 }

@@ -104,6 +104,10 @@ func TestARefusalSaysWhatToDo(t *testing.T) {
 		{"check_build_task", on + `, "task": "a"}`, `{"kind": "bundle"`},
 		{"record_build_consent", on + `, "kind": "licence", "subject": "a", "words": " "}`, "word for word"},
 		{"review_build_environment", `{"bundle": "b", "output": "notes.txt"}`, "ends in .html"},
+		{"edit_build_task", `{"bundle": "b", "action": "update"}`, "needs whole"},
+		{"edit_build_task", `{"bundle": "b", "action": "remove", "task": "a", "run": 1}`, `has no field "run"`},
+		{"add_build_task", on + `, "bundle": "b", "task": {"name": "a"}}`, "has no capture"},
+		{"export_build_environment", on + `, "directory": "b", "task": {"name": "a"}, "redact": ["Ada"]}`, "OLD=NEW"},
 		{"measure_build_task", `{"bundle": "b", "model": "m", "budget_usd": 0}`, "budget_usd"},
 	} {
 		if text, refused := c.call(test.tool, test.arguments); !refused || !strings.Contains(text, test.want) {

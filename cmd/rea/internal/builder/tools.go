@@ -30,6 +30,8 @@ func (s *server) tools() []tool {
 			"Record, in the user's own words, that they accept a licence or allow their sign-in to be seeded. Ask them first."),
 		newTool("export_build_environment", onComputer(s, (*machine).export),
 			"Write a bundle from the stopped capture. Each task must fail on the seed and pass at its end; a refusal leaves no bundle."),
+		newTool("add_build_task", onComputer(s, s.add),
+			"Add a task from the stopped capture to a bundle that exists. Capture it on a computer of kind \"bundle\", so that the seed is the same."),
 		newTool("check_build_task", onComputer(s, (*machine).check),
 			"Grade a bundle computer's files once they have settled. With stage, the grading is a step of a filmed witness, once for each "+
 				"fresh computer: seed (a check fails), after_edit (you did the task; all pass), near_miss (you spoiled it; a check fails), "+
@@ -40,8 +42,13 @@ func (s *server) tools() []tool {
 			"Replay a task's recorded actions in a fresh computer, as `rea witness` does, and keep the verdict and video in the bundle."),
 		newTool("audit_build_task", s.audit,
 			"Try made-up wrong and equivalent end states on a task's checks, and list those that are misgraded.").readOnly(),
+		newTool("edit_build_task", s.edit,
+			"Show or change a task of a bundle in place: give it another prompt or checks, draft it again, remove it, "+
+				"or keep an end state as a right or wrong example that its checks must then obey."),
 		newTool("review_build_environment", s.review,
 			"Write the HTML page on which a person judges a bundle, and return what needs attention."),
+		newTool("publish_build_dataset", s.publish,
+			"Write bundles as a Hugging Face dataset folder, with its card. Uploads nothing."),
 		newTool("measure_build_task", s.measure,
 			"Run a model on a task 3 or 5 times through agent-env, and write difficulty.json. This spends the user's money: ask first."),
 	}
