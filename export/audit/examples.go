@@ -28,7 +28,7 @@ func readExamples(ctx context.Context, demonstration change.Input, right, wrong 
 	}
 	for into, homes := range map[*[]*change.File]map[string]fs.FS{&e.fromRight: right, &e.fromWrong: wrong} {
 		for _, home := range homes {
-			analysis, err := change.Analyze(ctx, change.Input{Seed: demonstration.End, End: home})
+			analysis, err := change.Analyze(ctx, change.Input{Task: demonstration.Task, Seed: demonstration.End, End: home})
 			if err != nil {
 				return e, err
 			}

@@ -40,6 +40,7 @@ type plan struct {
 
 func newPlan(ctx context.Context, in Input) (*plan, error) {
 	demonstration := change.Input{
+		Task: in.Task,
 		Seed: in.Seed, End: in.End, Idle: in.Idle, Plain: in.Plain, Replay: in.Replay,
 		Prompt: in.Task.Prompt, Typed: in.Typed, DconfDefaults: in.DconfDefaults,
 	}

@@ -120,7 +120,7 @@ func (s *subject) confirms(ctx context.Context, k *kind, home memfs.Files) bool 
 		_, had := s.plan.End[s.Name]
 		return k.right == (had == has && format.SameBytes(s.plan.End, home, s.Name))
 	}
-	read, err := format.Recall(ctx, home, s.Name, content.Options{Facets: content.Whole.Facets})
+	read, err := format.Recall(ctx, home, s.Name, content.Options{Facets: content.Whole.Facets, Habits: s.plan.Habits(s.Name)})
 	if err != nil || read.Format != s.New.Format {
 		// An edit that breaks the file is a slip of ours, and tells nothing of the checks.
 		gone := !has

@@ -17,16 +17,21 @@ import (
 // A contentView says which tree of a file a check sees. Python hands it back to Go unread.
 type contentView struct {
 	// Facets are named, since the rea that answers may be a later one.
-	Facets string `json:"facets,omitempty"`
-	Rows   bool   `json:"rows,omitempty"`
+	Facets string         `json:"facets,omitempty"`
+	Rows   bool           `json:"rows,omitempty"`
+	Habits content.Habits `json:"habits,omitempty"`
 }
 
-type facetsKey struct{}
+type (
+	facetsKey struct{}
+	habitsKey struct{ file string }
+)
 
 // viewFor gives all checks the same facets to see, since a guard must find what the goals name.
 func (g *grading) viewFor(c Check) contentView {
 	names := once(g.seed, facetsKey{}, func() string { return strings.Join(g.task.facets().Names(), " ") })
-	return contentView{Facets: names, Rows: c.Rows}
+	habits := once(g.seed, habitsKey{c.File}, func() content.Habits { return g.task.Habits(c.File) })
+	return contentView{Facets: names, Rows: c.Rows, Habits: habits}
 }
 
 // facets are those that the checks ask for, and those that their paths lead into.
@@ -81,7 +86,7 @@ func readContent(ctx context.Context, home fs.FS, file string, view contentView,
 	if err != nil {
 		return contentReading{problem: limit.CannotGrade("the check %v", err).Error()}
 	}
-	read, err := format.Recall(ctx, home, file, content.Options{Facets: facets, Policy: policy})
+	read, err := format.Recall(ctx, home, file, content.Options{Facets: facets, Habits: view.Habits, Policy: policy})
 	switch {
 	case errors.Is(err, limit.ErrCannotGrade) || errors.Is(err, limit.ErrDamaged):
 		return contentReading{problem: err.Error()}

@@ -83,6 +83,9 @@ func (w *writer) moved(trail change.Trail) goal {
 
 // added writes a check that finds a new record by its fields, and further ones for the fields that it has several of.
 func (w *writer) added(edit change.Edit) []goal {
+	if copied := w.packedCopy(edit); copied != nil {
+		return copied
+	}
 	trail, node := edit.Trail, edit.Trail.Last().New
 	hasName := slices.ContainsFunc(node.Children, func(c *content.Node) bool { return c.Is(content.Naming) })
 	if hasName { // Its name is one of its fields, and is left free unless the prompt gives it.

@@ -66,7 +66,7 @@ func (w *writer) guard() check.Check {
 // among settings a note of how a window was left, and in a database a row of a table that keeps traces of the route.
 func (w *writer) mayAdd() []string {
 	if w.file.Class >= change.Settings {
-		return slices.DeleteFunc(change.WindowWords(), func(word string) bool { return w.analysis.InsistsOnWord(w.file, word) })
+		return slices.DeleteFunc(append(change.WindowWords(), w.leftOpen()...), func(word string) bool { return w.analysis.InsistsOnWord(w.file, word) })
 	}
 	if w.file.Class != change.Records || !w.file.Is(content.Store) || !w.file.Goal {
 		return nil
@@ -110,6 +110,9 @@ func (w *writer) guards() []check.Check {
 	for _, edit := range w.file.Edits {
 		if !edit.Goal {
 			continue
+		}
+		if len(edit.Trail) == 2 && w.file.Is(content.Settings) { // The file is the setting's group.
+			return []check.Check{whole}
 		}
 		group := edit.Trail[:max(2, len(edit.Trail)-1)]
 		if record := w.census.Record(group); len(record) > 1 {

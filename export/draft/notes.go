@@ -40,6 +40,10 @@ func (p *plan) notes() []Note {
 func doubtful(file *change.File, edit change.Edit) bool {
 	wrote := edit.Trail.Last().New != nil && edit.Kind != change.Moved && len(edit.Trail.Owner()) == len(edit.Trail) &&
 		!slices.ContainsFunc(edit.Trail, func(pair change.Pair) bool { return pair.Node().Is(content.Computed) })
+	// Nor does a prompt spell a picture, or all that a new archive holds.
+	if node := edit.Trail.Last().Node(); node.Type == content.Picture || node.Child("@digest") != nil {
+		return false
+	}
 	return !file.Written() || wrote && !file.Rows && edit.Trail.Last().New.Text != ""
 }
 

@@ -157,7 +157,7 @@ func (w *writer) wantedPassage(old string, nodes []*content.Node) check.Text {
 	if pattern := strings.Join(patterns, `\n`); stamped && len(pattern) <= longestPattern {
 		return check.Text{Matches: pattern}
 	}
-	return wantedText(old, strings.Join(content.Values(nodes), "\n"))
+	return w.looselyTyped(wantedText(old, strings.Join(content.Values(nodes), "\n")), old)
 }
 
 // noise holds each thing that was edited, and says whether it would differ in another run.

@@ -151,6 +151,7 @@ func (p *plan) checks() []check.Check {
 		checks = append(checks, g.Check)
 	}
 	checks = append(checks, p.guards...)
+	askForTodaysReaders(checks, p.analysis)
 	used := map[string]int{}
 	for i, c := range checks {
 		id := idOf(c)

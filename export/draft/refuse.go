@@ -14,6 +14,9 @@ const otherFormat = "save in a format that docs/content.md lists, or write a tas
 // unreadGoal refuses a task that changes bytes which cannot be read, since a check could see only that they are there.
 func unreadGoal(a *change.Analysis) error {
 	for _, file := range a.Files {
+		if err := passesForACopy(a, file); err != nil {
+			return err
+		}
 		switch {
 		case file.Goal && file.Kind != change.Removed && file.Problem != nil && file.From == "":
 			return fault.Invalid("the demonstration saved %s, which cannot be read: %v", file.Name, file.Problem).WithHint(otherFormat)

@@ -11,6 +11,7 @@ type Options struct {
 	Facets Facets
 	// Editable keeps all that the file's [Editor] needs.
 	Editable bool
+	Habits   Habits
 	Policy   limit.Policy
 }
 
@@ -60,6 +61,10 @@ const (
 	Shuffles
 	// ByLine files are still sound when they are cut short.
 	ByLine
+	// Outlined files are known by some facts about them, and not by all that they hold: sound and video.
+	Outlined
+	// Revised files have another tree under some [Habits].
+	Revised
 )
 
 // A File is the content of one file.
@@ -67,10 +72,12 @@ type File struct {
 	Format Format
 	Nature Nature
 	Root   *Node
+	// Defaults holds, by path, what the file itself says that an unset key has.
+	Defaults map[string]string
 
 	// The rest is kept only for an editable file.
 	Editor Editor
-	// Data is the file's bytes, less any gzip layer, and Log those of a database's write-ahead log.
+	// Data is the file's bytes, less any compression, and Log those of a database's write-ahead log.
 	Data, Log []byte
 	Parts     Parts
 	// Kept is whatever else the format keeps, for its editor and for reading another version of the file.

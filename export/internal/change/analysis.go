@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"rea/export/check"
 	"rea/internal/content"
 	"rea/internal/files/memfs"
 	"rea/internal/format"
@@ -31,6 +32,8 @@ type Input struct {
 	DconfDefaults map[string]string
 	// Insisted holds places, as FILE:PATH, that count whatever they look like. FILE: is a whole file.
 	Insisted map[string]bool
+	// Task holds checks that exist already, if any do. Files are read as those expect.
+	Task check.Task
 	// Rows lets a sheet be compared row by row where its rows have moved.
 	Rows bool
 }
@@ -42,11 +45,14 @@ type Analysis struct {
 	Files  []*File
 	Prompt *Prompt
 	Typed  Vocabulary
+	// Habits gives those under which a file is read.
+	Habits func(file string) content.Habits
 
 	idle, plain, replay memfs.Files
 	// changed names the files that differ.
 	changed  []string
 	insisted map[string]bool
+	digests  map[string]bool
 	places   map[*content.Node]*index
 	// recall reads a file whole, or gives nil if the home has none of that name.
 	recall func(home memfs.Files, name string) (*content.File, error)
@@ -111,11 +117,14 @@ func (f *File) Readable() bool { return f.Problem == nil && !f.Is(content.Unread
 // Analyze compares and judges.
 func Analyze(ctx context.Context, in Input) (*Analysis, error) {
 	a := &Analysis{Prompt: NewPrompt(in.Prompt), Typed: NewVocabulary(in.Typed...), insisted: in.Insisted, places: map[*content.Node]*index{}}
+	a.Habits = in.Task.Habits
 	a.recall = func(home memfs.Files, name string) (*content.File, error) {
 		if _, ok := home[name]; !ok {
 			return nil, nil
 		}
-		return format.Recall(ctx, home, name, content.Whole)
+		options := content.Whole
+		options.Habits = a.Habits(name)
+		return format.Recall(ctx, home, name, options)
 	}
 	homes := map[*memfs.Files]fs.FS{&a.Seed: in.Seed, &a.End: in.End, &a.idle: in.Idle, &a.plain: in.Plain, &a.replay: in.Replay}
 	for home, source := range homes {
@@ -141,6 +150,8 @@ func Analyze(ctx context.Context, in Input) (*Analysis, error) {
 		}
 		if file.Name == dconf.File {
 			file.Defaults = byPath(in.DconfDefaults)
+		} else if file.New != nil && file.Class != Document {
+			file.Defaults = file.New.Defaults
 		}
 		if file.New != nil && file.Readable() {
 			a.startFromPlain(file)

@@ -53,7 +53,7 @@ func (a *Analysis) findOrigin(file *File, names []string, gone map[string]bool) 
 	own, best := textsOf(file.New.Root), 0.5
 	for _, name := range names[:min(len(names), maxOrigins)] {
 		if old, _ := a.recall(a.Seed, name); old != nil && old.Format == file.New.Format {
-			if share := overlap(own, textsOf(old.Root)); share > best {
+			if share := likeness(own, file.New.Root, old.Root); share > best {
 				file.From, file.Old, best = name, old, share
 			}
 		}
@@ -95,4 +95,13 @@ func (a *Analysis) pattern(name string) string {
 		}
 	}
 	return ""
+}
+
+// likeness says from 0 to 1 how much two files of one format have in common. A picture
+// shares no text with the one that it was made from, so the nearest of its size counts as that.
+func likeness(texts map[string]bool, current, old *content.Node) float64 {
+	if a, b := current.Child("pixels"), old.Child("pixels"); a != nil && b != nil {
+		return max(1-content.Distance(content.Picture, a.Text, b.Text)/512, 0)
+	}
+	return overlap(texts, textsOf(old))
 }

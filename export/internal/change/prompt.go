@@ -56,7 +56,7 @@ func (p *Prompt) NamesFile(name string) bool {
 }
 
 // centimetres holds the size of each unit that a prompt may give a length in.
-var centimetres = []float64{1, 0.1, 2.54, 2.54 / 72}
+var centimetres = []float64{1, 0.1, 2.54, 2.54 / 72, 2.54 / 96}
 
 // GivesLength reports whether a number of the prompt is a length, in some unit.
 func (p *Prompt) GivesLength(text string) bool {

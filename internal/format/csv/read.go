@@ -10,14 +10,13 @@ import (
 	"rea/internal/content"
 	"rea/internal/format/reading"
 	"rea/internal/parse/limit"
-	"rea/internal/parse/sniff"
 )
 
 // Format is CSV or TSV, which only its name tells from other text.
 var Format = reading.Format{
 	Name:   content.CSV,
 	Nature: content.Written,
-	Detect: func(s *reading.Source) bool { return s.Sniffed.Format == sniff.Text && s.HasExtension(".csv", ".tsv") },
+	Detect: func(s *reading.Source) bool { return s.IsText() && s.HasExtension(".csv", ".tsv") },
 	Read:   read,
 	Editor: content.Editor{Apply: apply, Respell: reading.RespellText(quoteAll)},
 }

@@ -56,7 +56,7 @@ var opening = regexp.MustCompile(`^\s*(?:[{\[]|/[/*])`)
 
 // detect also takes JSON with comments and trailing commas, as editors keep their settings in.
 func detect(s *reading.Source) bool {
-	if text := s.Sniffed.Text; s.Sniffed.Format == sniff.Text && len(text) <= mostCommented && opening.Match(text) {
+	if text := s.Sniffed.Text; s.Sniffed.Format == sniff.Text && s.Habits&content.AsLines == 0 && len(text) <= mostCommented && opening.Match(text) {
 		if value, err := jsonfile.Parse(standard(text), s.Policy); err == nil {
 			s.Sniffed.Format, s.Sniffed.JSON = sniff.JSON, value
 		}

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"rea/internal/content"
+	"rea/internal/parse/compression"
 	"rea/internal/parse/limit"
 	"rea/internal/parse/packed"
 	"rea/internal/parse/sniff"
@@ -18,6 +19,8 @@ import (
 type Format struct {
 	Name   content.Format
 	Nature content.Nature
+	// Unless holds the habits under which the format is passed over.
+	Unless content.Habits
 	Detect func(s *Source) bool
 	// Read fills the root, and reports a failure through [Source.Fail].
 	Read   func(s *Source, root *content.Node)
@@ -40,7 +43,7 @@ type Source struct {
 	// Home holds the files beside this one. It is nil in an archive.
 	Home fs.FS
 	Name string
-	// Data has no gzip layer.
+	// Data is not compressed.
 	Data    []byte
 	Sniffed sniff.File
 	// Depth counts the archives that the file is in.
@@ -77,11 +80,14 @@ func (s *Source) read(root *content.Node) {
 	}
 	s.File = &content.File{Root: root, Data: s.Data, Parts: content.Parts{}}
 	if s.err == nil {
-		s.Sniffed, s.err = sniff.ParseLike(s.Name, s.Data, s.Policy, s.Like.Parts[""])
+		s.sniff()
 	}
 	for _, format := range s.formats {
-		if s.err == nil && format.Detect(s) {
+		if s.err == nil && s.Habits&format.Unless == 0 && format.Detect(s) {
 			s.File.Format, s.File.Nature, s.File.Editor = format.Name, format.Nature, format.Editor
+			if format.Unless != 0 {
+				s.File.Nature |= content.Revised
+			}
 			format.Read(s, root)
 			return
 		}
@@ -101,9 +107,9 @@ func (s *Source) Entry(name string, data []byte, root *content.Node) {
 	}
 }
 
-// HasExtension reports whether the file's name ends in one of some extensions, in any case and before any ".gz".
+// HasExtension reports whether the file's name ends in one of some extensions, in any case and before any such as ".gz".
 func (s *Source) HasExtension(extensions ...string) bool {
-	return slices.Contains(extensions, strings.ToLower(path.Ext(strings.TrimSuffix(s.Name, ".gz"))))
+	return slices.Contains(extensions, strings.ToLower(path.Ext(compression.Bare(s.Name))))
 }
 
 // Fail ends the reading, unless err is nil. It must be one of package limit's.

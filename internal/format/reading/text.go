@@ -18,7 +18,7 @@ func EditText(apply func(text []byte, ops []content.Op) (string, error)) func(*c
 		if !ok {
 			return nil, content.ErrUnsupported
 		}
-		edited, err := apply(text, ops)
+		edited, err := apply(plain(text), ops)
 		if err != nil {
 			return nil, err
 		}

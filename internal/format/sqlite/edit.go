@@ -52,6 +52,9 @@ func applySQL(f *content.File, ops []content.Op) ([]byte, error) {
 }
 
 func statementFor(db *sql.DB, op content.Op) (statement, error) {
+	if subject := op.Subject(); len(subject) > 1 && subject[1].Name == schemaName {
+		return schemaStatement(op)
+	}
 	if op.Verb == content.Restore && len(op.Other) == 3 {
 		source, err := sqlitefile.Open(op.From.Data, op.From.Log)
 		if err != nil {

@@ -15,7 +15,7 @@ import (
 // Format is an SQLite database, with its write-ahead log.
 var Format = reading.Format{
 	Name:   content.SQLite,
-	Nature: content.Store,
+	Nature: content.Store | content.Revised,
 	Detect: reading.SniffedAtTop(sniff.SQLite),
 	Read:   func(s *reading.Source, root *content.Node) { s.Fail(readTables(s, root)) },
 	Editor: content.Editor{
@@ -31,7 +31,7 @@ func readTables(s *reading.Source, root *content.Node) error {
 		return err
 	}
 	s.File.Log = wal
-	tables, truncated, err := sqlitefile.Read(s.Data, wal, s.Policy)
+	tables, definitions, truncated, err := sqlitefile.ReadAll(s.Data, wal, s.Policy)
 	if err != nil {
 		return err
 	}
@@ -46,6 +46,9 @@ func readTables(s *reading.Source, root *content.Node) error {
 			}
 			root.Add(node)
 		}
+	}
+	if s.Habits == 0 {
+		root.Add(schemaNode(tables, definitions))
 	}
 	return nil
 }

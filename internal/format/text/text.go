@@ -16,8 +16,12 @@ import (
 var Format = reading.Format{
 	Name:   content.Text,
 	Nature: content.Written | content.ByLine,
-	Detect: reading.SniffedAs(sniff.Text),
-	Read:   func(s *reading.Source, root *content.Node) { readLines(root, s.Sniffed.Text) },
+	Detect: (*reading.Source).IsText,
+	Read: func(s *reading.Source, root *content.Node) {
+		if readLines(root, s.Sniffed.Text); s.Sniffed.Format != sniff.Text {
+			s.File.Nature |= content.Revised // It is a note that happens to parse as INI.
+		}
+	},
 	Editor: content.Editor{Apply: reading.EditText(applyLines)},
 }
 

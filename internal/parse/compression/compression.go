@@ -8,7 +8,10 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"path"
 	"regexp"
+	"slices"
+	"strings"
 
 	bzip2writer "github.com/dsnet/compress/bzip2"
 	"github.com/klauspost/compress/gzip"
@@ -22,6 +25,8 @@ import (
 // A Method is one way to compress.
 type Method struct {
 	Name string
+	// extensions end the names of its files.
+	extensions []string
 
 	opens  func(data []byte) bool
 	reader func(data []byte, most int) (io.Reader, error)
@@ -38,26 +43,30 @@ var bzip2Opening = regexp.MustCompile(`^BZh[1-9](1AY&SY|\x17rE8P)`)
 // Methods are all that the package knows.
 var Methods = []*Method{
 	{
-		Name:   "gzip",
-		opens:  opening("\x1f\x8b\x08"),
-		reader: func(data []byte, _ int) (io.Reader, error) { return gzip.NewReader(bytes.NewReader(data)) },
-		writer: func(w io.Writer) (io.WriteCloser, error) { return gzip.NewWriter(w), nil },
+		Name:       "gzip",
+		extensions: []string{".gz", ".tgz"},
+		opens:      opening("\x1f\x8b\x08"),
+		reader:     func(data []byte, _ int) (io.Reader, error) { return gzip.NewReader(bytes.NewReader(data)) },
+		writer:     func(w io.Writer) (io.WriteCloser, error) { return gzip.NewWriter(w), nil },
 	},
 	{
-		Name:   "bzip2",
-		opens:  func(data []byte) bool { return bzip2Opening.Match(data[:min(len(data), 10)]) },
-		reader: func(data []byte, _ int) (io.Reader, error) { return bzip2.NewReader(bytes.NewReader(data)), nil },
-		writer: func(w io.Writer) (io.WriteCloser, error) { return bzip2writer.NewWriter(w, nil) },
+		Name:       "bzip2",
+		extensions: []string{".bz2", ".tbz2"},
+		opens:      func(data []byte) bool { return bzip2Opening.Match(data[:min(len(data), 10)]) },
+		reader:     func(data []byte, _ int) (io.Reader, error) { return bzip2.NewReader(bytes.NewReader(data)), nil },
+		writer:     func(w io.Writer) (io.WriteCloser, error) { return bzip2writer.NewWriter(w, nil) },
 	},
 	{
-		Name:   "xz",
-		opens:  opening("\xfd7zXZ\x00"),
-		reader: func(data []byte, _ int) (io.Reader, error) { return xz.NewReader(bytes.NewReader(data)) },
-		writer: func(w io.Writer) (io.WriteCloser, error) { return xz.NewWriter(w) },
+		Name:       "xz",
+		extensions: []string{".xz", ".txz"},
+		opens:      opening("\xfd7zXZ\x00"),
+		reader:     func(data []byte, _ int) (io.Reader, error) { return xz.NewReader(bytes.NewReader(data)) },
+		writer:     func(w io.Writer) (io.WriteCloser, error) { return xz.NewWriter(w) },
 	},
 	{
-		Name:  "Zstandard",
-		opens: opening("\x28\xb5\x2f\xfd"),
+		Name:       "Zstandard",
+		extensions: []string{".zst", ".tzst"},
+		opens:      opening("\x28\xb5\x2f\xfd"),
 		reader: func(data []byte, _ int) (io.Reader, error) {
 			// With a concurrency of 1 the decoder starts no goroutine, so it need not be closed.
 			return zstd.NewReader(bytes.NewReader(data), zstd.WithDecoderConcurrency(1))
@@ -86,6 +95,24 @@ func Of(data []byte) *Method {
 		}
 	}
 	return nil
+}
+
+// Promised returns the method that a file's name stands for, or nil.
+func Promised(name string) *Method {
+	for _, method := range Methods {
+		if slices.Contains(method.extensions, strings.ToLower(path.Ext(name))) {
+			return method
+		}
+	}
+	return nil
+}
+
+// Bare returns a name without an extension such as ".gz".
+func Bare(name string) string {
+	if Promised(name) == nil {
+		return name
+	}
+	return strings.TrimSuffix(name, path.Ext(name))
 }
 
 var errTooLarge = errors.New("too large")

@@ -14,9 +14,11 @@ import (
 // A font says which text each code of a string stands for, and how wide it is.
 type font struct {
 	// wide is set where a code has two bytes.
-	wide  bool
-	base  *charmap.Charmap
-	texts map[int]string
+	wide bool
+	// emphases says whether it is bold, and whether it is italic.
+	emphases [2]bool
+	base     *charmap.Charmap
+	texts    map[int]string
 	// Widths are in thousandths of the font's size.
 	widths     map[int]float64
 	usualWidth float64
@@ -56,6 +58,8 @@ func (f *File) font(object types.Object) *font {
 	}
 	entries := f.dict(object)
 	read := &font{base: charmap.Windows1252, texts: map[int]string{}, widths: map[int]float64{}, usualWidth: 500}
+	name := strings.ToLower(f.name(entries["BaseFont"]))
+	read.emphases = [2]bool{strings.Contains(name, "bold"), strings.Contains(name, "italic") || strings.Contains(name, "oblique")}
 	if descendants := f.array(entries["DescendantFonts"]); len(descendants) > 0 {
 		f.readWide(read, f.dict(descendants[0]))
 	} else {

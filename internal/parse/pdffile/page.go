@@ -16,11 +16,17 @@ type Page struct {
 	Width, Height float64
 	Rotation      int
 	// Lines are the page's text, in the order in which it is drawn.
-	Lines    []string
-	Pictures []Picture
+	Lines []string
+	// Bold and Italic are the words that are set so.
+	Bold, Italic string
+	Pictures     []Picture
 	// Shapes has the bounding box of each path that is painted, in points from the page's lower left corner.
 	Shapes      [][4]float64
 	Annotations []Annotation
+
+	file    *File
+	entries types.Dict
+	retyped []byte
 }
 
 // An Annotation is a note, a mark, a link or a form's field.
@@ -57,6 +63,14 @@ func (f *File) Pages() (pages []Page, err error) {
 	return pages, nil
 }
 
+// Info returns an entry of the file's metadata, such as "Title".
+func (f *File) Info(key string) string {
+	if f.table.Info == nil {
+		return ""
+	}
+	return f.text(f.dict(*f.table.Info)[key])
+}
+
 func (f *File) step() {
 	if f.stepsLeft--; f.stepsLeft < 0 {
 		panic(stop{limit.CannotGrade("the PDF has more than %d parts", limit.Parts)})
@@ -77,6 +91,8 @@ func (f *File) page(entries types.Dict) Page {
 	}
 	p.run(bytes.Join(streams, []byte("\n")), f.dict(entries["Resources"]), 0)
 	p.endLine()
+	p.page.Bold, p.page.Italic = words(p.bold.String()), words(p.italic.String())
+	p.page.file, p.page.entries = f, entries
 	for _, annotation := range f.array(entries["Annots"]) {
 		// A popup is only the window in which another annotation's text is shown.
 		if a := f.annotation(f.dict(annotation)); a.Kind != "Popup" {

@@ -41,8 +41,8 @@ type painter struct {
 	state
 	saved []state
 
-	cursor, lineStart matrix
-	line              strings.Builder
+	cursor, lineStart  matrix
+	line, bold, italic strings.Builder
 	// endX and endY are where the last glyph ended.
 	endX, endY float64
 	// outline is the bounding box of the path that is being built, or nil.
@@ -170,7 +170,7 @@ func (p *painter) show(operands []operand) {
 		p.separate()
 		for text, width := range p.font.glyphs(each.text) {
 			p.file.step()
-			p.line.WriteString(text)
+			p.write(text)
 			advance := width*p.size + p.letterSpace
 			if text == " " {
 				advance += p.wordSpace
@@ -190,15 +190,29 @@ func (p *painter) separate() {
 	along, across := (dx*m[0]+dy*m[1])/unit, (dy*m[0]-dx*m[1])/unit
 	switch {
 	case math.Abs(across) > lineGap:
+		p.write(" ")
 		p.endLine()
 	case along > wordGap || along < -1:
-		p.line.WriteByte(' ')
+		p.write(" ")
 	}
 }
 
+func (p *painter) write(text string) {
+	p.line.WriteString(text)
+	for set, into := range [...]*strings.Builder{&p.bold, &p.italic} {
+		if p.font.emphases[set] {
+			into.WriteString(text)
+		} else if into.Len() > 0 && !strings.HasSuffix(into.String(), " ") {
+			into.WriteByte(' ')
+		}
+	}
+}
+
+// words leaves one space between words. NFKC turns a ligature such as "ﬁ" into its letters.
+func words(text string) string { return strings.Join(strings.Fields(norm.NFKC.String(text)), " ") }
+
 func (p *painter) endLine() {
-	// NFKC turns a ligature such as "ﬁ" into its letters.
-	if line := strings.Join(strings.Fields(norm.NFKC.String(p.line.String())), " "); line != "" {
+	if line := words(p.line.String()); line != "" {
 		p.page.Lines = append(p.page.Lines, line)
 	}
 	p.line.Reset()

@@ -27,12 +27,51 @@ type Edits struct {
 // nothing that the document no longer refers to.
 func (f *File) Rewrite(edits Edits) (out []byte, changed bool, err error) {
 	defer contain(&err)
-	w := &writer{file: f, edits: edits, numbers: map[types.Integer]int{}}
-	w.WriteString("%PDF-1.7\n%\xe2\xe3\xcf\xd3\n")
+	w := newWriter(edits)
+	w.file = f
 	trailer := types.Dict{"Root": w.edited("Root", *f.table.Root, 0)}
 	if f.table.Info != nil {
 		trailer["Info"] = w.edited("Info", *f.table.Info, 0)
 	}
+	out = w.finish(trailer)
+	return out, w.changed, nil
+}
+
+// A writer numbers objects in the order in which it meets references to them.
+type writer struct {
+	bytes.Buffer
+	// file is the one whose object is being written.
+	file    *File
+	edits   Edits
+	changed bool
+	numbers map[origin]types.IndirectRef
+	queue   []queued
+}
+
+type origin struct {
+	file   *File
+	number types.Integer
+}
+
+// A queued object is a file's, under a key. One with no file is written as it is.
+type queued struct {
+	file   *File
+	key    string
+	object types.Object
+}
+
+func newWriter(edits Edits) *writer {
+	w := &writer{edits: edits, numbers: map[origin]types.IndirectRef{}}
+	w.WriteString("%PDF-1.7\n%\xe2\xe3\xcf\xd3\n")
+	return w
+}
+
+func (w *writer) add(next queued) types.IndirectRef {
+	w.queue = append(w.queue, next)
+	return *types.NewIndirectRef(len(w.queue), 0)
+}
+
+func (w *writer) finish(trailer types.Dict) []byte {
 	var offsets strings.Builder
 	for i := 0; i < len(w.queue); i++ {
 		fmt.Fprintf(&offsets, "%010d 00000 n \n", w.Len())
@@ -40,26 +79,15 @@ func (f *File) Rewrite(edits Edits) (out []byte, changed bool, err error) {
 	}
 	trailer["Size"] = types.Integer(len(w.queue) + 1)
 	fmt.Fprintf(w, "xref\n0 %d\n0000000000 65535 f \n%strailer\n%s\nstartxref\n%d\n%%%%EOF\n", len(w.queue)+1, &offsets, trailer.PDFString(), w.Len())
-	return w.Bytes(), w.changed, nil
-}
-
-// A writer numbers objects in the order in which it meets references to them.
-type writer struct {
-	bytes.Buffer
-	file    *File
-	edits   Edits
-	changed bool
-	numbers map[types.Integer]int
-	queue   []queued
-}
-
-type queued struct {
-	key       string
-	reference types.IndirectRef
+	return w.Bytes()
 }
 
 func (w *writer) object(number int, next queued) {
-	object := w.file.resolve(next.reference)
+	if w.file = next.file; w.file == nil {
+		fmt.Fprintf(w, "%d 0 obj\n%s\nendobj\n", number, next.object.PDFString())
+		return
+	}
+	object := w.file.resolve(next.object)
 	stream, isStream := object.(types.StreamDict)
 	if !isStream {
 		text := "null"
@@ -89,11 +117,11 @@ func (w *writer) edited(key string, object types.Object, depth int) types.Object
 	}
 	switch object := object.(type) {
 	case types.IndirectRef:
-		if w.numbers[object.ObjectNumber] == 0 {
-			w.queue = append(w.queue, queued{key, object})
-			w.numbers[object.ObjectNumber] = len(w.queue)
+		from := origin{w.file, object.ObjectNumber}
+		if _, met := w.numbers[from]; !met {
+			w.numbers[from] = w.add(queued{w.file, key, object})
 		}
-		return *types.NewIndirectRef(w.numbers[object.ObjectNumber], 0)
+		return w.numbers[from]
 	case types.Array:
 		items := make(types.Array, len(object))
 		for i, item := range object {

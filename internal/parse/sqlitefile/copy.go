@@ -53,6 +53,12 @@ func Open(database, log []byte) (*Copy, error) {
 		RawQuery: "_pragma=trusted_schema(off)&_pragma=cell_size_check(on)&_pragma=synchronous(off)",
 	}
 	db, err := sql.Open("sqlite", source.String())
+	if err == nil {
+		if names := ownCollations(db); names != nil {
+			_ = db.Close() // Nothing was written.
+			db, err = withCollations(source.String(), names)
+		}
+	}
 	if err != nil {
 		return nil, errors.Join(err, remove(folder))
 	}

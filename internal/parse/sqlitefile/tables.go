@@ -49,17 +49,25 @@ type reader struct {
 // Read returns the tables of a database by name, with its write-ahead log
 // applied, and whether the policy left any table out.
 func Read(database, wal []byte, policy limit.Policy) (tables []Table, truncated bool, err error) {
+	tables, _, truncated, err = ReadAll(database, wal, policy)
+	return tables, truncated, err
+}
+
+// ReadAll is [Read], and also returns the definitions of the views, indexes and triggers.
+func ReadAll(database, wal []byte, policy limit.Policy) (tables []Table, defined []Definition, truncated bool, err error) {
 	private, err := Open(database, wal)
 	if err != nil {
-		return nil, false, limit.CannotGrade("no room for a copy of the database: %v", err)
+		return nil, nil, false, limit.CannotGrade("no room for a copy of the database: %v", err)
 	}
 	defer private.Close()
 	r := reader{db: private.DB, policy: policy.Filled()}
-	tables, truncated, err = r.tables()
+	if tables, truncated, err = r.tables(); err == nil {
+		defined, err = definitions(private.DB)
+	}
 	if err != nil && !errors.Is(err, limit.ErrCannotGrade) {
 		err = errBadDatabase
 	}
-	return tables, truncated, err
+	return tables, defined, truncated, err
 }
 
 func (r *reader) tables() ([]Table, bool, error) {

@@ -8,6 +8,7 @@ import (
 	"rea/internal/files/memfs"
 	"rea/internal/format/markup"
 	"rea/internal/format/reading"
+	"rea/internal/parse/compression"
 	"rea/internal/parse/packed"
 )
 
@@ -96,7 +97,7 @@ func (f *File) Repack() (memfs.Files, error) {
 	if f.Editor.Repack != nil {
 		data, err = f.Editor.Repack(f.File)
 	}
-	if errors.Is(err, ErrUnsupported) && packed.IsGzip(f.Home[f.Name]) {
+	if errors.Is(err, ErrUnsupported) && compression.Of(f.Home[f.Name]) != nil {
 		data, err = f.Data, nil
 	}
 	return f.with(data, err)
@@ -107,13 +108,17 @@ func (f *File) Substitute(picks func(entry string) bool, rewrite func([]byte) []
 	return f.with(reading.Substitute(f.Data, picks, rewrite))
 }
 
-// with returns the home with new bytes in the file, under its gzip layer if it had one.
+// with returns the home with new bytes in the file, compressed as it was.
 func (f *File) with(data []byte, err error) (memfs.Files, error) {
 	if err != nil {
 		return nil, err
 	}
 	if packed.IsGzip(f.Home[f.Name]) {
 		data = packed.Gzip(data)
+	} else if method := compression.Of(f.Home[f.Name]); method != nil {
+		if data, err = method.Pack(data); err != nil {
+			return nil, err
+		}
 	}
 	var absorbed []string
 	for _, ending := range f.Editor.Absorbs {

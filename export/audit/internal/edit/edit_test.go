@@ -45,7 +45,7 @@ func someTexts(root *content.Node) []edit.Path {
 	var visit func(edit.Path)
 	visit = func(at edit.Path) {
 		node := at.Last()
-		if node.Is(content.Formatting | content.Opaque | content.Computed) {
+		if node.Is(content.Formatting|content.Opaque|content.Computed) || node.Name == "sqlite_schema" {
 			return
 		}
 		if node.Text != "" && !strings.HasPrefix(node.Text, content.Reference) && !slices.Contains([]string{"@id", "@path", "id", "node_id", "name"}, node.Name) {
