@@ -53,7 +53,11 @@ func (s *subject) attackEdited(trail change.Trail) {
 		s.miscalculate(at)
 		return
 	}
-	if at.Last().Type == content.Picture || at.Last().Is(content.Opaque) {
+	if at.Last().Type == content.Picture && !s.Is(content.Rich) {
+		s.try(nearValue, place+" is blank", edit.Delete(at))
+	}
+	// A length that the prompt does not give is only wanted roughly.
+	if at.Last().Type == content.Picture || at.Last().Type == content.Length && !s.plan.Prompt.Gives(at.Last()) || at.Last().Is(content.Opaque) {
 		return
 	}
 	s.miss(at, old)

@@ -102,7 +102,7 @@ func (w *writer) guards() []check.Check {
 	if w.file.Sorted { // The goals decide the order, and so this keeps a lost row from earning anything.
 		return []check.Check{whole, {Kind: "unchanged", File: w.file.Name, Rows: true, At: "sheet/row", AnyOrder: true}}
 	}
-	if len(whole.Except) <= restless || w.file.Class < change.Settings && w.file.Old != nil || w.file.Written() {
+	if len(whole.Except) <= restless && !w.file.Grows || w.file.Class < change.Settings && w.file.Old != nil || w.file.Written() {
 		return []check.Check{whole}
 	}
 	var guards []check.Check
@@ -111,7 +111,7 @@ func (w *writer) guards() []check.Check {
 		if !edit.Goal {
 			continue
 		}
-		if len(edit.Trail) == 2 && w.file.Is(content.Settings) { // The file is the setting's group.
+		if len(edit.Trail) == 2 && w.file.Is(content.Settings) && !w.file.Grows { // The file is the setting's group.
 			return []check.Check{whole}
 		}
 		group := edit.Trail[:max(2, len(edit.Trail)-1)]

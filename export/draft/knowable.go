@@ -125,7 +125,8 @@ func (p *plan) unknowable(ctx context.Context, in Input) error {
 func isTyped(edit change.Edit, file *change.File, recorded bool) bool {
 	owner, node := edit.Trail.Owner(), edit.Trail.Last().New
 	computed := slices.ContainsFunc(owner, func(pair change.Pair) bool { return pair.Node().Is(content.Computed) })
-	if computed || len(owner) < len(edit.Trail) || node.Is(content.Opaque) || node.Type == content.Picture || edit.Kind == change.Moved {
+	if computed || len(owner) < len(edit.Trail) || node.Is(content.Opaque) || edit.Kind == change.Moved ||
+		slices.Contains([]content.Type{content.Picture, content.Length, content.Colour, content.Loose}, node.Type) {
 		return false
 	}
 	if file.Is(content.Rich) && !node.Is(content.InRuns|content.Cell|content.Naming) {

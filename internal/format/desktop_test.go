@@ -191,8 +191,8 @@ func TestDesktopTrees(t *testing.T) {
 		"paintrc":  `levels "5" tool[pen] "pen" size "2" hard "yes"`,
 		"de.po":    `message[Start firing] source "Start firing" translation "Brand starten"`,
 		"once.ics": `VCALENDAR VEVENT SUMMARY "Glaze" DTSTART "20260305T130000Z" DTEND "20260305T140000Z"`,
-		"sign.svg": `width "10.58cm" height "7.94cm" rect x "0cm" y "0cm" width "10.58cm" height "7.94cm" fill "88ccff" ` +
-			`circle x "0.79cm" y "1.06cm" width "1.06cm" height "1.06cm" fill "ff0000"`,
+		"sign.svg": `width "10.58cm" height "7.94cm" shape kind "rect" x "0cm" y "0cm" width "10.58cm" height "7.94cm" fill "88ccff" ` +
+			`shape kind "circle" x "0.79cm" y "1.06cm" width "1.06cm" height "1.06cm" fill "ff0000"`,
 		"book.pdf": `page heading "Plot rules" text "Plot rules No fires." size "21.59cm x 27.94cm" page heading "Calendar" text "Calendar" size "21.59cm x 27.94cm"`,
 		"m.tar.xz": `entry[m/a.txt] @path "m/a.txt" line "Clay" entry[m/b.json] @path "m/b.json" n "1"`,
 		"stock.db": `stock row item "cups" shelf "A" sqlite_schema table[stock] "stock (item, shelf)" view[low] "create view low as select item from stock where shelf = 'A'"`,

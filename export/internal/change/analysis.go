@@ -84,6 +84,8 @@ type File struct {
 	Goal bool
 	// Varying lists the paths that were measured to vary, whether or not the demonstration changed them.
 	Varying []string
+	// Grows is set for a file of settings to which the application was measured to add keys unasked.
+	Grows bool
 	// Pattern is a new file's name with a star for the part that the application made up, if it did.
 	Pattern string
 	// Defaults holds, by path, the text that a setting has while the file lacks it.

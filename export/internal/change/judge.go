@@ -214,6 +214,10 @@ func (j *judge) written(trail Trail) Judgement {
 	old, current := trail.Last().Texts()
 	switch {
 	case len(j.file.Edits) > manyEdits:
+	case node.Type == content.Length:
+		if j.Prompt.Gives(node) {
+			return spelled
+		}
 	case j.spells(old, current):
 		return spelled
 	case Prose(node) && !j.file.Is(content.Rich) && (sameButDigits(old, current) || old == "" && j.stampsLine(current)):

@@ -60,7 +60,7 @@ func (a *Analysis) measure(file *File) measurements {
 		}
 		return m
 	}
-	varying := map[string]bool{}
+	varying, added := map[string]bool{}, 0
 	if !file.Written() {
 		for _, edit := range a.against(file, file.Old, a.Seed, a.plain) {
 			m.unasked[outcomeOf(edit.Trail)] = ByPlainSave
@@ -69,11 +69,16 @@ func (a *Analysis) measure(file *File) measurements {
 			path := edit.Trail.Path()
 			m.unasked[outcomeOf(edit.Trail)], m.idle[path] = byIdleBoot, true
 			varying[path] = edit.Kind == Edited && !Prose(edit.Trail.Last().New)
+			if edit.Kind == Added {
+				added++
+			}
 		}
+		file.Grows = file.Class >= Settings && file.Old != nil && added > fewSettings
 	}
 	for _, edit := range a.against(file, file.New, a.End, a.replay) {
 		node := edit.Trail.Last().Node()
 		ended, replayed := edit.Trail.Last().Texts()
+		file.Grows = file.Grows || file.Class >= Settings && edit.Kind == Added
 		// Where a replay differs in what a person sees, it went astray, and that says nothing of noise.
 		astray := file.Written() && facetOf(edit.Trail) != content.Rest || Prose(node) && node.Key == "" || a.spells(replayed, ended)
 		if path := edit.Trail.Path(); edit.Kind == Edited && !astray {

@@ -68,9 +68,9 @@ func read(s *reading.Source, root *content.Node) {
 		return
 	}
 	r.readTags(s.Data)
-	root.AddText("kind", r.kind)
+	reading.AddFact(root, "kind", r.kind, 0)
 	// Encoders pad a recording by up to a tenth of a second. People cut at whole and half seconds, which lie far from these boundaries.
-	root.Add(&content.Node{Name: "seconds", Text: content.SpellFloat(math.Floor(2*r.seconds+0.35) / 2), Type: content.Number})
+	reading.AddFact(root, "seconds", content.SpellFloat(math.Floor(2*r.seconds+0.35)/2), 0)
 	for _, each := range r.streams {
 		root.Add(each.node())
 	}
@@ -88,10 +88,10 @@ func (s stream) node() *content.Node {
 	node := &content.Node{Name: s.kind, Traits: content.Record}
 	add := func(name string, value int, traits content.Traits) {
 		if value > 0 {
-			node.AddField(name, strconv.Itoa(value), traits)
+			reading.AddFact(node, name, strconv.Itoa(value), traits)
 		}
 	}
-	node.AddText("codec", strings.ToLower(strings.Trim(s.codec, "\x00 ")))
+	reading.AddFact(node, "codec", strings.ToLower(strings.Trim(s.codec, "\x00 ")), 0)
 	add("width", s.width, 0)
 	add("height", s.height, 0)
 	add("rotation", s.rotation, 0)

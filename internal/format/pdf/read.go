@@ -67,19 +67,19 @@ func centimetres(points float64) string { return content.LengthValue(points * 2.
 func pageNode(page pdffile.Page) *content.Node {
 	node := &content.Node{Name: "page", Traits: content.Ordered | content.Record}
 	if len(page.Lines) > 0 {
-		node.AddText("heading", content.Clip(page.Lines[0], longestHeading))
+		reading.AddFact(node, "heading", content.Clip(page.Lines[0], longestHeading), 0)
 	}
 	// Where lines break follows from the fonts at hand.
 	node.AddText("text", strings.Join(page.Lines, " "))
-	node.AddText("bold", page.Bold)
-	node.AddText("italic", page.Italic)
+	reading.AddFact(node, "bold", page.Bold, 0)
+	reading.AddFact(node, "italic", page.Italic, 0)
 	node.Add(&content.Node{Name: "size", Text: centimetres(page.Width) + " x " + centimetres(page.Height), Type: content.Length})
 	if page.Rotation != 0 {
-		node.AddText("rotation", strconv.Itoa(page.Rotation))
+		reading.AddFact(node, "rotation", strconv.Itoa(page.Rotation), 0)
 	}
 	// Beside text, one program draws a rule as a line and another as a box.
 	if len(page.Lines)+len(page.Pictures) == 0 && len(page.Shapes) > 0 {
-		node.AddText("drawing", drawing(page.Shapes))
+		reading.AddFact(node, "drawing", drawing(page.Shapes), 0)
 	}
 	for _, a := range page.Annotations {
 		addAnnotation(node, a)
@@ -108,11 +108,11 @@ func addAnnotation(page *content.Node, a pdffile.Annotation) {
 		page.AddText("link", a.Text)
 	case a.Kind != "Widget":
 		note := &content.Node{Name: "note", Traits: content.Record}
-		note.AddText("kind", strings.ToLower(a.Kind))
+		reading.AddFact(note, "kind", strings.ToLower(a.Kind), 0)
 		note.AddText("text", a.Text)
 		// A mark on words is known by its line, in whole centimetres from the page's foot.
 		if slices.Contains([]string{"Highlight", "Underline", "StrikeOut", "Squiggly"}, a.Kind) {
-			note.AddText("height", fmt.Sprint(math.Round((a.Box[1]+a.Box[3])/2*2.54/72)))
+			reading.AddFact(note, "height", fmt.Sprint(math.Round((a.Box[1]+a.Box[3])/2*2.54/72)), 0)
 		}
 		page.Add(note)
 	}

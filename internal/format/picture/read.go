@@ -39,7 +39,7 @@ func read(s *reading.Source, root *content.Node) {
 		return
 	}
 	kind := kindOf(s.Data)
-	root.AddText("kind", kind)
+	reading.AddFact(root, "kind", kind, 0)
 	root.Add(&content.Node{Name: "pixels", Text: Value(picture, kind != "jpeg" && kind != "webp"), Type: content.Picture})
 	// The pixels are taken over white, and so would not show that a white background was cut away.
 	if opaque, knows := picture.(interface{ Opaque() bool }); !knows || !opaque.Opaque() {
@@ -88,7 +88,7 @@ func addFrames(root *content.Node, data []byte, area int) error {
 		return limit.Damaged("the animation is cut short or corrupt")
 	}
 	if len(animation.Image) > 1 {
-		root.AddText("frames", strconv.Itoa(len(animation.Image)))
+		reading.AddFact(root, "frames", strconv.Itoa(len(animation.Image)), 0)
 	}
 	return nil
 }

@@ -93,3 +93,10 @@ func Data(node *content.Node) any {
 	}
 	return node.Text
 }
+
+// AddFact adds a field that follows from what was done, and that nobody types: a kind, an angle, a count.
+func AddFact(node *content.Node, name, text string, traits content.Traits) {
+	if text != "" {
+		node.Add(&content.Node{Name: name, Text: text, Traits: traits, Type: content.Loose})
+	}
+}

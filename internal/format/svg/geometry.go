@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"rea/internal/content"
+	"rea/internal/format/reading"
 )
 
 const pixelsPerCM = 96 / 2.54
@@ -121,7 +122,7 @@ func addGeometry(node *content.Node, m matrix) {
 	}
 	points = placed(points, m)
 	low, high := addBox(node, points)
-	node.AddField("outline", outline(points, low, high), content.Chosen)
+	reading.AddFact(node, "outline", outline(points, low, high), content.Chosen)
 }
 
 func placed(points []point, m matrix) []point {

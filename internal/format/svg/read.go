@@ -35,6 +35,7 @@ var Format = reading.Format{
 
 var (
 	groups = []string{"g", "a", "svg", "switch", "symbol"}
+	kinds  = map[string]string{"g": "group", "use": "clone", "flowRoot": "text"}
 	shapes = []string{"rect", "circle", "ellipse", "line", "polyline", "polygon", "path", "text", "flowRoot", "image", "use", "foreignObject"}
 )
 
@@ -135,13 +136,16 @@ func (r *reader) thing(element *xmltree.Node, outer setting) *content.Node {
 	}
 	r.addStyle(node, ownProperties, in.style, in.matrix)
 	r.addChildren(node, element, in)
+	// All have one name, since a position counts among namesakes.
+	kind := &content.Node{Name: "kind", Text: cmp.Or(kinds[node.Name], node.Name), Type: content.Loose}
+	node.Name, node.Children = "shape", slices.Insert(node.Children, 0, kind)
 	return node
 }
 
 func (r *reader) addImage(node *content.Node, address string) {
 	_, digits, embedded := strings.Cut(address, ";base64,")
 	if !embedded {
-		node.AddText("link", address[strings.LastIndexByte(address, '/')+1:])
+		reading.AddFact(node, "link", address[strings.LastIndexByte(address, '/')+1:], 0)
 		return
 	}
 	data, _ := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(digits), "")) // What does not decode is known by its digest.
@@ -151,7 +155,7 @@ func (r *reader) addImage(node *content.Node, address string) {
 			return
 		}
 	}
-	node.AddText("pixels", content.BytesDigest(data))
+	reading.AddFact(node, "pixels", content.BytesDigest(data), 0)
 }
 
 // A run is a stretch of a text in one style.
@@ -212,9 +216,9 @@ func (r *reader) overRuns(runs []run, name string, m matrix) string {
 func addRotation(node *content.Node, m matrix, period int) {
 	degrees := int(math.Round(math.Atan2(m[1], m[0]) * 180 / math.Pi))
 	if degrees = (degrees + 360) % period; degrees != 0 {
-		node.AddText("rotation", strconv.Itoa(degrees))
+		reading.AddFact(node, "rotation", strconv.Itoa(degrees), 0)
 	}
 	if period == 360 && m[0]*m[3]-m[1]*m[2] < 0 {
-		node.AddText("mirrored", "yes")
+		reading.AddFact(node, "mirrored", "yes", 0)
 	}
 }

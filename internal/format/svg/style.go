@@ -80,7 +80,7 @@ func addProperty(node *content.Node, name, value string) {
 	if name == "fill" || name == "stroke" {
 		field.Type = content.Colour
 	} else {
-		field.Traits = content.Chosen // A new shape gets these from the last one that was drawn.
+		field.Type, field.Traits = content.Loose, content.Chosen // A new shape gets these from the last one that was drawn.
 	}
 	node.Add(field)
 }
