@@ -11,9 +11,11 @@ import (
 	"path/filepath"
 	"slices"
 	"syscall"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 
+	"rea/capture/internal/bus"
 	"rea/capture/internal/procs"
 	"rea/evidence"
 	"rea/internal/desktop/sandbox"
@@ -220,6 +222,7 @@ func (r privateRun) exit() *evidence.Exit {
 }
 
 func (r privateRun) quit(ctx context.Context) string {
+	defer r.endServices(ctx)
 	if r.gone() {
 		return cleanupNone
 	}
@@ -231,4 +234,23 @@ func (r privateRun) quit(ctx context.Context) string {
 		return cleanupKilled
 	}
 	return cleanupClosed
+}
+
+// endAll asks each of the processes that it is given to end, and waits for them.
+const endAll = `kill "$@"; for pid; do while kill -0 "$pid"; do sleep 0.02; done; done`
+
+// endServices ends what the bus started for the application. A settings service may hold changes that it has not
+// written yet: they belong in the next checkpoint, and must not outlive it in the service's memory.
+func (r privateRun) endServices(ctx context.Context) {
+	const patience = 5 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	conn, err := r.box.DialBus()
+	if err != nil {
+		return // With the bus gone, so are its services.
+	}
+	defer conn.Close()
+	if pids := bus.Services(ctx, conn); pids != nil {
+		_ = r.box.Run(ctx, append([]string{"sh", "-c", endAll, "sh"}, pids...), sandbox.Streams{}) // One that stays is left.
+	}
 }

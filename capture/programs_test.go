@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"rea/capture/internal/bus"
 	"rea/evidence"
 	"rea/evidence/role"
 	"rea/internal/files/memfs"
@@ -77,10 +78,17 @@ func TestAPreparedSeedKeepsModesLinksAndEmptyFoldersForItsReplay(t *testing.T) {
 	must(os.Chmod(b.home+"/run.sh", 0o500))
 	must(os.Mkdir(b.home+"/empty", 0o700))
 	must(os.Symlink("run.sh", b.home+"/link"))
-	opts := b.options(`exec xterm -geometry 100x30 -e sh -c 'head -n 1 >>answers'`)
+	opts := b.options(`dconf write /org/example/demo/started true; exec xterm -geometry 100x30 -e sh -c 'head -n 1 >>answers'`)
 	opts.Private, opts.Home = true, os.DirFS(b.home)
 	s := b.start(t.Context(), opts)
 	must(s.Prepare(t.Context(), `xdotool type agreed; xdotool key Return; chmod 750 "$REA_HOME/empty"; ln -s empty "$REA_HOME/new"`, io.Discard))
+	conn := testenv.Must(s.desktop.dialBus())
+	defer conn.Close()
+	running := bus.Services(t.Context(), conn)
+	s.run.Load().launched.(privateRun).endServices(t.Context())
+	if left := bus.Services(t.Context(), conn); len(running) == 0 || len(left) > 0 {
+		t.Errorf("of the services %q, %q are left", running, left)
+	}
 	c := b.stop(s)
 	b.wantEnd(c, evidence.EndStopRequested, "baseline seed stop exit")
 	b.wantFile(c, "seed", "answers", "agreed\n")

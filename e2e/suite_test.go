@@ -1,8 +1,10 @@
 package e2e
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -12,6 +14,7 @@ import (
 
 	"rea/internal/escape"
 	"rea/internal/files/memfs"
+	"rea/internal/testkit/testenv"
 )
 
 var fruit = []string{"apples", "cherries", "dates", "figs", "grapes", "kiwis", "lemons", "melons", "pears", "plums"}
@@ -27,7 +30,8 @@ func TestTenTasksOnOneSeed(t *testing.T) {
 	work := onDisk(t, files)
 	in := func(name string) string { return filepath.Join(work, name) }
 	capture := func(name string, start ...string) []string {
-		return append([]string{"capture", "--skip-noise", "--drive", escape.Command(binary, "play", in(name+".txt")), "--output", in(name)}, start...)
+		play := escape.Command(binary, "play", in(name+".txt"), "--screenshots", in(name+"-steps"))
+		return append([]string{"capture", "--skip-noise", "--drive", play, "--output", in(name)}, start...)
 	}
 	task := func(i int) []string {
 		return []string{"--task-name", fruit[i], "--prompt", fmt.Sprintf("Make the line for %s read \"%d %[1]s\", and save.", fruit[i], i+2)}
@@ -36,6 +40,10 @@ func TestTenTasksOnOneSeed(t *testing.T) {
 	dir := in("bundle")
 	rea(t, 0, capture(fruit[0], "--private", "--home", in("start"), "--executable", "mousepad", "--argument", "~/Documents/list.txt")...)
 	rea(t, 0, append([]string{"export", in(fruit[0]), dir}, task(0)...)...)
+	shots := testenv.Must(memfs.Load(os.DirFS(in(fruit[0] + "-steps"))))
+	if typed := shots["002-type.png"]; len(shots) != 5 || typed == nil || bytes.Equal(typed, shots["001-key.png"]) {
+		t.Errorf("the screenshots are %q", shots.Names())
+	}
 	from := copied(t, dir)
 	// The editors take turns, so tasks may be added side by side.
 	concurrently(t, len(fruit)-1, func(n int) []outcome {

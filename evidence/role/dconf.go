@@ -19,11 +19,15 @@ const toolkitKeys = "/org/gtk/"
 func DconfGroups(c *evidence.Capture, more ...string) []string {
 	groups := slices.Clone(more)
 	allOurs := c.Host.Private || enclosing(c.SelectedPaths, c.Host.Home+"/"+dconf.File) != ""
+	names := slices.Clone(c.Application.Names)
+	for _, other := range c.Application.OtherPackages {
+		names = append(names, other.Name)
+	}
 	for key, changed := range dconfKeys(c) {
 		if strings.HasPrefix(key, toolkitKeys) {
 			continue
 		}
-		if named := namedGroup(key, c.Application.Names); named != "" {
+		if named := namedGroup(key, names); named != "" {
 			groups = append(groups, named)
 		} else if folder, _ := path.Split(key); changed && allOurs && folder != "/" {
 			groups = append(groups, folder)

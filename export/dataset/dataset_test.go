@@ -64,7 +64,8 @@ func TestOneBundle(t *testing.T) {
 	holds(t, files["README.md"], `license: "cc-by-4.0"`, "[The task, done in the application](media/move-delivery_witness.gif)",
 		"**2 of 3 runs passed**", "typist (scripted, no model), on rea's local computer (Example Linux 1, pad 1.0)",
 		"| 2 | failed | 1 of 2 | 2 | 4 | $0.25 | [MP4](media/move-delivery_run-2.mp4)", "| 4 | crashed (not counted) |",
-		"fails (a goal)", "passes (a guard)", "It held", "The runs are of a fixed script", "not audited", "`~/Documents`")
+		"fails (a goal)", "passes (a guard)", "It held", "The runs are of a fixed script", "not audited", "`~/Documents`",
+		"apt install ./rea_*.deb")
 	if len(files["media/move-delivery_witness.mp4"]) == 0 || len(files["media/move-delivery_run-3.gif"]) == 0 {
 		t.Errorf("files %q", files.Names())
 	}

@@ -3,6 +3,7 @@ package bus
 
 import (
 	"context"
+	"strconv"
 	"strings"
 	"time"
 
@@ -83,4 +84,21 @@ func (l Listener) handle(ctx context.Context, conn *dbus.Conn, signal *dbus.Sign
 			}
 		}
 	}
+}
+
+// Services returns the ids of the processes that hold a well-known name, as the bus knows them.
+func Services(ctx context.Context, conn *dbus.Conn) (pids []string) {
+	const daemon = "org.freedesktop.DBus"
+	var names []string
+	_ = conn.BusObject().CallWithContext(ctx, daemon+".ListNames", 0).Store(&names) // A bus that does not answer has none.
+	for _, name := range names {
+		var pid uint32
+		if name == daemon || strings.HasPrefix(name, ":") {
+			continue
+		}
+		if conn.BusObject().CallWithContext(ctx, daemon+".GetConnectionUnixProcessID", 0, name).Store(&pid) == nil && pid > 1 {
+			pids = append(pids, strconv.Itoa(int(pid)))
+		}
+	}
+	return pids
 }
