@@ -197,8 +197,12 @@ func (s *Session) trace(ctx context.Context, pkg evidence.Package, program strin
 		}
 	case evidence.KindArchive:
 		traced := pkg
-		if err = origin.Trace(ctx, &traced, func(key []byte) (evidence.ID, error) { return s.objects.Put(key) }); err == nil {
+		keep := func(key []byte) (evidence.ID, error) { return s.objects.Put(key) }
+		if err = origin.Trace(ctx, &traced, keep); err == nil {
 			return traced
+		}
+		if s.host.Release.ID == "debian" {
+			pkg.Sources = origin.AssumeDebian(keep)
 		}
 		s.limit("%s is taken to come from the distribution's archive, since apt cannot say (%v); `apt-get update` lets it", pkg.Name, err)
 	}

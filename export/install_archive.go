@@ -22,7 +22,7 @@ func (p *Plan) archived() []evidence.Package {
 func (p *Plan) addComponents() {
 	install := &p.manifest().Install
 	for _, pkg := range p.archived() {
-		sources := slices.DeleteFunc(slices.Clone(pkg.Sources), func(from evidence.Source) bool { return from.Origin != "Debian" })
+		sources := slices.DeleteFunc(slices.Clone(pkg.Sources), func(from evidence.Source) bool { return from.Origin != "Debian" || len(from.Components) == 0 })
 		if len(sources) == 0 || slices.ContainsFunc(sources, func(from evidence.Source) bool { return slices.Contains(from.Components, "main") }) {
 			continue
 		}
@@ -62,7 +62,7 @@ func (p *Plan) debianRepository(pkg evidence.Package) (*bundle.Repository, error
 	codename := p.capture.Host.Release.Codename
 	release := bundle.AptSource{URI: bundle.DebianArchive, Suite: codename}
 	r := &bundle.Repository{URI: bundle.DebianArchive + "-security", Suite: codename + "-security", Components: []string{"main"}, Base: &release}
-	if !slices.ContainsFunc(pkg.Sources, func(from evidence.Source) bool { return from.Suite == r.Suite }) {
+	if !slices.ContainsFunc(pkg.Sources, func(from evidence.Source) bool { return from.Suite == r.Suite || from.Suite == "" }) {
 		r.URI, r.Suite, r.Base = release.URI, release.Suite, nil
 	}
 	for _, from := range pkg.Sources {

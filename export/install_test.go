@@ -183,6 +183,10 @@ func TestWhatUbuntuHasOnlyAsASnapComesFromDebianOrIsRefused(t *testing.T) {
 	s.Steps[2].Home = s.Steps[2].Home.With(files(".cache/key", key)) // This puts it in the capture's store.
 	b, _ := exported(t, s, export.Options{})
 	contains(t, string(onDisk(b)["envs/pad/pad_app.py"]), `apt=["firefox-esr/bookworm-security"]`, `/debian-security"`, `suite="bookworm"`)
+
+	source.Suite, source.Components = "", nil // Apt had no lists.
+	b, _ = exported(t, s, export.Options{})
+	contains(t, string(onDisk(b)["envs/pad/pad_app.py"]), `apt=["firefox-esr/bookworm-security"]`)
 }
 
 func TestAScriptAndItsFolderMoveWithTheirTarball(t *testing.T) {

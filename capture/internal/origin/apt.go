@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
 
@@ -52,6 +53,15 @@ func Trace(ctx context.Context, pkg *evidence.Package, keep func([]byte) (eviden
 		pkg.Sources = append(pkg.Sources, source)
 	}
 	return nil
+}
+
+// AssumeDebian returns the sources of a package that is taken to be Debian's own, in no known suite.
+func AssumeDebian(keep func([]byte) (evidence.ID, error)) []evidence.Source {
+	source := evidence.Source{Origin: "Debian"}
+	if keyring, err := os.ReadFile("/usr/share/keyrings/debian-archive-keyring.gpg"); err == nil {
+		source.Key, _ = keep(keyring) // If the disk is full, the next checkpoint says so.
+	}
+	return []evidence.Source{source}
 }
 
 // offering returns the indexes that list a version. If none does, an update has replaced it, and those that list
