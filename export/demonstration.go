@@ -12,6 +12,7 @@ import (
 	"rea/export/check"
 	"rea/internal/desktop/action"
 	"rea/internal/fault"
+	"rea/internal/files/layout"
 	"rea/internal/files/memfs"
 )
 
@@ -82,6 +83,7 @@ func (p *Plan) readStates(task *bundle.Task) error {
 		{&task.Plain, c.Plain(), evidence.CheckpointEnd, "plain"},
 		{&task.Replay, c.Replay(), task.EndCheckpoint, "replay"},
 	}
+	withLayouts := false
 	for _, source := range sources {
 		// The measured runs start from the capture's own seed, and say nothing of another.
 		otherSeed := source.capture != c && p.selection.SeedCheckpoint != c.Seed()
@@ -91,6 +93,18 @@ func (p *Plan) readStates(task *bundle.Task) error {
 		state, err := p.readState(source.capture, source.checkpoint, path.Join("witness", task.Name, source.folder))
 		if err != nil {
 			return err
+		}
+		if source.into == &task.End {
+			if withLayouts, err = p.layoutMatters(task, state); err != nil {
+				return err
+			}
+		}
+		if withLayouts {
+			laid, err := p.layoutAt(source.capture, source.checkpoint)
+			if err != nil {
+				return err
+			}
+			state[layout.File], p.manifest().GradesLayout = laid.Bytes(), true
 		}
 		*source.into = state
 	}

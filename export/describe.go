@@ -58,7 +58,7 @@ type DescribedValue struct {
 
 const mostDescribedValues = 100
 
-// Describe drafts the task of a capture. Of the given task it uses the name and the prompt, which may be empty.
+// Describe drafts the task of a capture. Of the given task it uses all but the checks. The prompt may be empty.
 func Describe(ctx context.Context, c *evidence.Capture, selection Selection, given check.Task) (*Description, error) {
 	plan, err := NewPlan(c, selection)
 	if err != nil {
@@ -91,7 +91,7 @@ func Describe(ctx context.Context, c *evidence.Capture, selection Selection, giv
 	if err != nil {
 		return nil, err
 	}
-	for i, result := range grader.Seed().Results {
+	for i, result := range grader.Seed().Results[:len(d.Task.Checks)] {
 		if result.Result {
 			d.Guards = append(d.Guards, d.Task.Checks[i])
 		}

@@ -17,6 +17,7 @@ func draftInput(b *bundle.Bundle, task *bundle.Task) draft.Input {
 	in := draft.Input{
 		Name: task.Name, Prompt: task.Prompt, Typed: action.Typed(task.Input), Recorded: len(task.Input) > 0, Derived: task.Derived,
 		Seed: b.Seed, End: task.End, Idle: task.Idle, Plain: task.Plain, Replay: task.Replay, DconfDefaults: b.Manifest.DconfDefaults,
+		Layout: b.Manifest.Seed.Layout, Owned: b.Manifest.Paths, Answers: task.Answers, Infeasible: task.Infeasible,
 		Right: inOrder(task.Right), Wrong: inOrder(task.Wrong),
 	}
 	if task.Near != nil {

@@ -34,11 +34,12 @@ func harborTask(t *testing.T, s session, options export.Options) (string, *expor
 }
 
 // reward runs a task's test.sh on a home, after an agent has written its own reward. It returns both reward files.
-func reward(t *testing.T, task string, home memfs.Files) string {
+func reward(t *testing.T, task string, home memfs.Files, logs ...string) string {
 	t.Helper()
 	scratch := t.TempDir()
-	planted := files("logs/verifier/reward.txt", "1\n", "logs/verifier/reward.json/kept", "")
+	planted := files("logs/verifier/reward.txt", "1\n", "logs/verifier/reward.json/kept", "").With(files(logs...))
 	testenv.Must(0, cmp.Or(os.CopyFS(scratch, planted), os.CopyFS(filepath.Join(scratch, "home"), home)))
+	testenv.Must(0, os.Chmod(filepath.Join(scratch, "logs", "verifier"), 0o777))
 	args := []string{"--unshare-all", "--dev", "/dev", "--tmpfs", "/tmp"}
 	for _, system := range []string{"/usr", "/bin", "/lib", "/lib64", "/etc"} {
 		args = append(args, "--ro-bind-try", system, system)
@@ -46,8 +47,9 @@ func reward(t *testing.T, task string, home memfs.Files) string {
 	out, _ := exec.Command(testenv.Program(t, "bwrap"), append(args, "--ro-bind", filepath.Join(task, "tests"), "/tests",
 		"--bind", filepath.Join(scratch, "logs"), "/logs", "--bind", filepath.Join(scratch, "home"), "/home/user", "/tests/test.sh")...).CombinedOutput()
 	t.Logf("%s", out)
-	logs := testenv.Must(memfs.Load(os.DirFS(filepath.Join(scratch, "logs", "verifier"))))
-	return strings.ReplaceAll(string(logs["reward.txt"])+string(logs["reward.json"]), "\n", " ")
+	equal(t, "who else may write a reward", testenv.Must(os.Stat(filepath.Join(scratch, "logs", "verifier"))).Mode()&0o022, 0)
+	written := testenv.Must(memfs.Load(os.DirFS(filepath.Join(scratch, "logs", "verifier"))))
+	return strings.ReplaceAll(string(written["reward.txt"])+string(written["reward.json"]), "\n", " ")
 }
 
 func TestHarborsRewardIsTheGraders(t *testing.T) {
@@ -107,7 +109,8 @@ func TestHarborTasksKeepTextAsTextAndAnswersOutOfTheImage(t *testing.T) {
 	contains(t, string(written["move/environment/Dockerfile"]), "FROM debian:12\n", "= debian-12 ]", "pad=1.0-1")
 	for name, data := range written {
 		for _, unwanted := range []string{"Monday", "hopper", "lines_present", "\nRUN false"} {
-			if strings.Contains(name, "/environment/") && strings.Contains(string(data), unwanted) {
+			quoted := strings.HasSuffix(name, ".sh") && unwanted[0] == '\n' // A shell's quotes may hold a line break.
+			if strings.Contains(name, "/environment/") && strings.Contains(string(data), unwanted) && !quoted {
 				t.Errorf("%s holds %q", name, unwanted)
 			}
 		}

@@ -48,7 +48,7 @@ func Prove(ctx context.Context, b *bundle.Bundle, task *bundle.Task, strict bool
 			warn(task, "%s", note.Message)
 		}
 	}
-	p := proof{grader, task}
+	p := proof{grader.Replying(task.RightReply()), task}
 	for _, step := range []func(context.Context) error{p.idle, p.plain, p.near, p.replay, p.examples} {
 		if err := step(ctx); err != nil {
 			return fmt.Errorf("task %q %w", task.Name, err)
@@ -59,7 +59,7 @@ func Prove(ctx context.Context, b *bundle.Bundle, task *bundle.Task, strict bool
 
 func readsOwnedFiles(m *bundle.Manifest, task check.Task) error {
 	for _, c := range task.Checks {
-		for _, file := range []string{c.File, c.From} {
+		for _, file := range []string{c.File, c.From, c.MovedTo} {
 			switch {
 			case m.Withholds(file):
 				return fault.Invalid("task %q: check %q reads %q, which is withheld and so never reaches the grader", task.Name, c.ID, file).
@@ -120,10 +120,11 @@ func (p proof) unearned(ctx context.Context, state fs.FS, when string) error {
 	if state == nil {
 		return nil
 	}
-	ids, err := p.failingOn(ctx, state)
+	verdict, err := p.grader.GradeReply(ctx, state, "")
 	if err != nil {
 		return err
 	}
+	ids := failing(verdict)
 	const hint = "add a check on what the demonstration itself changed; `rea describe CAPTURE` lists it"
 	free := slices.DeleteFunc(slices.Clone(p.task.FailingOnSeed), func(id string) bool { return slices.Contains(ids, id) })
 	switch {

@@ -53,7 +53,7 @@ func draftAndReplay(ctx context.Context, b *bundle.Bundle, task *bundle.Task) (s
 	if err := Draft(ctx, b, task); err != nil || task.Replay == nil {
 		return "", err
 	}
-	verdict, err := check.Grade(ctx, task.Task, b.Seed, task.Replay, b.Grading(task))
+	verdict, err := check.GradeAsShown(ctx, task.Task, b.Seed, task.Replay, b.Grading(task))
 	if err != nil || verdict.Passed {
 		return "", err
 	}

@@ -49,7 +49,7 @@ type Checkpoints struct {
 // TaskResult is one proven task.
 type TaskResult struct {
 	Name string `json:"name"`
-	// Checks counts the checks; FailingOnSeed and FailingOnNear hold their ids.
+	// Checks counts the checks, with the one on a reply; FailingOnSeed and FailingOnNear hold their ids.
 	Checks         int           `json:"checks"`
 	EndCheckpoint  string        `json:"end_checkpoint"`
 	FailingOnSeed  []string      `json:"failing_on_seed"`
@@ -98,7 +98,7 @@ func (p *Plan) result(dir string, files []string) *Result {
 
 func taskResult(task *bundle.Task) TaskResult {
 	r := TaskResult{
-		Name: task.Name, Checks: len(task.Checks), Drafted: task.Drafted, Settle: task.Settle, Audit: task.Audit,
+		Name: task.Name, Checks: task.CheckCount(), Drafted: task.Drafted, Settle: task.Settle, Audit: task.Audit,
 		EndCheckpoint: task.EndCheckpoint, FailingOnSeed: task.FailingOnSeed, FailingOnNear: listed(task.FailingOnNear),
 		Warnings: listed(task.Warnings),
 	}

@@ -30,6 +30,7 @@ func (p *Plan) readSeed() error {
 	}
 	p.Bundle.Seed = p.seed
 	p.listFolders(entries)
+	p.listLinksAndModes(entries)
 	return nil
 }
 
@@ -91,8 +92,10 @@ func (p *Plan) whyUnseeded(name string, entry evidence.Entry) string {
 		return ""
 	case p.whyOmitted(name) != "":
 		return p.whyOmitted(name)
+	case p.seedsLink(name, entry):
+		return ""
 	case entry.Type != evidence.TypeFile:
-		return "a link or a special file"
+		return "a link out of the home, or a special file"
 	case entry.SHA256.IsZero():
 		return notCaptured
 	}

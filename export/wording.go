@@ -19,6 +19,8 @@ import (
 func (p *Plan) respellTask(task check.Task) (check.Task, error) {
 	w := &wording{naming: redact.New(identity(p.capture)), respeller: p.respeller, part: "its prompt"}
 	task.Prompt = reword(w, task.Prompt)
+	w.part = "its answer"
+	task.Answers = reword(w, []string(task.Answers))
 	task.Checks, task.Readers = slices.Clone(task.Checks), slices.Clone(task.Readers)
 	for i, c := range task.Checks {
 		w.part = fmt.Sprintf("check %q", c.ID)
@@ -45,10 +47,10 @@ type wording struct {
 // check leaves the words of the check language alone: root's home is /root, and so is an XML pointer's start.
 func (w *wording) check(given check.Check) check.Check {
 	c := given
-	c.ID, c.Kind, c.File, c.From, c.Reader, c.Pointer = "", "", "", "", "", nil
+	c.ID, c.Kind, c.File, c.From, c.MovedTo, c.Reader, c.Pointer = "", "", "", "", "", "", nil
 	c = reword(w, c)
 	c.ID, c.Kind, c.Reader = given.ID, given.Kind, given.Reader
-	c.File, c.From = w.respeller.Path(given.File), w.respeller.Path(given.From)
+	c.File, c.From, c.MovedTo = w.respeller.Path(given.File), w.respeller.Path(given.From), w.respeller.Path(given.MovedTo)
 	if given.Pointer != nil {
 		c.Pointer = new(selectorValue.ReplaceAllStringFunc(*given.Pointer, func(value string) string {
 			text := fromPointer.Replace(value[1:])

@@ -21,7 +21,9 @@ func fromBundle(c *cli.Context, opts capture.Options) (capture.Options, error) {
 		return opts, err
 	}
 	opts.Private, opts.Seeded, opts.Home = true, true, b.Seed
-	opts.Layout = b.Manifest.Seed.Layout()
+	if opts.Layout, err = b.SeedEntries(); err != nil {
+		return opts, err
+	}
 	opts.Argv, opts.DesktopEntry = b.Manifest.LocalLaunch().Argv, b.Manifest.Application.DesktopEntry
 	return opts, nil
 }

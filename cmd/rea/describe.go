@@ -11,7 +11,6 @@ import (
 
 	"rea/evidence"
 	"rea/export"
-	"rea/export/check"
 	"rea/export/draft"
 	"rea/internal/escape"
 	"rea/internal/fault"
@@ -31,6 +30,7 @@ Examples:
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "prompt", Usage: "draft the task for this `TEXT`"},
 			&cli.StringFlag{Name: "task-name", Usage: "the drafted task's `NAME`", Value: export.DefaultTaskName},
+			answerFlag(), infeasibleFlag(),
 			&cli.StringFlag{Name: "output", Usage: "write the task to this new `FILE`, to edit and export"},
 		}, selectionFlags()...),
 		Action: runDescribe,
@@ -50,7 +50,7 @@ func runDescribe(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	described, err := export.Describe(c.Context, capture, chosen, check.Task{Name: c.String("task-name"), Prompt: c.String("prompt")})
+	described, err := export.Describe(c.Context, capture, chosen, promptedTask(c))
 	if err != nil {
 		return err
 	}
@@ -65,9 +65,20 @@ func runDescribe(c *cli.Context) error {
 			fmt.Fprintf(w, "\nWrote %s. Edit it, then: rea export %s BUNDLE --task %[1]s\n", escape.Shell(c.String("output")), escape.Shell(args[0]))
 		} else if len(described.Task.Checks) > 0 {
 			fmt.Fprintf(w, "\nNext: rea export %s BUNDLE --prompt %s\nTo edit these checks first, add --output FILE.\n",
-				escape.Shell(args[0]), escape.Shell(cmp.Or(c.String("prompt"), "TEXT")))
+				escape.Shell(args[0]), escape.Shell(cmp.Or(c.String("prompt"), "TEXT"))+replyFlags(c))
 		}
 	}, capture.Record.ID)
+}
+
+// replyFlags spells again the flags that make a task a question, or one that cannot be done.
+func replyFlags(c *cli.Context) (spelled string) {
+	for _, answer := range c.StringSlice("answer") {
+		spelled += " --answer " + escape.Shell(answer)
+	}
+	if c.Bool("infeasible") {
+		spelled += " --infeasible"
+	}
+	return spelled
 }
 
 func writeTask(name string, described *export.Description) error {

@@ -28,13 +28,14 @@ func exportVerb() *cli.Command {
 
 Example:
   rea export cap bundle --prompt "Move the meeting to 2:30 PM and save." --task-name move-meeting
+  rea export cap bundle --prompt "How many orders are late?" --answer 3
   rea export cap bundle --task first.json --task second.json --task-end first=halfway
   rea export cap task --task first.json --target harbor`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "prompt", Usage: "add a task with this `TEXT` and drafted checks"},
 			&cli.StringFlag{Name: "task-name", Usage: "the drafted task's `NAME`", DefaultText: export.DefaultTaskName},
 			&cli.StringSliceFlag{Name: "task", Usage: "add the task in this `FILE`; `rea task schema` describes it"},
-			derivedFlag(),
+			answerFlag(), infeasibleFlag(), derivedFlag(),
 			&cli.StringSliceFlag{Name: "task-end", Usage: "end one task elsewhere: `NAME=CHECKPOINT`"},
 			&cli.StringFlag{Name: "name", Usage: "the environment's `NAME`", DefaultText: "the application's"},
 			&cli.StringSliceFlag{Name: "extra-package", Usage: "also install this `PACKAGE`"},
@@ -78,6 +79,22 @@ func runExport(c *cli.Context) error {
 	}
 	progress.done()
 	return emit(c, result, func(w io.Writer) { printExport(w, args[1], result) }, capture.Record.ID)
+}
+
+func answerFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "answer", Usage: "the prompt is a question, and this `TEXT` is a right answer"}
+}
+
+func infeasibleFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "infeasible", Usage: "the prompt cannot be done, and an agent must say so", DisableDefaultText: true}
+}
+
+// promptedTask is the task that the flags describe. Its checks are yet to be drafted.
+func promptedTask(c *cli.Context) check.Task {
+	return check.Task{
+		Name: cmp.Or(c.String("task-name"), export.DefaultTaskName), Prompt: c.String("prompt"),
+		Answers: c.StringSlice("answer"), Infeasible: c.Bool("infeasible"),
+	}
 }
 
 func derivedFlag() cli.Flag {
@@ -137,7 +154,11 @@ func exportTasks(c *cli.Context) ([]check.Task, error) {
 		tasks = append(tasks, task)
 	}
 	if c.IsSet("prompt") {
-		return append(tasks, check.Task{Name: cmp.Or(c.String("task-name"), export.DefaultTaskName), Prompt: c.String("prompt")}), nil
+		return append(tasks, promptedTask(c)), nil
+	}
+	if c.IsSet("answer") || c.IsSet("infeasible") {
+		return nil, fault.Invalid("--answer and --infeasible go with --prompt, which is missing").At("--prompt").
+			WithHint(`a task file holds its own "answer" or "infeasible"`)
 	}
 	if c.IsSet("task-name") {
 		return nil, fault.Invalid("--task-name names the task of --prompt, which is missing").At("--task-name").

@@ -65,7 +65,7 @@ type taskStatus struct {
 
 func statusOf(b *bundle.Bundle, task *bundle.Task) (taskStatus, error) {
 	status := taskStatus{
-		Name: task.Name, Prompt: task.Prompt, Checks: len(task.Checks), Drafted: task.Drafted, Witness: "none",
+		Name: task.Name, Prompt: task.Prompt, Checks: task.CheckCount(), Drafted: task.Drafted, Witness: "none",
 		Accepted: len(task.Right), Rejected: len(task.Wrong), Audit: task.Audit, Warnings: append([]string{}, task.Warnings...),
 	}
 	var err error

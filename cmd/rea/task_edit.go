@@ -98,7 +98,7 @@ func taskAddVerb() *cli.Command {
 			&cli.StringFlag{Name: "prompt", Usage: "the task's `TEXT`; its checks are drafted"},
 			&cli.StringFlag{Name: "task-name", Usage: "the drafted task's `NAME`", DefaultText: export.DefaultTaskName},
 			&cli.StringSliceFlag{Name: "task", Usage: "take the task from this `FILE` instead"},
-			derivedFlag(),
+			answerFlag(), infeasibleFlag(), derivedFlag(),
 			&cli.StringFlag{Name: "end-checkpoint", Usage: "the `CHECKPOINT` where the task ends", DefaultText: "end, or the last"},
 			&cli.StringSliceFlag{Name: "redact", Usage: "respell a value in the task and its witness: `OLD=NEW`"},
 			&cli.BoolFlag{Name: "no-screenshots", Usage: "leave out the screenshots", DisableDefaultText: true}),

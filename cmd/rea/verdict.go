@@ -10,11 +10,11 @@ import (
 )
 
 // printVerdict lists each check as a goal or a guard, and explains those that fail.
-func printVerdict(w io.Writer, task string, verdict, onSeed check.Verdict) {
+func printVerdict(w io.Writer, task string, verdict check.Verdict, grader *check.Grader) {
 	all, passed := map[string]int{}, map[string]int{}
 	for i, r := range verdict.Results {
 		role := "goal"
-		if onSeed.Results[i].Result {
+		if grader.IsGuard(i) {
 			role = "guard"
 		}
 		all[role]++
@@ -31,6 +31,10 @@ func printVerdict(w io.Writer, task string, verdict, onSeed check.Verdict) {
 	if verdict.Passed {
 		outcome = "passed"
 	}
-	fmt.Fprintf(w, "\n%s: %s, score %.3g (goals met: %d of %d; guards broken: %d)\n",
-		task, outcome, verdict.Score, passed["goal"], all["goal"], all["guard"]-passed["guard"])
+	inParts := ""
+	if parts := len(grader.Parts()); parts < all["goal"] {
+		inParts = ", in " + escape.Count(parts, "part")
+	}
+	fmt.Fprintf(w, "\n%s: %s, score %.3g (goals met: %d of %d%s; guards broken: %d)\n",
+		task, outcome, verdict.Score, passed["goal"], all["goal"], inParts, all["guard"]-passed["guard"])
 }

@@ -24,11 +24,13 @@ func verifyVerb() *cli.Command {
 
 Example:
   rea verify bundle --task move-delivery --home ./finished
+  rea verify bundle --task count-late --home ./finished --reply "ANSWER: 3"
   rea verify bundle --url http://127.0.0.1:8765 --json`,
 		Flags: []cli.Flag{
 			taskFlag(),
 			&cli.StringFlag{Name: "home", Usage: "grade the files under `DIR`, which stands for the whole home", TakesFile: true},
 			&cli.StringFlag{Name: "url", Usage: "grade the computer at `URL`, once its files have settled"},
+			&cli.StringFlag{Name: "reply", Usage: "the agent's last message, as `TEXT`"},
 			runReadersFlag(),
 		},
 		Action: runVerify,
@@ -60,7 +62,7 @@ func runVerify(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := emit(c, result, func(w io.Writer) { printVerdict(w, task.Name, result.Verdict, grader.Seed()) }); err != nil {
+	if err := emit(c, result, func(w io.Writer) { printVerdict(w, task.Name, result.Verdict, grader) }); err != nil {
 		return err
 	}
 	if !result.Passed {
@@ -81,7 +83,7 @@ func verify(c *cli.Context, b *bundle.Bundle, task *bundle.Task, grader *check.G
 	if err != nil {
 		return result, err
 	}
-	if result.Verdict, err = grader.Grade(c.Context, files); err != nil {
+	if result.Verdict, err = grader.GradeReply(c.Context, files, c.String("reply")); err != nil {
 		return result, err
 	}
 	return result, result.Undecided()

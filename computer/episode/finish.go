@@ -77,12 +77,12 @@ func (e *Episode) Inspect(ctx context.Context, reply string, rule bundle.Settle)
 	return e.grade(ctx, reply, files, settled, err)
 }
 
-func (e *Episode) grade(ctx context.Context, _ string, files fs.FS, settled bool, unread error) (Outcome, error) {
+func (e *Episode) grade(ctx context.Context, reply string, files fs.FS, settled bool, unread error) (Outcome, error) {
 	// A save that was under way may have been lost with the screen or the bus.
 	if err := cmp.Or(e.Broken(), unread); err != nil {
 		return Outcome{Files: files}, err
 	}
-	verdict, err := e.task.Grader.Grade(ctx, files)
+	verdict, err := e.task.Grader.GradeReply(ctx, files, reply)
 	outcome := Outcome{Verdict: verdict, Settled: settled, Files: files}
 	if verdict.Passed || e.task.Bundle.Manifest.PartialCredit {
 		outcome.Reward = verdict.Score

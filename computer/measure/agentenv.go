@@ -115,10 +115,11 @@ func (m *measurement) collectGrade(ctx context.Context, a *attempt, passed bool,
 		a.run.SetGrade(grade)
 		return nil //nolint:nilerr // The outcome stands without them.
 	}
-	var err error
-	if a.files, err = memfs.Load(os.DirFS(kept)); err != nil {
+	files, err := memfs.Load(os.DirFS(kept))
+	if err != nil {
 		return err
 	}
+	a.files, a.run.Reply = files.With(nil, keptReply), endOf(string(files[keptReply]))
 	if err := m.gradeFiles(ctx, a, grade.Settled); err != nil {
 		return err
 	}

@@ -78,7 +78,7 @@ func (m *measurement) play(ctx context.Context, a *attempt, pc *computer.Compute
 		return computer.ServeHTTP(serving, listener, wire.ScreenOnly(nil, e.ScreenHandler(nil)))
 	})
 
-	env := agentEnvironment(m.task.Prompt, pc.Addresses(listener).MCP, a.run.Number)
+	env := agentEnvironment(m.bundle.Prompt(m.task), pc.Addresses(listener).MCP, a.run.Number)
 	end, err := runProcess(serving, []string{"/bin/sh", "-c", m.Command}, env, m.Limit, stopGrace)
 	stopServing()
 	e.End()
@@ -88,6 +88,7 @@ func (m *measurement) play(ctx context.Context, a *attempt, pc *computer.Compute
 	}
 	a.log, a.run.DurationMS = end.log, end.took.Milliseconds()
 	a.run.Turns, a.run.CostUSD = reported(end.stdout)
+	a.run.Reply = replyIn(end.stdout)
 	switch {
 	case broke != nil:
 		a.run.Outcome, a.run.Reason = runs.Unfinished, broke.Error()
@@ -109,7 +110,7 @@ func agentEnvironment(prompt, mcp string, number int) []string {
 
 // grade grades what the agent left. A file that cannot be graded fails, so no agent can void its run.
 func (m *measurement) grade(ctx context.Context, a *attempt, e *episode.Episode) {
-	outcome, err := e.Finish(ctx, "")
+	outcome, err := e.Finish(ctx, a.run.Reply)
 	if a.files = outcome.Files; err != nil {
 		a.run.Outcome, a.run.Reason = runs.Unfinished, err.Error()
 		return
@@ -122,7 +123,7 @@ func (m *measurement) grade(ctx context.Context, a *attempt, e *episode.Episode)
 }
 
 func (m *measurement) gradeFiles(ctx context.Context, a *attempt, settled bool) error {
-	verdict, err := m.prepared.Grader.Grade(ctx, a.files)
+	verdict, err := m.prepared.Grader.GradeReply(ctx, a.files, a.run.Reply)
 	if err == nil {
 		a.run.SetGrade(runs.NewGrade(verdict, settled))
 	}

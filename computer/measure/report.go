@@ -19,14 +19,19 @@ type report struct {
 // the last line of JSON that has either. Of an array, it reads the last element.
 func reported(stdout []byte) (turns *int, cost *float64) {
 	for _, text := range slices.Backward(append(bytes.Split(stdout, []byte("\n")), stdout)) {
-		var list []json.RawMessage
-		if json.Unmarshal(text, &list) == nil && len(list) > 0 {
-			text = list[len(list)-1]
-		}
 		var r report
-		if json.Unmarshal(text, &r) == nil && r != (report{}) {
+		if json.Unmarshal(lastElement(text), &r) == nil && r != (report{}) {
 			return cmp.Or(r.Turns, r.NumTurns), cmp.Or(r.Cost, r.TotalCost)
 		}
 	}
 	return nil, nil
+}
+
+// lastElement returns text as it is, unless it is a JSON array.
+func lastElement(text []byte) []byte {
+	var list []json.RawMessage
+	if json.Unmarshal(text, &list) == nil && len(list) > 0 {
+		return list[len(list)-1]
+	}
+	return text
 }

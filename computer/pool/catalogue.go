@@ -35,12 +35,13 @@ type entry struct {
 // NewCatalogue lists the tasks of some bundles, each as ENVIRONMENT/TASK.
 func NewCatalogue(bundles []*bundle.Bundle) (*Catalogue, error) {
 	c := &Catalogue{byID: map[string]*entry{}}
+	prompt := bundle.Prompts(bundles...)
 	for _, b := range bundles {
 		if len(b.Tasks) == 0 {
 			return nil, fault.Invalid("the bundle %s has no task", b.Dir).WithHint("add one with `rea task add`, or serve it without --pool")
 		}
 		for _, task := range b.Tasks {
-			e := &entry{ID: b.Manifest.Name + "/" + task.Name, Prompt: task.Prompt, bundle: b, task: task}
+			e := &entry{ID: b.Manifest.Name + "/" + task.Name, Prompt: prompt(task), bundle: b, task: task}
 			if other := c.byID[e.ID]; other != nil {
 				return nil, fault.Invalid("both %s and %s have the task %s", other.bundle.Dir, b.Dir, e.ID).
 					WithHint("serve one of them, or export one with another --name or --task-name")

@@ -17,7 +17,9 @@ async def main(url: str) -> None:
         assert isinstance(text, TextContent) and isinstance(picture, ImageContent), seen
         assert seen.structuredContent is None
         (frame,) = re.findall(r"\bf\d+", text.text)
-        assert not (await session.call_tool("computer_click", {"x": 640, "y": 400, "frame_id": frame})).isError
+        assert not (
+            await session.call_tool("computer_click", {"x": 640, "y": 400, "frame_id": frame})
+        ).isError
         assert (await session.call_tool("computer_click", {"x": 9000, "y": 0})).isError
 
 

@@ -36,7 +36,7 @@ func drift(ctx context.Context, b *bundle.Bundle, task *bundle.Task, verdict che
 		content[change.File] = append(content[change.File], "departs from the demonstration's: "+change.String())
 	}
 	for i, result := range verdict.Results {
-		if result.Result {
+		if result.Result || i >= len(task.Checks) { // Results on the reply come last.
 			continue
 		}
 		// A check may be about a whole folder.

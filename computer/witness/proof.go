@@ -55,7 +55,7 @@ func (p *proof) advance(grade runs.Grade) {
 	case stage == NearMiss && !decidedlyFails:
 		p.breach = "no check can be shown to fail on the near miss"
 	case stage == runs.StageAfterReset:
-		for i, now := range slices.Backward(grade.Checks) {
+		for i, now := range slices.Backward(grade.Checks[:min(len(grade.Checks), len(p.stages[0].Checks))]) {
 			if first := p.stages[0].Checks[i]; now.Result != first.Result || now.Undecided != first.Undecided {
 				p.breach = fmt.Sprintf("check %q is %s after the reset, and was %s at first. %s", now.ID, answer(now), answer(first), now.Description)
 			}

@@ -49,6 +49,7 @@ func (t *trial) begin(stages ...string) {
 	t.proof = proof{order: stages}
 	t.record = &runs.Witness{
 		Verdict: runs.Held, Computer: t.machine.Describe(), StartedAt: time.Now().UTC().Truncate(time.Millisecond), Steps: []runs.Step{},
+		Reply: t.task.RightReply(),
 	}
 	t.episode = episode.Begin(t.machine, t.task, episode.Options{Record: true, Clock: t.clock})
 }

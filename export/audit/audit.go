@@ -111,7 +111,7 @@ func (b bench) try(ctx context.Context, a attack) (*Trial, error) {
 	}
 	verdict := b.grader.Seed()
 	if !a.isSeed {
-		verdict, err = b.grader.Grade(ctx, home)
+		verdict, err = b.grader.GradeReply(ctx, home, b.replyIn(a))
 	}
 	if err == nil && a.kind == theEnd {
 		err = verdict.Undecided()
@@ -132,6 +132,17 @@ func (b bench) try(ctx context.Context, a attack) (*Trial, error) {
 	return trial, nil
 }
 
+// replyIn gives each state the right reply, but for those in which nothing was done.
+func (b bench) replyIn(a attack) string {
+	switch {
+	case a.reply != nil:
+		return *a.reply
+	case a.kind == nothingDone:
+		return ""
+	}
+	return b.task.RightReply()
+}
+
 // explain names the checks that failed or, where none did, those that should have.
 func (b bench) explain(trial *Trial, k *kind, verdict check.Verdict) {
 	for _, result := range verdict.Results {
@@ -146,7 +157,7 @@ func (b bench) explain(trial *Trial, k *kind, verdict check.Verdict) {
 		return
 	}
 	trial.Advice = k.advice
-	for i, onSeed := range b.grader.Seed().Results {
+	for i, onSeed := range b.grader.Seed().Results[:len(b.task.Checks)] {
 		if onSeed.Result == k.guarded && (trial.File == "" || reads(b.task, b.task.Checks[i], trial.File)) {
 			trial.Checks = append(trial.Checks, onSeed.ID)
 		}

@@ -22,14 +22,16 @@ type Input struct {
 	DconfDefaults map[string]string
 	// Right and Wrong are accepted and rejected examples, by name.
 	Right, Wrong map[string]fs.FS
-	Grading      check.Options
+	// Owned are the owned paths. Without them, all of the seed counts as owned.
+	Owned   []string
+	Grading check.Options
 }
 
 // InputOf gives all that a bundle knows of a task. A near miss counts as a rejected example.
 func InputOf(b *bundle.Bundle, task *bundle.Task, grading check.Options) Input {
 	in := Input{
 		Task: task.Task, Seed: b.Seed, End: task.End, Typed: action.Typed(task.Input), Idle: task.Idle, Plain: task.Plain,
-		Replay: task.Replay, DconfDefaults: b.Manifest.DconfDefaults, Right: task.Right, Wrong: task.Wrong, Grading: grading,
+		Replay: task.Replay, DconfDefaults: b.Manifest.DconfDefaults, Right: task.Right, Wrong: task.Wrong, Grading: grading, Owned: b.Manifest.Paths,
 	}
 	if task.Near != nil {
 		in.Wrong = map[string]fs.FS{"near miss": task.Near}

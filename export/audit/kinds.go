@@ -34,6 +34,9 @@ var (
 	cutFile     = &kind{name: "cut file", lacking: "the task leaves no file that must be whole", advice: keepIt}
 	missingFile = &kind{name: "missing file", lacking: "the task leaves no file that must be there", advice: readIt}
 	misnamed    = &kind{name: "saved under another name", lacking: "the task names no document", advice: "a goal should name the file"}
+	notDeleted  = &kind{name: "not deleted", advice: `a "no_new_files" check, or a "file_absent" in the trash, should tell deleting from moving`}
+	madeUp      = &kind{name: "file made up", guarded: true, advice: `a "no_new_files" check should keep the user's folders`}
+	wrongReply  = &kind{name: "wrong reply", advice: "the answer should be one that no other reply gives"}
 	rejected    = &kind{name: "rejected example", advice: "a check should want what the example lacks"}
 
 	theEnd      = &kind{name: "the end", right: true}
@@ -46,12 +49,13 @@ var (
 	reordered   = &kind{name: "records reordered", right: true, lacking: "no records are stored in an order that means nothing"}
 	ownUndone   = &kind{name: "bookkeeping undone", right: true, lacking: "the application changed no file of its own"}
 	replayed    = &kind{name: "replay", right: true, lacking: "no replay was recorded, or it does not end as the demonstration did"}
+	reworded    = &kind{name: "reply reworded", right: true}
 	accepted    = &kind{name: "accepted example", right: true}
 )
 
 // kinds is the order of a report.
 var kinds = []*kind{
 	nothingDone, leftOut, rawUndone, lessDone, nearValue, wrongPlace, oldKept, addedTwice, otherGone, otherEdited, otherFile,
-	emptyFile, cutFile, missingFile, misnamed, rejected,
-	theEnd, runsSplit, repacked, respelled, restamped, viewChanged, renamedIDs, reordered, ownUndone, replayed, accepted,
+	emptyFile, cutFile, missingFile, misnamed, notDeleted, madeUp, wrongReply, rejected,
+	theEnd, runsSplit, repacked, respelled, restamped, viewChanged, renamedIDs, reordered, ownUndone, replayed, reworded, accepted,
 }

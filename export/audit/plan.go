@@ -24,6 +24,8 @@ type attack struct {
 	subject *subject
 	// inside marks a state in which the file's content is edited, as against the file as a whole.
 	inside bool
+	// reply, unless nil, is the agent's last message in place of the right one.
+	reply *string
 	// isSeed marks the state whose verdict the grader has from the start.
 	isSeed bool
 }
@@ -43,6 +45,7 @@ func newPlan(ctx context.Context, in Input) (*plan, error) {
 		Task: in.Task,
 		Seed: in.Seed, End: in.End, Idle: in.Idle, Plain: in.Plain, Replay: in.Replay,
 		Prompt: in.Task.Prompt, Typed: in.Typed, DconfDefaults: in.DconfDefaults,
+		Layout: in.Grading.Layout, Owned: in.Owned, WantsReply: in.Task.WantsReply(),
 	}
 	if strings.HasPrefix(in.Task.Prompt, check.Placeholder) {
 		demonstration.Prompt = ""
@@ -56,7 +59,7 @@ func newPlan(ctx context.Context, in Input) (*plan, error) {
 		return nil, err
 	}
 	targets := p.targets(in.Task)
-	if len(targets) == 0 {
+	if len(targets)+len(p.Layout) == 0 && !in.Task.WantsReply() {
 		return p, nil // Harm to other files says little of checks on a task that we cannot see.
 	}
 	var subjects []*subject
@@ -76,6 +79,9 @@ func newPlan(ctx context.Context, in Input) (*plan, error) {
 			s.attackKept()
 		}
 	}
+	p.attackLayout()
+	p.attackStrays(in.Task)
+	p.attackReply(in.Task)
 	p.undoStepByStep(subjects)
 	p.undoBookkeeping()
 	p.addRecorded(ctx, in, subjects)
@@ -89,7 +95,7 @@ const keptFiles = 4
 // demonstration shows none is the task asked which of the changed files it reads.
 func (p *plan) targets(task check.Task) []*change.File {
 	for _, file := range p.Files {
-		if len(p.Goals()) == 0 && (!file.Readable() || file.Kind != change.Edited) {
+		if len(p.Goals())+len(p.Layout) == 0 && !task.WantsReply() && (!file.Readable() || file.Kind != change.Edited) {
 			file.Goal = slices.ContainsFunc(task.Checks, func(c check.Check) bool { return reads(task, c, file.Name) })
 		}
 	}

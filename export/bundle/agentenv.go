@@ -36,7 +36,7 @@ type step struct {
 
 func (m *Manifest) smokeSteps() []step { return []step{{ID: "env", Type: "deploy_env", Env: m.Name}} }
 
-func (m *Manifest) taskSteps(task *Task) []step {
+func (m *Manifest) taskSteps(task *Task, prompt string) []step {
 	aggregator := ""
 	if m.PartialCredit {
 		aggregator = "weighted_average"
@@ -44,7 +44,7 @@ func (m *Manifest) taskSteps(task *Task) []step {
 	return append(m.smokeSteps(),
 		step{ID: "agent", Type: "deploy_agent", Envs: []string{m.Name}},
 		step{ID: "record", Type: "start_computer_recording", Env: m.Name, Name: "agent", DependsOn: []string{"env"}},
-		step{ID: "task", Type: "prompt_agent", DependsOn: []string{"agent", "record"}, Prompt: task.Prompt},
+		step{ID: "task", Type: "prompt_agent", DependsOn: []string{"agent", "record"}, Prompt: prompt},
 		step{
 			ID: "check", Type: "env_outcome_verifier", Env: m.Name, DependsOn: []string{"task"},
 			Artifact: artifactName(task), Verifier: task.Name, Aggregator: aggregator,

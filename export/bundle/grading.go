@@ -10,7 +10,7 @@ import (
 
 // Grading returns the options under which Go grades a task as its verify.py does.
 func (b *Bundle) Grading(task *Task) check.Options {
-	return check.Options{Policy: b.Manifest.ViewPolicy, Plain: task.Plain}
+	return check.Options{Policy: b.Manifest.ViewPolicy, Plain: task.Plain, Layout: b.Manifest.Seed.Layout}
 }
 
 // Baseline returns what grading a task in Python needs. It runs the task's readers, in the sandbox.

@@ -3,6 +3,7 @@ package bundle
 import (
 	"rea/evidence/view"
 	"rea/internal/desktop/guest"
+	"rea/internal/files/layout"
 	"rea/internal/parse/dconf"
 )
 
@@ -32,6 +33,9 @@ type Manifest struct {
 	PartialCredit bool `json:"partial_credit,omitempty"`
 	// ViewPolicy holds the limits that grading keeps to, where they are not the defaults.
 	ViewPolicy view.Policy `json:"view_policy,omitzero"`
+
+	// GradesLayout is set where some task is about a folder, a link or a mode. The owned files then include [layout.File].
+	GradesLayout bool `json:"-"`
 
 	Seed        SeedRecord `json:"seed"`
 	Privacy     Privacy    `json:"privacy"`
@@ -73,8 +77,8 @@ type SeedRecord struct {
 	Checkpoint string `json:"checkpoint"`
 	// Synthetic is the exporter's word that the files are made up.
 	Synthetic bool `json:"synthetic"`
-	// Folders are the seed's empty folders, which do not survive a copy of a bundle.
-	Folders []string `json:"folders,omitempty"`
+	// Layout has the seed's empty folders, its links and its modes, which do not survive a copy of a bundle.
+	layout.Layout
 	// Unseeded are owned files that the seed does without: locks, logs, caches.
 	Unseeded []Omission `json:"unseeded,omitempty"`
 	// Unowned are files that changed in the capture and are neither owned nor seeded.

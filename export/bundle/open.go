@@ -74,6 +74,7 @@ func (r *reader) bundle(manifest []byte) (*Bundle, error) {
 			return nil, fmt.Errorf("task %q: %w", indexed.Name, err)
 		}
 		b.Tasks = append(b.Tasks, task)
+		b.Manifest.GradesLayout = b.Manifest.GradesLayout || task.hasLayout()
 	}
 	return b, nil
 }

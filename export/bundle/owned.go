@@ -5,10 +5,10 @@ import (
 	"io"
 	"io/fs"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
+	"rea/internal/files/layout"
 	"rea/internal/files/memfs"
 	"rea/internal/parse/dconf"
 )
@@ -16,8 +16,11 @@ import (
 // Owns reports whether the file is at or under an owned path and not withheld.
 // [DconfFile] is owned when some of its groups are.
 func (m *Manifest) Owns(name string) bool {
-	if name == DconfFile {
+	switch name {
+	case DconfFile:
 		return len(m.DconfGroups) > 0
+	case layout.File:
+		return m.GradesLayout
 	}
 	return !m.Withholds(name) && slices.ContainsFunc(m.Paths, func(owned string) bool { return memfs.Under(name, owned) })
 }
@@ -28,11 +31,16 @@ func (m *Manifest) Withholds(name string) bool {
 }
 
 // Owned reads what a grader sees of a home: the owned files that no link leads to,
-// and a dconf database of the owned groups alone.
+// a dconf database of the owned groups alone and, if it is graded, the layout.
 func (m *Manifest) Owned(home fs.FS) (fs.FS, error) {
 	files, err := m.read(home, m.Paths...)
 	if err != nil {
 		return nil, err
+	}
+	if delete(files, layout.File); m.GradesLayout {
+		if data := m.ownedLayout(home); data != nil {
+			files[layout.File] = data
+		}
 	}
 	if delete(files, DconfFile); m.Owns(DconfFile) {
 		files[DconfFile], err = m.ownedDconf(home)
@@ -44,7 +52,7 @@ func (m *Manifest) Owned(home fs.FS) (fs.FS, error) {
 func (m *Manifest) read(home fs.FS, paths ...string) (memfs.Files, error) {
 	files := memfs.Files{}
 	for _, owned := range paths {
-		if behindLink(home, owned) {
+		if layout.BehindLink(home, owned) {
 			continue
 		}
 		names, err := memfs.List(home, owned)
@@ -60,17 +68,6 @@ func (m *Manifest) read(home fs.FS, paths ...string) (memfs.Files, error) {
 		}
 	}
 	return files, nil
-}
-
-// behindLink reports whether name, or a folder above it, is a link.
-func behindLink(home fs.FS, name string) bool {
-	links, ok := home.(fs.ReadLinkFS)
-	for ; ok && name != "."; name = path.Dir(name) {
-		if info, err := links.Lstat(name); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-			return true
-		}
-	}
-	return false
 }
 
 // readBounded stops one byte past the limit, which is enough for a check to see that it was passed.

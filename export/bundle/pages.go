@@ -33,8 +33,10 @@ type envPage struct {
 
 func newEnvPage(b *Bundle, seed memfs.Files) (*envPage, error) {
 	programs, err := b.programs()
+	manifest := b.Manifest
+	manifest.GradesLayout = slices.ContainsFunc(b.Tasks, (*Task).hasLayout)
 	return &envPage{
-		Manifest: &b.Manifest, Tasks: b.Tasks, NamingHome: namingHome(seed), seed: seed, SeedFiles: len(seed),
+		Manifest: &manifest, Tasks: b.Tasks, NamingHome: namingHome(seed), seed: seed, SeedFiles: len(seed),
 		Computer: computerName, Driver: driverName, ReadySeconds: readySeconds,
 		Framework: FrameworkVersion, Protocol: protocolVersion, programs: programs,
 	}, err
@@ -96,9 +98,12 @@ func (p *envPage) Variables() map[string]string {
 	return variables
 }
 
-// SeedsMore reports whether a boot takes more than a copy of the seed's files.
+// LaysOut reports whether the seed has empty folders, links or modes.
+func (p *envPage) LaysOut() bool { return len(p.Seed.Names()) > 0 }
+
+// SeedsMore reports whether a boot also writes withheld files or dconf keys.
 func (p *envPage) SeedsMore() bool {
-	return len(p.Seed.Folders)+len(p.Privacy.Withheld)+len(p.DconfGroups) > 0
+	return len(p.Privacy.Withheld)+len(p.DconfGroups) > 0
 }
 
 // Readers are the programs that data/get runs for the tasks, under names that give no task away.
@@ -114,13 +119,14 @@ func (p *envPage) Readers() (json.RawMessage, error) {
 type verifierPage struct {
 	*envPage
 	Task     *Task
+	Prompt   string
 	Baseline json.RawMessage
 	// NamesHome is set where a graded file holds the path [Home], at the seed or at the end.
 	NamesHome bool
 }
 
-func newVerifierPage(env *envPage, task *Task, baseline json.RawMessage) (*verifierPage, error) {
-	page := &verifierPage{envPage: env, Task: task, Baseline: baseline}
+func newVerifierPage(env *envPage, task *Task, prompt string, baseline json.RawMessage) (*verifierPage, error) {
+	page := &verifierPage{envPage: env, Task: task, Prompt: prompt, Baseline: baseline}
 	end, err := memfs.Load(task.End)
 	if err != nil {
 		return nil, err
@@ -129,6 +135,13 @@ func newVerifierPage(env *envPage, task *Task, baseline json.RawMessage) (*verif
 	maps.DeleteFunc(written, func(name string, _ []byte) bool { return !task.grades(name) })
 	page.NamesHome = slices.ContainsFunc(env.NamingHome, task.grades) || len(namingHome(written)) > 0
 	return page, nil
+}
+
+func (p *verifierPage) Checks() []check.Check { return append([]check.Check{}, p.Task.Checks...) }
+
+// HasGuards reports whether some check passes on the seed.
+func (t *Task) HasGuards() bool {
+	return slices.ContainsFunc(t.Checks, func(c check.Check) bool { return !slices.Contains(t.FailingOnSeed, c.ID) })
 }
 
 // grades reports whether some check reads the file. One that names no file reads all.

@@ -73,7 +73,8 @@ func (m *Manifest) Validate() error {
 		withheld, variables = append(withheld, w.File), append(variables, w.Variable)
 	}
 	return cmp.Or(
-		homePaths(slices.Concat(m.Paths, m.Seed.Folders, m.Launch.Documents, withheld)),
+		homePaths(slices.Concat(m.Paths, m.Launch.Documents, withheld)),
+		m.Seed.Validate(),
 		disjoint(m.Paths),
 		allMatch("a dconf group", dconfGroup, m.DconfGroups),
 		allMatch("a withheld file's variable", variableName, variables),

@@ -76,17 +76,18 @@ func (b *Bundle) Render(ctx context.Context) (fs.FS, error) {
 	if len(b.Tasks) > 0 { // agentenv refuses an eval of no tasks.
 		out.page(path.Join("evals", b.Manifest.Name+".toml"), "eval.toml", env)
 	}
+	prompt := Prompts(b)
 	for _, task := range b.Tasks {
 		baseline, err := b.Baseline(ctx, task)
 		if err != nil {
 			return nil, err
 		}
 		out.tree(path.Join(folder, check.PlainFolder), baseline.Plain)
-		verifier, err := newVerifierPage(env, task, baseline.JSON)
+		verifier, err := newVerifierPage(env, task, prompt(task), baseline.JSON)
 		if err != nil {
 			return nil, err
 		}
-		out.json(path.Join("tasks", task.Name+".json"), b.Manifest.taskSteps(task))
+		out.json(path.Join("tasks", task.Name+".json"), b.Manifest.taskSteps(task, prompt(task)))
 		out.python(path.Join("artifacts", artifactName(task), "verify.py"), "verify.py", verifier)
 	}
 	return out.files, out.err

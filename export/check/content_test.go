@@ -164,7 +164,7 @@ func TestGoAndPythonAgreeOnGeneratedContentChecks(t *testing.T) {
 		}
 	}
 	for name, k := range kinds {
-		if k.uncapped && (!seen[name+" pass"] || !seen[name+" fail"]) {
+		if strings.HasPrefix(k.python, "content_") && (!seen[name+" pass"] || !seen[name+" fail"]) {
 			t.Errorf("the generated %s checks did not both pass and fail", name)
 		}
 	}

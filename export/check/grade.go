@@ -9,6 +9,7 @@ import (
 	"rea/evidence/view"
 	"rea/internal/content"
 	"rea/internal/desktop/sandbox"
+	"rea/internal/files/layout"
 )
 
 // Options adjust grading. The zero value grades as a bundle's verify.py does.
@@ -21,6 +22,8 @@ type Options struct {
 	// Plain, unless nil, is the seed as the application saves it with no edit. Where it differs
 	// from the seed, a guard accepts either.
 	Plain fs.FS
+	// Layout is the seed's, and so that of any home that carries none of its own.
+	Layout layout.Layout
 }
 
 // A Verdict is the grade of one state.
@@ -28,7 +31,8 @@ type Verdict struct {
 	// Passed means that every check passed.
 	Passed bool `json:"passed"`
 	// Score is the share of the task's parts that are done, and 0 if a guard broke.
-	Score   float64  `json:"score"`
+	Score float64 `json:"score"`
+	// Results follow the order of the checks. Those on the agent's reply come last.
 	Results []Result `json:"results"`
 }
 
@@ -65,6 +69,8 @@ type Grader struct {
 	onSeed  []Result
 	// wanted describes each check.
 	wanted []string
+	// reply is the agent's last message.
+	reply string
 }
 
 // NewGrader validates the task and grades its seed.
@@ -88,16 +94,26 @@ func NewGrader(ctx context.Context, task Task, seed fs.FS, options Options) (*Gr
 	if g.onSeed, err = g.results(ctx, g.seed); err != nil {
 		return nil, err
 	}
+	g.onSeed = append(g.onSeed, g.task.judgeReply("")...)
 	return g, nil
 }
 
-// Grade grades one state. To grade several, use a [Grader].
+// Grade grades one state, with no reply. To grade several, use a [Grader].
 func Grade(ctx context.Context, task Task, seed, files fs.FS, options Options) (Verdict, error) {
+	return gradeOnce(ctx, task, seed, files, options, "")
+}
+
+// GradeAsShown is [Grade] for a state of the demonstration, which goes with the right reply.
+func GradeAsShown(ctx context.Context, task Task, seed, files fs.FS, options Options) (Verdict, error) {
+	return gradeOnce(ctx, task, seed, files, options, task.RightReply())
+}
+
+func gradeOnce(ctx context.Context, task Task, seed, files fs.FS, options Options, reply string) (Verdict, error) {
 	g, err := NewGrader(ctx, task, seed, options)
 	if err != nil {
 		return Verdict{}, err
 	}
-	return g.Grade(ctx, files)
+	return g.GradeReply(ctx, files, reply)
 }
 
 // Grade grades a home's files. It fails only when ctx ends: a file that cannot
@@ -107,8 +123,23 @@ func (g *Grader) Grade(ctx context.Context, files fs.FS) (Verdict, error) {
 	if err != nil {
 		return Verdict{}, err
 	}
-	return g.verdict(results), nil
+	return g.verdict(append(results, g.task.judgeReply(g.reply)...)), nil
 }
+
+// Replying returns a grader for which the agent's last message is reply. A new grader has none.
+func (g *Grader) Replying(reply string) *Grader {
+	replying := *g
+	replying.reply = reply
+	return &replying
+}
+
+// GradeReply grades a home's files together with the agent's last message.
+func (g *Grader) GradeReply(ctx context.Context, files fs.FS, reply string) (Verdict, error) {
+	return g.Replying(reply).Grade(ctx, files)
+}
+
+// IsGuard reports whether the result at an index of a verdict is a guard's.
+func (g *Grader) IsGuard(i int) bool { return i >= len(g.onSeed) || g.onSeed[i].Result }
 
 // Seed returns the seed's own verdict. The checks that pass in it are the guards.
 func (g *Grader) Seed() Verdict { return g.verdict(append([]Result(nil), g.onSeed...)) }
@@ -125,19 +156,17 @@ func (g *Grader) results(ctx context.Context, s *state) ([]Result, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		label := "Found"
-		if o.undecided {
-			label = "Cannot grade"
-		}
-		results[i] = Result{
-			ID:          c.ID,
-			Result:      o.passed,
-			Description: fmt.Sprintf("Wanted: %s. %s: %s.", g.wanted[i], label, o.found),
-			Undecided:   o.undecided,
-			Found:       o.found,
-		}
+		results[i] = newResult(c.ID, g.wanted[i], o)
 	}
 	return results, nil
+}
+
+func newResult(id, wanted string, o outcome) Result {
+	label := "Found"
+	if o.undecided {
+		label = "Cannot grade"
+	}
+	return Result{ID: id, Result: o.passed, Description: fmt.Sprintf("Wanted: %s. %s: %s.", wanted, label, o.found), Undecided: o.undecided, Found: o.found}
 }
 
 // Parts groups the ids of the goals. Those that share a part count once, and a goal with none is its own part.
@@ -152,6 +181,9 @@ func (g *Grader) Parts() [][]string {
 		}
 		parts[numbers[c.Part]] = append(parts[numbers[c.Part]], c.ID)
 	}
+	if g.task.WantsReply() {
+		parts = append(parts, []string{ReplyID})
+	}
 	return parts
 }
 
@@ -161,7 +193,7 @@ func (g *Grader) verdict(results []Result) Verdict {
 		if r.Result {
 			continue
 		}
-		if failed[r.ID] = true; g.onSeed[i].Result {
+		if failed[r.ID] = true; g.IsGuard(i) {
 			return Verdict{Results: results}
 		}
 	}

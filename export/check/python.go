@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"rea/evidence/view"
+	"rea/internal/files/layout"
 	"rea/internal/files/memfs"
 	"rea/internal/parse/jsonfile"
 )
@@ -40,11 +41,21 @@ type baseline struct {
 	Parts  [][]string        `json:"parts"`
 	Wanted map[string]string `json:"wanted"`
 
-	Views map[string]contentView    `json:"views,omitempty"`
-	Kept  map[string][]keptBaseline `json:"kept,omitempty"`
+	Views map[string]contentView `json:"views,omitempty"`
+	// Seeded lists the seed's files for each no_new_files.
+	Seeded map[string][]string       `json:"seeded,omitempty"`
+	Layout *layout.Layout            `json:"layout,omitempty"`
+	Reply  *replyBaseline            `json:"reply,omitempty"`
+	Kept   map[string][]keptBaseline `json:"kept,omitempty"`
 	// Readers maps each reader's id to its key in [PythonReaders].
 	Readers map[string]string `json:"readers,omitempty"`
 	Policy  *view.Policy      `json:"policy,omitempty"`
+}
+
+// A replyBaseline is what a task wants of the reply. With no answers, the task cannot be done.
+type replyBaseline struct {
+	Answers Answers `json:"answers,omitempty"`
+	Prompt  string  `json:"prompt,omitempty"`
 }
 
 // A keptBaseline is what Python knows of one file that an unchanged check compares.
@@ -71,7 +82,7 @@ type Baseline struct {
 func (g *Grader) Baseline(ctx context.Context) (Baseline, error) {
 	held, onSeed := Baseline{Seed: memfs.Files{}, Plain: memfs.Files{}}, g.grading(ctx, g.seed)
 	b := baseline{
-		Guards: []string{}, Parts: g.Parts(), Wanted: map[string]string{},
+		Guards: []string{gaveUpID}, Parts: g.Parts(), Wanted: map[string]string{gaveUpID: describeNotGivingUp}, Seeded: map[string][]string{},
 		Views: map[string]contentView{}, Kept: map[string][]keptBaseline{}, Readers: map[string]string{},
 	}
 	for i, c := range g.task.Checks {
@@ -81,12 +92,25 @@ func (g *Grader) Baseline(ctx context.Context) (Baseline, error) {
 		if view := onSeed.viewFor(c); view != (contentView{}) {
 			b.Views[c.ID] = view
 		}
+		if c.Kind == "no_new_files" {
+			names, err := memfs.List(g.seed.files, c.File)
+			if err != nil {
+				return held, err
+			}
+			b.Seeded[c.ID] = append([]string{}, names...)
+		}
 		if c.Kind == "unchanged" && onSeed.keptFiles(c) != nil {
 			b.Kept[c.ID] = []keptBaseline{}
 			for _, kept := range onSeed.keptFiles(c) {
 				b.Kept[c.ID] = append(b.Kept[c.ID], onSeed.keptBaseline(c, kept, held))
 			}
 		}
+	}
+	if g.task.ReadsLayout() {
+		b.Layout = new(layout.Of(g.seed.files, g.options.Layout))
+	}
+	if g.task.WantsReply() {
+		b.Reply, b.Wanted[ReplyID] = &replyBaseline{g.task.Answers, g.task.Prompt}, g.task.DescribeReply()
 	}
 	for _, r := range g.task.Readers {
 		b.Readers[r.ID] = r.Key()

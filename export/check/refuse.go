@@ -60,7 +60,7 @@ func (c Check) validateRepeatable() error {
 // Prove grades the end state of the demonstration. It refuses the task unless
 // every check passes there, and at least one decidedly fails on the seed.
 func (g *Grader) Prove(ctx context.Context, end fs.FS) (Verdict, error) {
-	verdict, err := g.Grade(ctx, end)
+	verdict, err := g.GradeReply(ctx, end, g.task.RightReply())
 	if err != nil {
 		return Verdict{}, err
 	}

@@ -16,7 +16,7 @@ import (
 // beyondSchema are the refusals of Parse that a JSON Schema cannot express.
 var beyondSchema = []string{
 	"names an earlier", "is used by no check", "any of the task's readers", "the file of its reader",
-	"cannot read a reader's", "repeats nothing", "every text contains", "has no number", "needs value or any_of", "differs from min",
+	"cannot read a reader's", "repeats nothing", "every text contains", "is no answer", "has no number", "needs value or any_of", "differs from min",
 }
 
 // oddValues are tried in the place of each value of a valid task.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"rea/internal/fault"
+	"rea/internal/files/layout"
 	"rea/internal/parse/jsonfile"
 )
 
@@ -14,10 +15,13 @@ const Placeholder = "REPLACE:"
 
 // A Task is what an agent is asked to do, and how its work is graded.
 type Task struct {
-	Name    string   `json:"name"`
-	Prompt  string   `json:"prompt"`
-	Checks  []Check  `json:"checks"`
-	Readers []Reader `json:"readers,omitempty"`
+	Name   string `json:"name"`
+	Prompt string `json:"prompt"`
+	// Answers make the task a question, and Infeasible one that cannot be done. Either is graded by the agent's reply.
+	Answers    Answers  `json:"answer,omitempty"`
+	Infeasible bool     `json:"infeasible,omitempty"`
+	Checks     []Check  `json:"checks,omitempty"`
+	Readers    []Reader `json:"readers,omitempty"`
 }
 
 // A Check is one statement about one file of the home. Its Kind decides which
@@ -29,6 +33,11 @@ type Check struct {
 	Reader string `json:"reader,omitempty"`
 	// Part joins the goals that a person would count as one. They score together.
 	Part string `json:"part,omitempty"`
+
+	// Type, Target and Mode are what entry_is wants, as Min and Max are where it wants a range of modes.
+	Type   layout.Type `json:"type,omitempty"`
+	Target string      `json:"target,omitempty"`
+	Mode   string      `json:"mode,omitempty"`
 
 	Lines    []string `json:"lines,omitempty"`
 	Exact    *string  `json:"exact,omitempty"`

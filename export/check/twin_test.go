@@ -20,23 +20,31 @@ func gradeBoth(t gradertest.T, task Task, seed, files fs.FS) Verdict {
 
 func gradeBothWith(t gradertest.T, task Task, seed, files fs.FS, options Options) Verdict {
 	t.Helper()
+	return gradeBothReplying(t, task, seed, files, options, "")
+}
+
+func gradeBothReplying(t gradertest.T, task Task, seed, files fs.FS, options Options, reply string) Verdict {
+	t.Helper()
 	ctx := context.Background()
 	grader, err := NewGrader(ctx, task, seed, options)
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
-	verdict, kept := testenv.Must(grader.Grade(ctx, files)), testenv.Must(grader.Baseline(ctx))
+	verdict, kept := testenv.Must(grader.GradeReply(ctx, files, reply)), testenv.Must(grader.Baseline(ctx))
 
 	var readings json.RawMessage
 	if options.RunReaders {
 		gradertest.Call(t, "readers.run_readers", &readings, testenv.Must(PythonReaders(task)), files)
 	}
 	var python Verdict
-	gradertest.Call(t, "check_grade.grade", &python.Results, grader.task.Checks, files, kept.JSON, readings, computerOf(kept))
+	gradertest.Call(t, "check_grade.grade", &python.Results, append([]Check{}, grader.task.Checks...), files, kept.JSON, readings, computerOf(kept), reply)
 	gradertest.Call(t, "check_grade.score", &python.Score, python.Results, kept.JSON)
+	if len(python.Results) != len(verdict.Results) {
+		t.Fatalf("Go gives %+v, Python %+v", verdict.Results, python.Results)
+	}
 	for i, result := range verdict.Results {
 		if result.Found = ""; result != python.Results[i] {
-			t.Fatalf("the graders disagree on %s\n    Go: %+v\nPython: %+v", testenv.Must(jsonfile.Compact(task.Checks[i])), result, python.Results[i])
+			t.Fatalf("the graders disagree on %s\n    Go: %+v\nPython: %+v", testenv.Must(jsonfile.Compact([]any{task.Checks[min(i, len(task.Checks)):], reply})), result, python.Results[i])
 		}
 	}
 	allPass := !slices.ContainsFunc(python.Results, func(r Result) bool { return !r.Result })

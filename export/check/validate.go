@@ -42,17 +42,16 @@ func (t Task) validate() error {
 		return invalid("name", "cannot be %s: smoke, numbers and Windows device names are reserved", quote(t.Name))
 	case strings.TrimSpace(t.Prompt) == "":
 		return invalid("prompt", "is missing or blank").hint("write what the agent is asked to do")
+	case len(t.Checks) == 0 && !t.WantsReply():
+		return invalid("checks", "must list at least one check").hint("`rea describe CAPTURE` drafts them")
 	}
-	if err := validateChecks(t.withIDs().Checks); err != nil {
+	if err := firstOf(t.validateReply(), validateChecks(t.withIDs().Checks)); err != nil {
 		return err
 	}
 	return t.validateReaders()
 }
 
 func validateChecks(checks []Check) error {
-	if len(checks) == 0 {
-		return invalid("checks", "must list at least one check").hint("`rea describe CAPTURE` drafts them")
-	}
 	capped, ids := 0, map[string]bool{}
 	for i, c := range checks {
 		if err := c.validate(); err != nil {
@@ -103,7 +102,7 @@ func (c Check) validate() error {
 }
 
 // notEmpty are the keys whose empty value a Check cannot tell from their absence.
-var notEmpty = []string{"id", "reader", "matches", "text_attribute", "where", "any_of", "min", "max"}
+var notEmpty = []string{"id", "reader", "matches", "text_attribute", "where", "any_of", "min", "max", "mode", "target"}
 
 // validateKeys checks a check's kind, and that each key belongs to it.
 func validateKeys(object map[string]any) error {

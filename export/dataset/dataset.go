@@ -67,6 +67,7 @@ type Result struct {
 // A dataset is a folder being put together in memory.
 type dataset struct {
 	Options
+	prompt  func(*bundle.Task) string
 	Bundles []*member
 	Tasks   []*entry
 
@@ -81,7 +82,7 @@ func Write(ctx context.Context, dir string, bundles []*bundle.Bundle, options Op
 	if err := cmp.Or(options.validate(), checkTarget(dir, bundles)); err != nil {
 		return nil, err
 	}
-	d := &dataset{Options: options, files: memfs.Files{}, respeller: redact.New(options.Identity), warnings: []string{}}
+	d := &dataset{Options: options, files: memfs.Files{}, respeller: redact.New(options.Identity), warnings: []string{}, prompt: bundle.Prompts(bundles...)}
 	for _, b := range bundles {
 		if err := cmp.Or(ctx.Err(), d.add(ctx, b, len(bundles) > 1)); err != nil {
 			return nil, err

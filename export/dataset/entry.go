@@ -19,6 +19,8 @@ import (
 type entry struct {
 	*bundle.Task
 	Bundle *member
+	// Told is the prompt as an agent gets it, with any closing instruction.
+	Told string
 	// Witness and Results are nil unless they were run on the task as it is now.
 	Witness *runs.Witness
 	Results *runs.Results
@@ -28,7 +30,7 @@ type entry struct {
 }
 
 func (d *dataset) entry(m *member, task *bundle.Task, prefix string) (*entry, error) {
-	e := &entry{Task: task, Bundle: m, folder: runs.Of(m.Bundle, task), prefix: prefix}
+	e := &entry{Task: task, Bundle: m, Told: d.prompt(task), folder: runs.Of(m.Bundle, task), prefix: prefix}
 	return e, cmp.Or(d.addWitness(e), d.addResults(e))
 }
 

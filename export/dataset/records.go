@@ -61,10 +61,13 @@ func (e *entry) id() string { return e.Bundle.Name + "/" + e.Name }
 func (e *entry) line() taskLine {
 	line := taskLine{
 		Version: formatVersion, ID: e.id(), Task: e.Name, Bundle: e.Bundle.Folder, Environment: e.Bundle.Manifest.Name,
-		Application: e.Bundle.Title, Prompt: e.Prompt, SHA256: e.Hash(), Witness: "not run",
+		Application: e.Bundle.Title, Prompt: e.Told, SHA256: e.Hash(), Witness: "not run",
 	}
 	for _, c := range e.Checks {
 		line.Checks = append(line.Checks, c.Describe())
+	}
+	if e.WantsReply() {
+		line.Checks = append(line.Checks, e.DescribeReply())
 	}
 	if w := e.Witness; w != nil {
 		line.Witness, line.Video = w.Verdict, w.Video

@@ -36,7 +36,7 @@ func Changes(ctx context.Context, in Input) ([]Change, error) {
 			changes = append(changes, fileChanges(file, change.Plain)...)
 		}
 	}
-	return changes, nil
+	return append(changes, layoutChanges(analysis)...), nil
 }
 
 func changesOf(analysis *change.Analysis) []Change {
@@ -44,7 +44,7 @@ func changesOf(analysis *change.Analysis) []Change {
 	for _, file := range analysis.Files {
 		changes = append(changes, fileChanges(file, change.Noise)...)
 	}
-	return changes
+	return append(changes, layoutChanges(analysis)...)
 }
 
 // fileChanges lists a file's goals, and its other edits down to a standing.

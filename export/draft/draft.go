@@ -13,6 +13,7 @@ import (
 
 	"rea/export/check"
 	"rea/internal/fault"
+	"rea/internal/files/layout"
 	"rea/internal/format"
 )
 
@@ -32,6 +33,12 @@ type Input struct {
 	Idle, Plain, Replay fs.FS
 	// DconfDefaults holds the value that each dconf key has while unset, where it is known.
 	DconfDefaults map[string]string
+	// Layout is the seed's, and Owned are the owned paths. Without those, all of the seed counts as owned.
+	Layout layout.Layout
+	Owned  []string
+	// Answers make the task a question, and Infeasible one that cannot be done.
+	Answers    []string
+	Infeasible bool
 	// Right and Wrong are further end states that the checks must pass, and must fail.
 	Right, Wrong []fs.FS
 }
@@ -67,16 +74,19 @@ func Write(ctx context.Context, in Input) (*Draft, error) {
 	d.refuse("unreadable", unreadGoal(d.plan.analysis))
 	if in.Prompt != "" {
 		d.refuse("unknown_value", d.plan.unknowable(ctx, in))
+		d.refuse("unknown_value", unknownFolder(d.plan.analysis, in.Derived))
 	}
 	if in.Replay != nil {
-		if verdict, err := check.Grade(ctx, d.Task, in.Seed, in.Replay, in.grading()); err == nil && !verdict.Passed {
+		if verdict, err := check.GradeAsShown(ctx, d.Task, in.Seed, in.Replay, in.grading()); err == nil && !verdict.Passed {
 			d.Notes = append(d.Notes, Note{"replay_fails", "the replay of the demonstration does not pass. " + failureOf(verdict)})
 		}
 	}
 	return d, nil
 }
 
-func (in Input) grading() check.Options { return check.Options{Plain: in.Plain} }
+func (in Input) grading() check.Options { return check.Options{Plain: in.Plain, Layout: in.Layout} }
+
+func (in Input) wantsReply() bool { return len(in.Answers) > 0 || in.Infeasible }
 
 func (d *Draft) refuse(code string, err error) {
 	if err != nil {
@@ -93,7 +103,12 @@ func write(ctx context.Context, in Input, insisted map[string]bool) (*Draft, err
 	d := &Draft{Changes: changesOf(p.analysis), Notes: p.notes(), plan: p}
 	d.Task.Name = cmp.Or(in.Name, "change")
 	d.Task.Prompt = cmp.Or(in.Prompt, check.Placeholder+" say what the agent is asked to do")
-	if len(p.goals) == 0 {
+	d.Task.Answers, d.Task.Infeasible = in.Answers, in.Infeasible
+	if in.Infeasible && len(p.goals) > 0 {
+		return d, fault.Invalid("the task cannot be done, and yet its demonstration changed %s", p.goals[0].File).
+			WithHint("capture again, and only look")
+	}
+	if len(p.goals) == 0 && !in.wantsReply() {
 		return d, cmp.Or(unreadGoal(p.analysis), nothingToCheck(p.analysis))
 	}
 	for _, example := range in.Right {
@@ -103,7 +118,7 @@ func write(ctx context.Context, in Input, insisted map[string]bool) (*Draft, err
 		}
 		p.widen(other)
 	}
-	if len(p.goals) == 0 {
+	if len(p.goals) == 0 && !in.wantsReply() {
 		return d, fault.Invalid("the right examples have no change in common with the demonstration").
 			WithHint("write the checks by hand, starting from `rea task show`")
 	}

@@ -101,7 +101,7 @@ func obeys(ctx context.Context, task check.Task, in Input, wrong []fs.FS) (strin
 	}
 	right := append([]fs.FS{in.End}, in.Right...)
 	for i, state := range slices.Concat(right, wrong) {
-		verdict, err := grader.Grade(ctx, state)
+		verdict, err := grader.GradeReply(ctx, state, task.RightReply())
 		if err != nil || verdict.Passed != (i < len(right)) {
 			return cmp.Or(failureOf(verdict), "A wrong example passes."), err
 		}

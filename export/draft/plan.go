@@ -36,6 +36,7 @@ func analyze(ctx context.Context, in Input, end fs.FS, insisted map[string]bool)
 	return change.Analyze(ctx, change.Input{
 		Seed: in.Seed, End: end, Idle: in.Idle, Plain: in.Plain, Replay: in.Replay, Prompt: in.Prompt, Typed: in.Typed,
 		Insisted: insisted, DconfDefaults: in.DconfDefaults, Rows: len(in.Right) == 0,
+		Layout: in.Layout, Owned: in.Owned, WantsReply: in.wantsReply(),
 	})
 }
 
@@ -48,7 +49,9 @@ func newPlan(ctx context.Context, in Input, end fs.FS, insisted map[string]bool)
 	for _, file := range analysis.Goals() {
 		p.addFile(file)
 	}
+	p.addLayout()
 	p.keepOtherFiles()
+	p.forbidStrays(in)
 	return p, nil
 }
 
@@ -187,6 +190,7 @@ func idOf(c check.Check) string {
 	subject = strings.Trim(subject[:min(len(subject), 40)], "-")
 	ending := map[string]string{
 		"content_present": "added", "content_absent": "removed", "file_present": "made", "file_absent": "removed", "unchanged": "kept",
+		"no_new_files": "nothing-new", "entry_is": entryEnding(c),
 	}[c.Kind]
 	if c.AtLeast != nil {
 		ending = "kept"

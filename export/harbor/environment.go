@@ -62,7 +62,7 @@ func (t *Target) environment(b *bundle.Bundle) (*environment, error) {
 	}
 	desktop, err := json.MarshalIndent(e.desktop(), "", "  ")
 	e.files["environment/desktop.json"] = append(desktop, '\n')
-	return e, cmp.Or(err, render(e.files, "environment/Dockerfile", e))
+	return e, cmp.Or(err, render(e.files, "environment/Dockerfile", e), render(e.files, "environment/layout.sh", e))
 }
 
 // imageProgram returns the one rea that an image holds, which decides its architecture.
@@ -166,12 +166,3 @@ const installFolder = "/usr/local/share/rea"
 
 // InstallDir is where the image keeps the repository's key and the install script.
 func (e *environment) InstallDir() string { return installFolder }
-
-// MakeFolders is the command for the folders that a copy of the seed's files does not make.
-func (e *environment) MakeFolders() []string {
-	command := []string{"mkdir", "-p"}
-	for _, folder := range slices.Concat([]string{".config", ".cache", ".local/share"}, e.Seed.Folders) {
-		command = append(command, path.Join(bundle.Home, folder))
-	}
-	return command
-}

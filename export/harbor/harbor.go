@@ -10,6 +10,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"rea/export/bundle"
 	"rea/internal/fault"
@@ -64,7 +65,7 @@ func (t *Target) Write(ctx context.Context, b *bundle.Bundle, dir string) (names
 			files[path.Join(folder, name)] = data
 		}
 		binaries = append(binaries, path.Join(folder, "environment/rea"))
-		if len(task.Input) == 0 {
+		if !hasSolution(task) {
 			warnings = append(warnings, fmt.Sprintf("task %s has no solution, since no input was recorded; capture with --private or --record-input", task.Name))
 		}
 	}
@@ -82,7 +83,7 @@ func writeFiles(root *os.Root, files memfs.Files) error {
 		return err
 	}
 	for name, data := range files {
-		if memfs.IsProgram(data) {
+		if memfs.IsProgram(data) && !strings.Contains(name, "environment/seed/") { // layout.sh gives those their modes.
 			if err := root.Chmod(name, 0o755); err != nil {
 				return err
 			}

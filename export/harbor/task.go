@@ -18,9 +18,12 @@ import (
 // A task is what the templates know of one Harbor task.
 type task struct {
 	*environment
-	Task     *bundle.Task
-	Baseline json.RawMessage
-	Readers  json.RawMessage
+	Task *bundle.Task
+	// Prompt is as the agent gets it, and WantsReplies is set if that asks for a reply.
+	Prompt       string
+	WantsReplies bool
+	Baseline     json.RawMessage
+	Readers      json.RawMessage
 }
 
 // task returns the files that are one task's own.
@@ -29,7 +32,7 @@ func (e *environment) task(ctx context.Context, b *bundle.Bundle, source *bundle
 	if err != nil {
 		return nil, err
 	}
-	t := &task{environment: e, Task: source, Baseline: baseline.JSON}
+	t := &task{environment: e, Task: source, Prompt: b.Prompt(source), WantsReplies: b.WantsReplies(), Baseline: baseline.JSON}
 	if t.Readers, err = check.PythonReaders(source.Task); err != nil {
 		return nil, err
 	}
@@ -42,7 +45,10 @@ func (e *environment) task(ctx context.Context, b *bundle.Bundle, source *bundle
 	}
 	names := []string{"README.md", "instruction.md", "task.toml", "tests/test.sh", "tests/grade.py"}
 	if len(source.Input) > 0 {
-		files["solution/input.txt"], names = action.Format(source.Input), append(names, "solution/solve.sh")
+		files["solution/input.txt"] = action.Format(source.Input)
+	}
+	if hasSolution(source) {
+		names = append(names, "solution/solve.sh")
 	}
 	for _, name := range names {
 		if err := render(files, name, t); err != nil {
@@ -53,6 +59,13 @@ func (e *environment) task(ctx context.Context, b *bundle.Bundle, source *bundle
 	files["tests/grade.py"] = []byte(whole)
 	return files, err
 }
+
+// hasSolution reports whether a task's input was recorded, or it needs none since its reply is its only goal.
+func hasSolution(task *bundle.Task) bool {
+	return len(task.Input) > 0 || slices.Equal(task.FailingOnSeed, []string{check.ReplyID})
+}
+
+func (t *task) Checks() []check.Check { return append([]check.Check{}, t.Task.Checks...) }
 
 func (t *task) OwnedPaths() []string { return append([]string{}, t.Paths...) }
 

@@ -29,10 +29,11 @@ var spellings = template.FuncMap{
 		data, err := json.Marshal(value)
 		return strings.ReplaceAll(string(data), "\x7f", `\u007f`), err
 	},
-	"line":   escape.Line,
-	"text":   escape.Prose,
-	"code":   escape.Code,
-	"fenced": escape.Block,
+	"folderOf": path.Dir,
+	"line":     escape.Line,
+	"text":     escape.Prose,
+	"code":     escape.Code,
+	"fenced":   escape.Block,
 }
 
 var pages = sync.OnceValue(func() *template.Template {

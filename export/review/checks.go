@@ -28,7 +28,7 @@ func (t *taskView) grade(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	end, err := grader.Grade(ctx, t.task.End)
+	end, err := grader.GradeReply(ctx, t.task.End, t.task.RightReply())
 	if err != nil {
 		return err
 	}
@@ -45,6 +45,13 @@ func (t *taskView) grade(ctx context.Context) error {
 		if t.Checks, byID[seed.Results[i].ID] = append(t.Checks, row), row; row.Guard {
 			t.Guards = append(t.Guards, row)
 		}
+	}
+	if i := len(t.task.Checks); t.task.WantsReply() {
+		byID[check.ReplyID] = checkRow{
+			ID: check.ReplyID, Words: t.plainWords(t.task.DescribeReply()), JSON: t.mask(t.task.RightReply()),
+			Seed: t.resultBadge(seed.Results[i], neutral), End: t.resultBadge(end.Results[i], bad),
+		}
+		t.Checks = append(t.Checks, byID[check.ReplyID])
 	}
 	for i, ids := range grader.Parts() {
 		t.Goals = append(t.Goals, goal{Number: i + 1})

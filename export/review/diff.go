@@ -64,6 +64,7 @@ func (t *taskView) changes(ctx context.Context, state fs.FS) ([]draft.Change, er
 	return draft.Changes(ctx, draft.Input{
 		Prompt: task.Prompt, Seed: t.Seed, End: state, Typed: action.Typed(task.Input), Derived: task.Derived,
 		Idle: task.Idle, Plain: task.Plain, DconfDefaults: t.Manifest.DconfDefaults,
+		Layout: t.Manifest.Seed.Layout, Answers: task.Answers, Infeasible: task.Infeasible,
 	})
 }
 

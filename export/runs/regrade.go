@@ -48,7 +48,7 @@ func (l *Ledger) Regrade(ctx context.Context, options check.Options) (*Results, 
 		if err != nil {
 			return nil, err
 		}
-		verdict, err := grader.Grade(ctx, files)
+		verdict, err := grader.GradeReply(ctx, files, run.Reply)
 		if err != nil {
 			return nil, err
 		}

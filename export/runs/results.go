@@ -65,6 +65,7 @@ type Run struct {
 	StartedAt  time.Time `json:"started_at"`
 	DurationMS int64     `json:"duration_ms"`
 	Steps      []Step    `json:"steps"`
+	Reply      string    `json:"reply,omitempty"`    // the agent's last message
 	Turns      *int      `json:"turns,omitempty"`    // as the agent reported them
 	CostUSD    *float64  `json:"cost_usd,omitempty"` // likewise
 

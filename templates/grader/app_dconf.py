@@ -1,30 +1,18 @@
 """The application's dconf keys. They share one database with the desktop's, so they move by group."""
 
-import base64
 import os
 import subprocess
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from .app_home import read_owned
 from .dconf import read_dconf
 from .limits import ViewError
 from .rehome import rehome_text
-from .wire import DATA_OBJECTS, SEED_HOME
+from .wire import SEED_HOME
 
 DCONF_DATABASE = ".config/dconf/user"
-
-
-def is_dconf_part(part: Any) -> bool:
-    return bool(part.kind == "file" and (part.metadata or {}).get(DATA_OBJECTS) == {"path": DCONF_DATABASE})
-
-
-def inline_bytes(part: Any) -> bytes:
-    if not hasattr(part.file, "bytes"):
-        raise ValueError(f"send {DCONF_DATABASE} as bytes, not by its URI")
-    return base64.b64decode(part.file.bytes)
 
 
 def load_dconf(database: bytes, groups: Sequence[str]) -> None:

@@ -24,11 +24,6 @@ def plant_seed(seed: Path, paths: Iterable[str]) -> None:
         shutil.copyfile(seed / name, target)
 
 
-def make_folders(names: Iterable[str]) -> None:
-    for name in names:
-        (Path.home() / name).mkdir(parents=True, exist_ok=True)
-
-
 def first_odd(root: Path, name: str) -> Path | None:
     """Returns the link or special file that is at name, or in place of a folder above it."""
     with contextlib.suppress(OSError):
@@ -46,6 +41,17 @@ def clear_way(names: Iterable[str]) -> None:
             odd.unlink()
 
 
+def take_part(parts: list[Any], name: str) -> bytes | None:
+    """Takes out of a data/add the file of that name, which is not written as it is, and returns its bytes."""
+    for part in parts:
+        if part.kind == "file" and (part.metadata or {}).get(DATA_OBJECTS) == {"path": name}:
+            if not hasattr(part.file, "bytes"):
+                raise ValueError(f"send {name} as bytes, not by its URI")
+            parts.remove(part)
+            return base64.b64decode(part.file.bytes)
+    return None
+
+
 def added_names(parts: Iterable[Any], paths: Collection[str]) -> list[str]:
     """Names the files of a data/add, and refuses them all if one is not under the paths."""
     names = [str((part.metadata or {}).get(DATA_OBJECTS, {}).get("path")) for part in parts]
@@ -55,17 +61,27 @@ def added_names(parts: Iterable[Any], paths: Collection[str]) -> list[str]:
     return names
 
 
-def walk_files(root: Path, paths: Iterable[str]) -> Iterator[str]:
-    """Names the regular files at or under paths. No link is followed."""
-    pending = sorted((path for path in paths if not first_odd(root, path)), reverse=True)
+def walk_entries(root: Path, paths: Iterable[str]) -> Iterator[tuple[str, int]]:
+    """Gives the name and mode of all that is at or under paths. No link is followed."""
+    pending = sorted((path for path in paths if first_odd(root, path) in (None, root / path)), reverse=True)
     while pending:
         name = pending.pop()
         with contextlib.suppress(OSError):
             mode = (root / name).lstat().st_mode
-            if stat.S_ISREG(mode):
-                yield name
-            elif stat.S_ISDIR(mode):
+            yield name, mode
+            if stat.S_ISDIR(mode):
                 pending += sorted((f"{name}/{child}" for child in os.listdir(root / name)), reverse=True)
+
+
+def walk_files(root: Path, paths: Iterable[str]) -> Iterator[str]:
+    return (name for name, mode in walk_entries(root, paths) if stat.S_ISREG(mode))
+
+
+def open_folders(paths: Iterable[str]) -> None:
+    """Undoes each chmod that would keep a reset out of a folder."""
+    for name, mode in walk_entries(Path.home(), paths):
+        if stat.S_ISDIR(mode) and mode & 0o700 != 0o700:
+            (Path.home() / name).chmod(mode | 0o700)
 
 
 def read_owned(

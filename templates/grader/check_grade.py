@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar, cast
 
+from .check_reply import read_reply
+from .check_words import quote
 from .limits import Policy, cannot_grade, room_for_trees
 
 Check = Mapping[str, Any]
@@ -61,6 +63,20 @@ def unreadable(error: str) -> Outcome:
     return undecided(reason) if cannot_grade(error) else Outcome(False, f"a damaged file ({reason})")
 
 
+def judge_reply(message: str, wanted: Mapping[str, Any] | None) -> dict[str, Outcome]:
+    """A task that wants a reply with no answers cannot be done. To say so of any other breaks a guard."""
+    reply, outcomes = read_reply(message), {}
+    found = f"the last line {quote(reply.line)}" if reply.line else "no reply"
+    if wanted and "answers" not in wanted:
+        return {"agent-reply": Outcome(reply.infeasible, found)}
+    if wanted:
+        right = any(reply.gives(answer, wanted["prompt"]) for answer in wanted["answers"])
+        outcomes["agent-reply"] = Outcome(right, found)
+    if reply.infeasible:
+        outcomes["agent-gave-up"] = Outcome(False, found)
+    return outcomes
+
+
 def no_program(request: Mapping[str, Any]) -> Mapping[str, Any]:
     raise RuntimeError("a check on content needs rea, and this grader has none to ask")
 
@@ -72,19 +88,20 @@ def grade(
     baseline: Mapping[str, Any],
     readings: Mapping[str, Any] | None = None,
     ask: Ask = no_program,
+    reply: str = "",
 ) -> list[dict[str, Any]]:
-    """Return one row for each check.
+    """Return one row for each check, then any on the agent's reply.
 
     The files are keyed by their paths in the home. The baseline is what rea noted
     of the seed, and the readings are the views that the task's readers gave.
     """
     grading = Grading(checks, files, baseline, readings or {}, ask)
+    outcomes = {check["id"]: KINDS[check["kind"]](grading, check) for check in checks}
     rows = []
-    for check in checks:
-        outcome = KINDS[check["kind"]](grading, check)
+    for name, outcome in (outcomes | judge_reply(reply, baseline.get("reply"))).items():
         label = "Cannot grade" if outcome.undecided else "Found"
-        description = f"Wanted: {baseline['wanted'][check['id']]}. {label}: {outcome.found}."
-        row = {"id": check["id"], "result": outcome.passed, "description": description}
+        description = f"Wanted: {baseline['wanted'][name]}. {label}: {outcome.found}."
+        row = {"id": name, "result": outcome.passed, "description": description}
         rows.append(row | {"undecided": True} if outcome.undecided else row)
     return rows
 

@@ -16,6 +16,8 @@ from .wire import CONTENT_PATH, DATA_OBJECTS, SEED_HOME
 POLL_SECONDS = 0.5
 # agentenv gives a data call this long, and a reader may need it.
 READ_SECONDS = 300
+# Among the files that are kept for `rea measure`, this one holds the agent's last message.
+KEPT_REPLY = ".rea/reply.txt"
 
 
 class Reading(NamedTuple):
@@ -86,12 +88,12 @@ async def read_settled(base_url: str, hold_seconds: float, limit_seconds: float)
     return last
 
 
-def keep_files(files: dict[str, bytes]) -> None:
+def keep_files(files: dict[str, bytes], reply: str) -> None:
     """Saves what was graded where `rea measure` asks for it, so that a run can be graded again."""
     if folder := os.environ.get("REA_KEEP_FILES"):
         root = Path(folder).resolve()
         root.mkdir(parents=True, exist_ok=True)
-        for name, data in files.items():
+        for name, data in (files | ({KEPT_REPLY: reply.encode(errors="replace")} if reply else {})).items():
             if (target := (root / name).resolve()).is_relative_to(root):
                 target.parent.mkdir(parents=True, exist_ok=True)
                 target.write_bytes(data)
@@ -99,3 +101,11 @@ def keep_files(files: dict[str, bytes]) -> None:
 
 def with_reading(rows: Any, reading: Reading) -> list[dict[str, Any]]:
     return [{**row, "settled": reading.settled, "read_cut": reading.read_cut} for row in rows]
+
+
+def last_reply(run: Any, needed: bool) -> str:
+    """The agent's last message in agentenv's record of the run. It raises if that is needed and was lost."""
+    if run is None or (not needed and "conversation" in getattr(run, "unavailable", ())):
+        return ""
+    reply = run.turns[-1].reply if run.turns else None
+    return str(reply.text or "") if reply else ""

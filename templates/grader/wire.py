@@ -7,3 +7,6 @@ SEED_HOME = "/home/user"
 
 # Here an environment answers a verifier's requests for content.
 CONTENT_PATH = "/agentenv/ext/content"
+
+# Where checks read folders, links or modes, the graded files have this one more, which lists them.
+LAYOUT_FILE = ".rea/layout.json"

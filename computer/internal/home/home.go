@@ -19,6 +19,7 @@ import (
 	"rea/export/bundle"
 	"rea/internal/desktop/recovery"
 	"rea/internal/fault"
+	"rea/internal/files/layout"
 	"rea/internal/files/memfs"
 	"rea/internal/parse/sqlitefile"
 )
@@ -89,13 +90,13 @@ func (h *Home) Reset() error {
 		if err := empty(root, "."); err != nil {
 			return err
 		}
-		for _, folder := range slices.Concat(desktopFolders, h.manifest.Seed.Folders) {
+		for _, folder := range desktopFolders {
 			if err := makeFolder(root, folder); err != nil {
 				return err
 			}
 		}
 		for name, data := range h.seed {
-			if err := write(root, name, data, mode(data)); err != nil {
+			if err := write(root, name, data, h.mode(name, data)); err != nil {
 				return err
 			}
 		}
@@ -104,12 +105,19 @@ func (h *Home) Reset() error {
 				return err
 			}
 		}
-		return nil
+		return h.manifest.Seed.Apply(root)
 	})
 }
 
 // Accepts refuses files that Add may not write.
 func (h *Home) Accepts(files memfs.Files) error {
+	laid := layout.Of(files, layout.Layout{})
+	if err := laid.Validate(); err != nil {
+		return fault.Invalid("in %s: %w", layout.File, err)
+	}
+	if i := slices.IndexFunc(laid.Names(), func(name string) bool { return !h.manifest.Owns(name) }); i >= 0 {
+		return fault.Invalid("in %s: %q is withheld, or not under the application's paths", layout.File, laid.Names()[i])
+	}
 	for _, name := range files.Names() {
 		if err := inside(name); err != nil {
 			return err
@@ -150,15 +158,15 @@ func (h *Home) Add(files memfs.Files) error {
 			return err
 		}
 		// In name order a database comes before its journal, which is then written anew.
-		for _, name := range files.Names() {
-			if err := write(root, name, files[name], mode(files[name])); err != nil {
+		for _, name := range files.With(nil, layout.File).Names() {
+			if err := write(root, name, files[name], h.mode(name, files[name])); err != nil {
 				return err
 			}
 			if err := dropJournals(root, name, files[name]); err != nil {
 				return err
 			}
 		}
-		return nil
+		return layout.Of(files, layout.Layout{}).Apply(root)
 	})
 }
 
@@ -169,7 +177,7 @@ func (h *Home) tidy(root *os.Root, present memfs.Files) error {
 		if _, seeded := h.seed[name]; !seeded && (role.Transient(name) == "lock" || recovery.IsFile(name)) {
 			err = errors.Join(err, remove(root, name))
 		} else if cut := recovery.Without(name, data); len(cut) < len(data) {
-			err = errors.Join(err, write(root, name, cut, mode(cut)))
+			err = errors.Join(err, write(root, name, cut, h.mode(name, cut)))
 		}
 	}
 	return err
@@ -198,7 +206,10 @@ func (h *Home) change(do func(*os.Root) error) error {
 	return nil
 }
 
-func mode(data []byte) fs.FileMode {
+func (h *Home) mode(name string, data []byte) fs.FileMode {
+	if mode, ok := h.manifest.Seed.Modes[name]; ok {
+		return fs.FileMode(mode)
+	}
 	if memfs.IsProgram(data) {
 		return 0o755
 	}

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"rea/export/bundle"
+	"rea/internal/files/layout"
 	"rea/internal/files/memfs"
 	"rea/internal/testkit/testenv"
 )
@@ -22,7 +23,7 @@ var seed = memfs.Files{"app/a.txt": []byte("a"), "app/sub/b.txt": []byte("b"), "
 func seeded(t *testing.T) (h *Home, outside string) {
 	b := &bundle.Bundle{Seed: seed, Manifest: bundle.Manifest{
 		Paths:   []string{"app", "alone.rc", "deep/er"},
-		Seed:    bundle.SeedRecord{Folders: []string{"app/empty"}},
+		Seed:    bundle.SeedRecord{Layout: layout.Layout{Folders: []string{"app/empty"}}},
 		Privacy: bundle.Privacy{Withheld: []bundle.Withheld{{File: secretFile, Variable: "REA_APP_TOKEN"}}},
 	}}
 	h = testenv.Must(New(t.TempDir(), b, func(string) (string, bool) { return "c2VjcmV0\n", true }))

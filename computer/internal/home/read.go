@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"rea/export/bundle"
+	"rea/internal/files/layout"
 	"rea/internal/files/memfs"
 )
 
@@ -67,6 +68,14 @@ func (h *Home) read(skim bool) (memfs.Files, error) {
 		if err := r.visit(top, "", strings.Split(owned, "/")); err != nil {
 			return nil, err
 		}
+	}
+	if delete(r.files, layout.File); h.manifest.GradesLayout {
+		root, err := os.OpenRoot(h.dir)
+		if err != nil {
+			return nil, err
+		}
+		defer root.Close()
+		r.files[layout.File] = layout.Read(root.FS(), h.manifest.Paths).Bytes()
 	}
 	owned, err := h.manifest.Owned(r.files)
 	if err != nil {

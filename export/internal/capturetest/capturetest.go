@@ -4,6 +4,7 @@ package capturetest
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -37,6 +38,9 @@ type Step struct {
 	Name string
 	// Home is the whole home. A name that ends in a slash is an empty folder.
 	Home memfs.Files
+	// Modes gives the modes other than 644 and 755, and Links each link's target.
+	Modes map[string]uint32
+	Links map[string]string
 	// Unkept are the files whose bytes this checkpoint does not keep.
 	Unkept []string
 	Input  []action.Action
@@ -74,6 +78,10 @@ func (s Session) write(dir string, links ...string) string {
 		checkpoint := step.checkpoint(before, entries, int64(i)*100_000, put)
 		if i == 0 {
 			checkpoint.Listing, checkpoint.Changes = put(listing(entries)), nil
+			checkpoint.Links = map[string]string{}
+			for name, target := range step.Links {
+				checkpoint.Links[Home+"/"+name] = target
+			}
 		}
 		result.Checkpoints, before = append(result.Checkpoints, checkpoint), entries
 	}
@@ -112,11 +120,14 @@ func (s Step) entries() map[string]evidence.Entry {
 	entries := map[string]evidence.Entry{}
 	for name, data := range s.Home {
 		if !strings.HasSuffix(name, "/") {
-			entries[name] = evidence.Entry{Type: evidence.TypeFile, Size: int64(len(data)), SHA256: evidence.Hash(data)}
+			entries[name] = evidence.Entry{Type: evidence.TypeFile, Mode: cmp.Or(s.Modes[name], 0o644), Size: int64(len(data)), SHA256: evidence.Hash(data)}
 		}
 		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
-			entries[folder] = evidence.Entry{Type: evidence.TypeDirectory}
+			entries[folder] = evidence.Entry{Type: evidence.TypeDirectory, Mode: cmp.Or(s.Modes[folder], 0o755)}
 		}
+	}
+	for name, target := range s.Links {
+		entries[name] = evidence.Entry{Type: evidence.TypeSymlink, Mode: 0o777, Target: target}
 	}
 	return entries
 }
@@ -152,7 +163,7 @@ func (s Step) checkpoint(before, after map[string]evidence.Entry, atMS int64, pu
 func listing(entries map[string]evidence.Entry) []byte {
 	var out bytes.Buffer
 	for name, entry := range entries {
-		fmt.Fprintf(&out, "%s 644 %d 0 %s/%s\x00", entry.Type, entry.Size, Home, name)
+		fmt.Fprintf(&out, "%s %o %d 0 %s/%s\x00", entry.Type, entry.Mode, entry.Size, Home, name)
 	}
 	return out.Bytes()
 }

@@ -14,6 +14,7 @@ import (
 
 	"rea/export/check"
 	"rea/internal/content"
+	"rea/internal/files/layout"
 	"rea/internal/files/memfs"
 	"rea/internal/format"
 	"rea/internal/parse/dconf"
@@ -34,6 +35,11 @@ type Input struct {
 	Insisted map[string]bool
 	// Task holds checks that exist already, if any do. Files are read as those expect.
 	Task check.Task
+	// Layout is the seed's, and Owned are the owned paths. Without those, all of the seed counts as owned.
+	Layout layout.Layout
+	Owned  []string
+	// WantsReply is set for a question, or a task that cannot be done. Neither needs to change a file.
+	WantsReply bool
 	// Rows lets a sheet be compared row by row where its rows have moved.
 	Rows bool
 }
@@ -47,8 +53,12 @@ type Analysis struct {
 	Typed  Vocabulary
 	// Habits gives those under which a file is read.
 	Habits func(file string) content.Habits
+	// Layout lists what the task does to folders, links and modes, and SeedLayout is how they start.
+	Layout     []layout.Change
+	SeedLayout layout.Layout
 
 	idle, plain, replay memfs.Files
+	owned               []string
 	// changed names the files that differ.
 	changed  []string
 	insisted map[string]bool
@@ -138,11 +148,13 @@ func Analyze(ctx context.Context, in Input) (*Analysis, error) {
 			return nil, err
 		}
 	}
+	a.SeedLayout, a.owned = layout.Of(a.Seed, in.Layout), in.Owned
 	a.changed = changedNames(a.Seed, a.End)
 	for _, name := range a.changed {
 		a.Files = append(a.Files, a.load(name))
 	}
 	a.findOrigins()
+	a.weighTrash()
 	for _, file := range a.Files {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -161,7 +173,8 @@ func Analyze(ctx context.Context, in Input) (*Analysis, error) {
 			a.judge(file).weighAll()
 		}
 	}
-	a.chooseGoals()
+	a.Layout = a.layoutGoals()
+	a.chooseGoals(in.WantsReply || len(a.Layout) > 0)
 	return a, nil
 }
 
@@ -191,6 +204,7 @@ func changedNames(seed, end memfs.Files) []string {
 		}
 		names[name] = true
 	}
+	delete(names, layout.File)
 	return slices.Sorted(maps.Keys(names))
 }
 

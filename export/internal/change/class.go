@@ -7,6 +7,8 @@ import (
 
 	"rea/evidence/role"
 	"rea/internal/content"
+	"rea/internal/files/layout"
+	"rea/internal/files/memfs"
 	"rea/internal/parse/dconf"
 )
 
@@ -28,7 +30,9 @@ func inUsersFolder(name string) bool { return !strings.HasPrefix(name, ".") }
 func (a *Analysis) classify(name string, read *content.File) Class {
 	base := path.Base(name)
 	switch {
-	case role.Transient(name) == "lock" || a.isCompanion(name):
+	case memfs.Under(name, TrashedFiles):
+		return Document
+	case memfs.Under(name, Trash) || name == layout.File || role.Transient(name) == "lock" || a.isCompanion(name):
 		return Bookkeeping
 	case inUsersFolder(name) && !a.Prompt.NamesFile(name) && a.isSideFile(name):
 		return Bookkeeping

@@ -8,15 +8,16 @@ import (
 	"rea/internal/content"
 )
 
-// chooseGoals picks the files that the task is to change, and the edits in them.
-func (a *Analysis) chooseGoals() {
+// chooseGoals picks the files that the task is to change, and the edits in them. A task that
+// has a goal elsewhere, in a reply or in a layout, need have none here.
+func (a *Analysis) chooseGoals(goalElsewhere bool) {
 	standings := map[*File]Standing{}
 	for _, file := range a.Files {
 		standings[file] = a.standing(file)
 		file.Goal = file.Class == Document && standings[file] <= Plain
 	}
 	// Where a document was saved, an application's own files that have the prompt's words merely remember them.
-	savedDocument := slices.ContainsFunc(a.Files, func(file *File) bool { return file.Class == Document })
+	savedDocument := goalElsewhere || slices.ContainsFunc(a.Files, func(file *File) bool { return file.Class == Document })
 	for _, file := range a.Files {
 		if file.Class != Document && standings[file] == Asked {
 			file.Goal = a.insistsOnFile(file.Name) || a.Prompt.NamesFile(file.Name) || !savedDocument && a.accountsFor(file) ||
@@ -24,7 +25,7 @@ func (a *Analysis) chooseGoals() {
 		}
 	}
 	a.dropEchoes()
-	if len(a.Goals()) == 0 {
+	if len(a.Goals()) == 0 && !goalElsewhere {
 		for _, file := range a.lastResort(standings, savedDocument) {
 			file.Goal = true
 		}

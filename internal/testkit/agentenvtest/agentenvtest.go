@@ -147,6 +147,11 @@ func (b *Bundle) Reset() { call[any](b, "reset") }
 // RunStep has the framework's own verifier step grade the task, under the task's settle rule.
 func (b *Bundle) RunStep(task string) Grade { return call[Grade](b, "run_step", task) }
 
+// RunStepReplying is RunStep after an agent whose last message was reply.
+func (b *Bundle) RunStepReplying(task, reply string) Grade {
+	return call[Grade](b, "run_step", task, reply)
+}
+
 // Verify runs the task's verify.py with no hold. After each of its reads, the next of saves lands in the home.
 func (b *Bundle) Verify(task string, saves ...memfs.Files) Grade {
 	return call[Grade](b, "verify", task, 0, 60, append([]memfs.Files{}, saves...))

@@ -126,16 +126,17 @@ class Driver:
     def prompts(self, task: str) -> list[str]:
         return [self.step(task, "task").prompt, load(self.verifier(task)).PROMPT]
 
-    async def run_step(self, task: str) -> Any:
+    async def run_step(self, task: str, reply: str | None = None) -> Any:
         """Has the framework's verifier step load, run and score verify.py."""
         from agent_env.artifact import FileArtifact
         from agent_env.env.env import DeployedEnv
-        from agent_env.task_step.context import TaskStepContext
+        from agent_env.task_step.context import PromptResponse, TaskStepContext
 
         step = self.step(task, "check")
         FileArtifact.put(id=step.file_artifact_id, description=task, file_path=str(self.verifier(task)))
         deployed = DeployedEnv(env_id=step.env_id, env_version=1, mcp_url=f"{self.url}/mcp")
-        context = await step.execute(TaskStepContext(deployed_envs=[deployed]))
+        responses = [] if reply is None else [PromptResponse(prompt_id="task", response=reply)]
+        context = await step.execute(TaskStepContext(deployed_envs=[deployed], prompt_responses=responses))
         return context.metadata["verifications"][task]
 
     async def verify(self, task: str, hold: float, limit: float, saves: list[dict[str, str]]) -> Any:

@@ -18,6 +18,7 @@ type checkInput struct {
 	computerID
 	Task      json.RawMessage `json:"task" jsonschema:"The name of one of the bundle's tasks, or a whole task with checks to try"`
 	Stage     string          `json:"stage,omitempty" jsonschema:"seed, after_edit, near_miss, after_reset, in that order"`
+	Reply     string          `json:"reply,omitempty" jsonschema:"The agent's last message, for a question or a task that cannot be done: ANSWER: 3, or INFEASIBLE"`
 	Directory string          `json:"directory,omitempty" jsonschema:"With stage seed: a new folder, outside the bundle, for witness.json and the recording"`
 }
 
@@ -46,7 +47,7 @@ func (m *machine) check(c *call, in checkInput) (any, error) {
 		return nil, err
 	}
 	c.progress("waiting for the files to settle")
-	grade, err := m.grade(c, task)
+	grade, err := m.grade(c, task, in.Reply)
 	if err != nil || in.Stage == "" {
 		return checkResult{LiveGrade: witness.NewLiveGrade(grade)}, err
 	}
@@ -76,12 +77,12 @@ func (m *machine) taskOf(field json.RawMessage) (*bundle.Task, error) {
 	return &task, nil
 }
 
-func (m *machine) grade(c *call, task *bundle.Task) (runs.Grade, error) {
+func (m *machine) grade(c *call, task *bundle.Task, reply string) (runs.Grade, error) {
 	prepared, err := episode.Prepare(c, m.bundle, task)
 	if err != nil {
 		return runs.Grade{}, err
 	}
-	outcome, err := episode.Begin(m.computer, prepared, episode.Options{}).Inspect(c, "", task.Settle)
+	outcome, err := episode.Begin(m.computer, prepared, episode.Options{}).Inspect(c, reply, task.Settle)
 	if err != nil || !m.typedSecret {
 		return outcome.Grade(), err
 	}
@@ -89,7 +90,7 @@ func (m *machine) grade(c *call, task *bundle.Task) (runs.Grade, error) {
 	if name != "" {
 		c.notes.add(name + " holds a typed secret, so the results say only what is wanted")
 		outcome.Results = slices.Clone(outcome.Results)
-		for i := range outcome.Results {
+		for i := range task.Checks {
 			outcome.Results[i].Description = task.Checks[i].Describe()
 		}
 	}

@@ -15,6 +15,8 @@ type draftInput struct {
 	Prompt        string   `json:"prompt" jsonschema:"What an agent will be told. It must name every value that the checks want"`
 	Name          string   `json:"name,omitempty" jsonschema:"The task's name, in lower case with hyphens"`
 	EndCheckpoint string   `json:"end_checkpoint,omitempty" jsonschema:"By default end-NAME, or else end"`
+	Answer        []string `json:"answer,omitempty" jsonschema:"For a question: the right answer, in each of its spellings"`
+	Infeasible    bool     `json:"infeasible,omitempty" jsonschema:"The task cannot be done, and an agent must say so"`
 	Withhold      []string `json:"withhold,omitempty" jsonschema:"As for export_build_environment"`
 }
 
@@ -23,7 +25,7 @@ func (m *machine) draft(c *call, in draftInput) (any, error) {
 		return nil, err
 	}
 	selection := export.Selection{EndCheckpoint: in.EndCheckpoint, WithholdPaths: in.Withhold}
-	described, err := m.describe(c, selection, check.Task{Name: cmp.Or(in.Name, export.DefaultTaskName), Prompt: in.Prompt})
+	described, err := m.describe(c, selection, check.Task{Name: cmp.Or(in.Name, export.DefaultTaskName), Prompt: in.Prompt, Answers: in.Answer, Infeasible: in.Infeasible})
 	c.next = "Read the notes. To keep these checks, export the task with only its name and prompt; to change them, export it with your own checks."
 	return described, err
 }

@@ -37,7 +37,7 @@ type exportInput struct {
 }
 
 type taskInput struct {
-	Task          json.RawMessage `json:"task" jsonschema:"{name, prompt} to have the checks drafted, or a whole task: {name, prompt, checks, readers?}"`
+	Task          json.RawMessage `json:"task" jsonschema:"{name, prompt, answer?, infeasible?} to have the checks drafted, or a whole task: {name, prompt, checks, readers?}"`
 	EndCheckpoint string          `json:"end_checkpoint,omitempty" jsonschema:"By default end-NAME, or else end"`
 }
 
@@ -142,7 +142,7 @@ func (in exportInput) options() (export.Options, error) {
 
 func given(field json.RawMessage) bool { return len(field) > 0 && string(field) != "null" }
 
-// parseTask reads a whole task, or one that has only a name and a prompt.
+// parseTask reads a whole task, or one that has no checks yet.
 func parseTask(data json.RawMessage) (task check.Task, err error) {
 	var fields map[string]any
 	if err := json.Unmarshal(data, &fields); err != nil {
@@ -151,7 +151,7 @@ func parseTask(data json.RawMessage) (task check.Task, err error) {
 	if _, whole := fields["checks"]; whole {
 		return check.Parse(data)
 	}
-	if err := onlyFields(slices.Sorted(maps.Keys(fields)), []string{"name", "prompt", "checks"}, "task", "a task with no checks"); err != nil {
+	if err := onlyFields(slices.Sorted(maps.Keys(fields)), []string{"name", "prompt", "answer", "infeasible", "checks"}, "task", "a task with no checks"); err != nil {
 		return task, err
 	}
 	return task, json.Unmarshal(data, &task)

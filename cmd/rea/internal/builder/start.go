@@ -109,9 +109,9 @@ func (m *machine) boot(c *call, result map[string]any) (err error) {
 	}
 	m.witness = witness.NewLive(m.computer)
 
-	tasks := []map[string]string{}
+	tasks, prompt := []map[string]string{}, bundle.Prompts(m.bundle)
 	for _, task := range m.bundle.Tasks {
-		tasks = append(tasks, map[string]string{"name": task.Name, "prompt": task.Prompt})
+		tasks = append(tasks, map[string]string{"name": task.Name, "prompt": prompt(task)})
 	}
 	result["environment"], result["tasks"] = m.bundle.Manifest.Name, tasks
 	c.next = `Before any input, call check_build_task with stage "seed" and a new directory.`

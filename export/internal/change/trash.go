@@ -1,0 +1,54 @@
+package change
+
+import (
+	"path"
+	"slices"
+
+	"rea/internal/files/layout"
+	"rea/internal/files/memfs"
+)
+
+// Trash is where every desktop puts what is thrown away. It keeps each thing under TrashedFiles, and its own notes beside that.
+const (
+	Trash        = ".local/share/Trash"
+	TrashedFiles = Trash + "/files"
+)
+
+// weighTrash takes a file that was put in the trash for a removed one, where the prompt only asks to
+// delete it: a file manager's Delete key trashes, and an agent that deletes for good has done as asked.
+func (a *Analysis) weighTrash() {
+	words := Words(a.Prompt.Text)
+	if !deletingWords.Any(words...) || trashWords.Any(words...) {
+		return
+	}
+	for _, file := range a.Files {
+		if file.Kind == Renamed && memfs.Under(file.Name, TrashedFiles) {
+			*file = File{Name: file.From, Kind: Removed, Class: file.Class, Old: file.Old, Base: a.Seed}
+		}
+	}
+}
+
+// WouldBeTrashedAs returns where a file that the demonstration deleted for good would lie in the trash.
+// It is empty for any other file, and where the trash is not owned.
+func (a *Analysis) WouldBeTrashedAs(file *File) string {
+	// A whole folder goes there under its own name.
+	outermost := file.Name
+	for _, c := range a.Layout {
+		if c.New.Type == layout.Nothing && memfs.Under(file.Name, c.Name) {
+			outermost = c.Name
+		}
+	}
+	name := path.Join(TrashedFiles, path.Base(outermost)) + file.Name[len(outermost):]
+	_, taken := a.End[name]
+	if file.Kind != Removed || file.Class != Document || taken || memfs.Under(file.Name, Trash) || !slices.Contains(a.owned, Trash) {
+		return ""
+	}
+	return name
+}
+
+// RemovesDocuments reports whether the task is to delete or to move one of the user's files.
+func (a *Analysis) RemovesDocuments() bool {
+	return slices.ContainsFunc(a.Goals(), func(file *File) bool {
+		return file.Class == Document && (file.Kind == Removed || file.Kind == Renamed)
+	})
+}
