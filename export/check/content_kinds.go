@@ -31,7 +31,7 @@ func init() {
 		python:   "content_kinds",
 		uncapped: true,
 		validate: Check.validatePlace,
-		describe: func(c Check) string { return c.contentSource() + " has no " + c.Place().String() },
+		describe: describeContentAbsent,
 		evaluate: onContent(always, contentAbsent),
 	}
 	kinds["passage_equals"] = kind{
@@ -97,20 +97,6 @@ func wantsEmpty(c Check) bool {
 	return ok && wanted.Accepts("") && len(c.Fields) == 0 && c.Position == 0
 }
 
-func describeContentEquals(c Check) string {
-	var claims []string
-	if wanted, ok := c.Wanted(); ok {
-		claims = append(claims, "is "+wanted.String())
-	}
-	if len(c.Fields) > 0 {
-		claims = append(claims, "has "+describeFields(c.Fields, "="))
-	}
-	if c.Position > 0 {
-		claims = append(claims, fmt.Sprintf("is at position %d", c.Position))
-	}
-	return "in " + c.contentSource() + ", " + c.Place().String() + " " + strings.Join(claims, ", and ")
-}
-
 func contentEquals(c Check, s *search) outcome {
 	p := c.Place()
 	found := s.find(p)
@@ -157,21 +143,6 @@ func validateContentPresent(c Check) error {
 		return firstOf(err, validatePaths("only", *c.Only...))
 	}
 	return err
-}
-
-func describeContentPresent(c Check) string {
-	times := strings.Replace(c.counted().describeCount("time"), " 1 time", " once", 1)
-	words := "in " + c.contentSource() + ", " + c.Place().String() + " occurs " + times
-	if c.Position > 0 {
-		words += fmt.Sprintf(", at position %d", c.Position)
-	}
-	if c.Only != nil && len(*c.Only) > 0 {
-		return words + ", with no other field but " + listed(*c.Only)
-	}
-	if c.Only != nil {
-		return words + ", with no other field"
-	}
-	return words
 }
 
 func contentPresent(c Check, s *search) outcome {

@@ -18,9 +18,6 @@ var (
 	plainTyping = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`, "–", "-", "…", "...")
 )
 
-// anyFormula is a formula that refers to a cell, and so is no typed-in result.
-const anyFormula = `=.*[A-Za-z]\$?[0-9#*].*`
-
 // wanted is what a check asks of the text that a trail leads to.
 func (w *writer) wanted(trail change.Trail) check.Text {
 	old, current := trail.Last().Texts()
@@ -76,7 +73,7 @@ func (w *writer) insistsOn(trail change.Trail) bool { return w.analysis.Insists(
 
 // wantedFormula takes any formula, unless the prompt spells it out.
 func (w *writer) wantedFormula(formula string) check.Text {
-	pattern := regexp.MustCompile(`^` + anyFormula)
+	pattern := regexp.MustCompile(`^` + check.AnyFormula)
 	if !pattern.MatchString(formula) || strings.Contains(strings.ToUpper(w.analysis.Prompt.Text), strings.ToUpper(formula)) {
 		return check.Text{Value: formula}
 	}
@@ -84,7 +81,7 @@ func (w *writer) wantedFormula(formula string) check.Text {
 	if call := function.FindStringSubmatch(formula); call != nil && strings.Contains(w.analysis.Prompt.Text, strings.ToUpper(call[1])) {
 		return check.Text{Matches: `=.*` + regexp.QuoteMeta(call[0]) + `.*`, IgnoreCase: true}
 	}
-	return check.Text{Matches: anyFormula}
+	return check.Text{Matches: check.AnyFormula}
 }
 
 func wantedText(old, current string) check.Text {

@@ -97,6 +97,11 @@ func predicate(trail Trail) string {
 	return strings.Join(said, " and ")
 }
 
+// SayField words a field of a group such as format, given only their names: "is bold".
+func SayField(group, name, value string) string {
+	return predicate(Trail{{Name: group}, {Name: name, Text: value}})
+}
+
 func sayValue(t Type, value string) string {
 	switch {
 	case IsPicture(value):
