@@ -15,7 +15,7 @@ import (
 
 // A browser is a headless Chromium with one tab, driven over its DevTools pipe.
 type browser struct {
-	t        *testing.T
+	t        testing.TB
 	commands *os.File
 	replies  *os.File
 	reader   *bufio.Reader
@@ -28,7 +28,7 @@ type browser struct {
 
 type object = map[string]any
 
-func startBrowser(t *testing.T) *browser {
+func startBrowser(t testing.TB) *browser {
 	profile := testenv.Must(os.MkdirTemp("", "rea-chromium-"))
 	args := []string{
 		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",

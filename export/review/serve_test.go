@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -26,7 +27,7 @@ func reopened(bundles ...*bundle.Bundle) (fresh []*bundle.Bundle) {
 }
 
 // served starts a review of the bundles as they are on disk, and returns its address.
-func served(t *testing.T, bundles ...*bundle.Bundle) string {
+func served(t testing.TB, bundles ...*bundle.Bundle) string {
 	review := NewServer(t.Context(), reopened(bundles...), Options{})
 	server := httptest.NewServer(review)
 	t.Cleanup(server.Close)
@@ -131,5 +132,33 @@ func TestTheServedPageIsNoLargerForMoreTasks(t *testing.T) {
 	}
 	if few, many := size(firstRows), size(1000); many > few+100 {
 		t.Errorf("the page has %d bytes, and with 1,000 tasks %d", few, many)
+	}
+}
+
+// BenchmarkOpen times the served page in Chromium, from asking for it until it is painted, and until it has every row.
+func BenchmarkOpen(b *testing.B) {
+	for _, count := range []int{10, 1000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			tasks := sample.Bundle()
+			for i := range count - 1 {
+				task := *tasks.Tasks[0]
+				task.Name = fmt.Sprint("task-", i)
+				tasks.Tasks = append(tasks.Tasks, &task)
+			}
+			address, browser := served(b, sample.Written(b, tasks)), startBrowser(b)
+			var shown, whole []float64
+			for b.Loop() {
+				browser.visit("about:blank", 1366, "light")
+				browser.visit(address, 1366, "light")
+				browser.expect(`performance.getEntriesByType("resource").length > 0 && performance.getEntriesByType("paint").length > 0`)
+				at := func(expression string) float64 {
+					return browser.call("Runtime.evaluate", object{"expression": expression})["result"].(object)["value"].(float64)
+				}
+				shown = append(shown, at(`performance.getEntriesByType("paint")[0].startTime`))
+				whole = append(whole, at(`performance.getEntriesByType("resource")[0].responseEnd`))
+			}
+			b.ReportMetric(slices.Sorted(slices.Values(shown))[b.N/2], "ms-to-paint")
+			b.ReportMetric(slices.Sorted(slices.Values(whole))[b.N/2], "ms-to-all-rows")
+		})
 	}
 }
