@@ -44,7 +44,9 @@ type runView struct {
 	Badge     badge
 	Facts     []string
 	Failures  []string
-	Diff      *diff
+	// Reply is the end of the agent's last message, for a task that is graded by it.
+	Reply string
+	Diff  *diff
 	// Teachable is set for a run whose files were kept.
 	Teachable bool
 }
@@ -182,6 +184,10 @@ func (t *taskView) run(ctx context.Context, run runs.Run) runView {
 		view.Badge.Tone = good
 	case run.Outcome == runs.NotPassed:
 		view.Badge.Tone = bad
+	}
+	if t.task.WantsReply() {
+		reply := strings.TrimSpace(t.respeller.Text(t.mask(run.Reply)))
+		view.Reply = strings.ToValidUTF8(reply[max(0, len(reply)-4*contextLength):], "")
 	}
 	for _, result := range run.Checks {
 		if !result.Result {

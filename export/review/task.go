@@ -77,6 +77,9 @@ func (e *entry) examine(ctx context.Context, g gallery) (*taskView, error) {
 		return nil, err
 	}
 	t.Marked = markPrompt(t.mask(task.Prompt), t.groundsOfGoals(changes))
+	if task.WantsReply() && len(t.Goals) == 1 {
+		t.Marked = []passage{{Text: t.mask(task.Prompt), Goal: 1}} // The right reply follows from all of it.
+	}
 	t.audit(ctx)
 	t.showWitness()
 	t.measured(ctx)

@@ -24,7 +24,7 @@ func (t *taskView) gradeVariants(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			end, err := grader.Grade(ctx, v.task.End)
+			end, err := grader.GradeReply(ctx, v.task.End, v.task.RightReply())
 			checks, _ := proof(grader.Seed(), end)
 			faults[i] = worst(checks, v.recordedAudit(), v.witnessBadge(v.folder.Witness()), v.runsBadge(v.folder.Results()))
 			return err
