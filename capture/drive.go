@@ -43,24 +43,46 @@ func (s *Session) Drive(ctx context.Context, command string, output io.Writer) e
 	return err
 }
 
-// Prepare has a shell command bring the application to the task's starting state, as by answering the questions of a
-// first run, and takes "seed". The command runs as Drive's does. In a private capture it may close the application.
-func (s *Session) Prepare(ctx context.Context, command string, output io.Writer) error {
+// Prepare has shell commands bring the application to the task's starting state, as by answering the questions of a
+// first run, and takes "seed". Each runs as Drive's does. A private capture starts the application again after each,
+// since some banners show only on a second launch, so there a command may close it.
+func (s *Session) Prepare(ctx context.Context, commands []string, output io.Writer) error {
 	ctx, cancel := s.during(ctx)
 	defer cancel()
+	for i, command := range commands {
+		if i > 0 && s.opts.Private {
+			if err := s.relaunch(ctx); err != nil {
+				return err
+			}
+		}
+		if err := s.prepareWith(ctx, command, output); err != nil {
+			return err
+		}
+	}
+	return s.ensureSeed(ctx)
+}
+
+func (s *Session) prepareWith(ctx context.Context, command string, output io.Writer) error {
 	if err := s.WaitReady(ctx); err != nil {
 		return err
 	}
 	s.step("preparing the seed")
 	s.preparing.Store(s.opts.Private)
 	end, err := s.runCommand(ctx, "--prepare", command, output)
-	if err == nil {
-		err = s.settle(ctx, nil)
-	}
-	if end(); err != nil {
+	defer end()
+	if err != nil {
 		return err
 	}
-	return s.ensureSeed(ctx)
+	return s.settle(ctx, nil)
+}
+
+func (s *Session) relaunch(ctx context.Context) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.step("restarting the application")
+	s.quit(context.WithoutCancel(ctx))
+	s.preparing.Store(false)
+	return s.launch()
 }
 
 func (s *Session) ensureSeed(ctx context.Context) error {

@@ -51,17 +51,19 @@ func (s *Session) summarise(cp evidence.Checkpoint) Summary {
 	for _, file := range cp.Retained {
 		sum.RetainedBytes += file.Size
 	}
-	var visible, hidden []string
+	var visible, hidden, passing []string
 	for _, change := range cp.Changes {
 		switch name := s.short(change.Path); {
 		case !change.OfFile():
+		case !s.isLasting(change.Path):
+			passing = append(passing, name)
 		case isHidden(name):
 			hidden = append(hidden, name)
 		default:
 			visible = append(visible, name)
 		}
 	}
-	all := slices.Concat(visible, hidden)
+	all := slices.Concat(visible, hidden, passing)
 	sum.ChangedFiles = append([]string{}, all[:min(len(all), shownFiles)]...)
 	sum.MoreChangedFiles = len(all) - len(sum.ChangedFiles)
 	return sum

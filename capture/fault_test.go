@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -156,7 +157,7 @@ func TestALargeHomeLeavesWatchesForOthersAndStillKeepsTheDocument(t *testing.T) 
 		return
 	}
 	const allowed = 40
-	must(os.WriteFile("/proc/sys/user/max_inotify_watches", []byte(fmt.Sprint(allowed)), 0))
+	must(os.WriteFile("/proc/sys/user/max_inotify_watches", []byte(strconv.Itoa(allowed)), 0))
 	files := memfs.Files{"work/letters/note.txt": []byte("before")}
 	for i := range 2 * allowed {
 		files[fmt.Sprintf(".a/%d/x", i)], files[fmt.Sprintf("a/b/c/%d/x", i)] = nil, nil

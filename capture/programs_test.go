@@ -81,7 +81,7 @@ func TestAPreparedSeedKeepsModesLinksAndEmptyFoldersForItsReplay(t *testing.T) {
 	opts := b.options(`dconf write /org/example/demo/started true; exec xterm -geometry 100x30 -e sh -c 'head -n 1 >>answers'`)
 	opts.Private, opts.Home = true, os.DirFS(b.home)
 	s := b.start(t.Context(), opts)
-	must(s.Prepare(t.Context(), `xdotool type agreed; xdotool key Return; chmod 750 "$REA_HOME/empty"; ln -s empty "$REA_HOME/new"`, io.Discard))
+	must(s.Prepare(t.Context(), []string{"xdotool type agreed; xdotool key Return", `chmod 750 "$REA_HOME/empty"; ln -s empty "$REA_HOME/new"`}, io.Discard))
 	conn := testenv.Must(s.desktop.dialBus())
 	defer conn.Close()
 	running := bus.Services(t.Context(), conn)

@@ -43,7 +43,7 @@ func captureFlags() []cli.Flag {
 		&cli.StringFlag{Name: "home", Usage: "a `DIR` with the private computer's starting files; it is only read"},
 		&cli.StringFlag{Name: "from", Usage: "capture privately on the seed and launch line of a `BUNDLE`"},
 		&cli.StringFlag{Name: "drive", Usage: "let the shell command `CMD` give the demonstration, between seed and end"},
-		&cli.StringFlag{Name: "prepare", Usage: "let the shell command `CMD` set up the starting state, and then take seed"},
+		&cli.StringSliceFlag{Name: "prepare", Usage: "let the shell command `CMD` set up the starting state, before seed"},
 		screenshotsFlag("--drive"),
 		&cli.BoolFlag{Name: "record-input", Usage: "record input and screenshots from seed on, as --private does", DisableDefaultText: true},
 		&cli.BoolFlag{Name: "skip-noise", Usage: "skip the idle run and the replay that follow a private capture", DisableDefaultText: true},
@@ -71,7 +71,7 @@ func runCapture(c *cli.Context) error {
 		return err
 	}
 	if c.IsSet("prepare") {
-		err = session.Prepare(c.Context, c.String("prepare"), driveOutput(c, report))
+		err = session.Prepare(c.Context, c.StringSlice("prepare"), driveOutput(c, report))
 	}
 	switch {
 	case err != nil:
