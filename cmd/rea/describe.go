@@ -133,6 +133,9 @@ func printChanges(w io.Writer, changes []draft.Change) {
 			}
 			continue
 		}
+		if change.Said {
+			continue
+		}
 		if shown++; shown > mostChanges {
 			continue
 		}

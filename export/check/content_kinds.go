@@ -97,6 +97,9 @@ func wantsEmpty(c Check) bool {
 	return ok && wanted.Accepts("") && len(c.Fields) == 0 && c.Position == 0
 }
 
+// mostMisses is how many wrong fields a failure lists.
+const mostMisses = 4
+
 func contentEquals(c Check, s *search) outcome {
 	p := c.Place()
 	found := s.find(p)
@@ -106,7 +109,9 @@ func contentEquals(c Check, s *search) outcome {
 	case len(found) > 1:
 		return fail("%s, where there must be just one", countMatches(len(found)))
 	}
-	if misses := append(s.misses(found[0], c.wantedFields()), misplaced(c, s, found[0])...); len(misses) > 0 {
+	if misses := append(s.misses(found[0], c.wantedFields()), misplaced(c, s, found[0])...); len(misses) > mostMisses {
+		return fail("%d fields that differ, such as that %s", len(misses), misses[0])
+	} else if len(misses) > 0 {
 		return fail("%s", listed(misses))
 	}
 	return decide(true, "just that")

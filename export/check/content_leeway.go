@@ -20,7 +20,8 @@ func LooksOf(thing *content.Node) iter.Seq[*content.Node] {
 			if more && node.Facet&content.Look != 0 && node.Text != "" && !node.Is(content.Chosen|content.Derived) {
 				more = yield(node)
 			}
-			return more && !node.Is(content.Chosen|content.Derived)
+			emptyPart := node != thing && node.Text == "" && !node.Is(content.Group) && (node.Is(content.Formatting) || node.Value() == "")
+			return more && !node.Is(content.Chosen|content.Derived) && !emptyPart
 		})
 	}
 }

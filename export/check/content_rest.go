@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -58,6 +59,9 @@ func compareRests(c Check, graded, seed, plain contentReading) outcome {
 		}
 		differences = from(blend(seed.root, plain.root, graded.root))
 	}
+	if c.Facets != nil {
+		return decide(len(differences) == 0, "%s", sayDifferences(differences))
+	}
 	return decide(len(differences) == 0, "%s", listed(wordFirst(differences, describeDifference)))
 }
 
@@ -79,4 +83,17 @@ func describeDifference(d content.Difference) string {
 		return place + " " + quote(d.New.Value()) + " is new"
 	}
 	return "the order within " + place + " has changed"
+}
+
+// sayDifferences words how an office document departs from the seed's.
+func sayDifferences(differences []content.Difference) string {
+	const mostSaid = 3
+	var said []string
+	for _, d := range differences[:min(len(differences), mostSaid)] {
+		said = append(said, d.Say())
+	}
+	if len(differences) > mostSaid {
+		return fmt.Sprintf("%d changes, such as that %s", len(differences), strings.Join(said, "; "))
+	}
+	return strings.Join(said, "; ")
 }

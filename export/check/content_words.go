@@ -274,9 +274,35 @@ func describeContentAbsent(c Check) string {
 	return c.contentSource() + " has no " + c.Place().name("", stepsOf(c.At))
 }
 
+// nameNew words a thing that a goal finds by all of its fields: "a column chart of B2:B9 in sheet "Weeks"", or a sheet by its cells.
+func (p Place) nameNew() string {
+	at, thing := stepsOf(p.At), &content.Node{}
+	var cells []claim
+	others := p
+	others.Where = map[string]Text{}
+	for _, path := range sortedKeys(p.Where) {
+		if said := claimAt(slices.Concat(at, stepsOf(path)), p.Where[path]); isCell(said.subject) {
+			cells = append(cells, said)
+			continue
+		}
+		node := thing
+		for _, s := range stepsOf(path) {
+			node = node.Within(s.name)
+		}
+		node.Text, others.Where[path] = p.Where[path].Value, p.Where[path]
+	}
+	switch described := content.Describe(thing); {
+	case len(cells) > 0:
+		return others.name("a ", at) + " (" + strings.Join(sayOfCells(cells), "; ") + ")"
+	case strings.HasPrefix(described, "a ") && len(at) > 1:
+		return described + " in " + Place{In: p.In}.name("the ", at[:len(at)-1])
+	}
+	return p.name("a ", at)
+}
+
 func describeContentPresent(c Check) string {
 	times := strings.Replace(c.counted().describeCount("time"), " 1 time", " once", 1)
-	words := "in " + c.contentSource() + ", " + c.Place().name("a ", stepsOf(c.At)) + " occurs " + times
+	words := "in " + c.contentSource() + ", " + c.Place().nameNew() + " occurs " + times
 	if c.Position > 0 {
 		words += fmt.Sprintf(", at position %d", c.Position)
 	}

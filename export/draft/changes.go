@@ -20,6 +20,10 @@ type Change struct {
 	Kind   string `json:"kind"`
 	Before string `json:"before"`
 	After  string `json:"after"`
+	// Words says the change of an office document as a person would. One sentence may cover
+	// a range of cells, and the other changes that it covers are then marked as Said.
+	Words string `json:"words,omitempty"`
+	Said  bool   `json:"-"`
 	// Note is empty for a part of the task. Otherwise it says why the change is not graded.
 	Note string `json:"note,omitempty"`
 }
@@ -56,6 +60,8 @@ func fileChanges(file *change.File, lowest change.Standing) []Change {
 	if file.Kind == change.Added && !file.Goal {
 		return changes
 	}
+	var cells []content.Trail
+	var ofCells []int
 	for _, edit := range file.Edits {
 		if !edit.Goal && edit.Standing > lowest {
 			continue
@@ -66,9 +72,31 @@ func fileChanges(file *change.File, lowest change.Standing) []Change {
 		} else {
 			c.Before, c.After = summary(pair.Old), summary(pair.New)
 		}
+		if trail := inEither(edit.Trail); file.Is(content.Rich) && edit.Kind != change.Moved && len(trail) > 1 && len(file.Edits) < mostWorded {
+			c.Words = content.Difference{Within: trail.Parent(), Old: edit.Trail.Last().Old, New: edit.Trail.Last().New}.Say()
+			if edit.Goal && edit.Kind != change.Removed && isLook(edit.Trail) && edit.Trail.Owner().Last().Node().Is(content.Cell) {
+				cells, ofCells = append(cells, trail), append(ofCells, len(changes))
+			}
+		}
 		changes = append(changes, c)
 	}
+	sentences := content.SayAll(cells)
+	for i, at := range ofCells {
+		if changes[at].Said = i >= len(sentences); !changes[at].Said {
+			changes[at].Words = sentences[i]
+		}
+	}
 	return changes
+}
+
+// mostWorded bounds the changes of a file that are put into sentences.
+const mostWorded = 5000
+
+func inEither(trail change.Trail) (nodes content.Trail) {
+	for _, pair := range trail {
+		nodes = append(nodes, pair.Node())
+	}
+	return nodes
 }
 
 func note(file *change.File, goal bool, why string) string {
@@ -104,6 +132,8 @@ func summary(node *content.Node) string {
 // String words the change within its file, on one line.
 func (c Change) String() string {
 	switch {
+	case c.Words != "" && (c.Kind != string(change.Edited) || len(c.Before)+len(c.After) < 80):
+		return c.Words
 	case c.Place == "" && c.Kind == string(change.Renamed):
 		return "renamed from " + c.Before
 	case c.Place == "" && c.Before != "":

@@ -21,6 +21,9 @@ func (w *writer) guard() check.Check {
 	ignored := w.analysis.Ignored(w.file)
 	c.Ignore, c.Defaults, c.MayAdd = ignored.Patterns(), w.defaults(ignored), w.mayAdd()
 	var exceptions exceptions
+	if w.file.FreesBlanks {
+		exceptions.add(check.Place{At: "blank"})
+	}
 	alike := map[string]int{} // how many edits that are no goals have a path
 	for _, edit := range w.file.Edits {
 		if !edit.Goal {

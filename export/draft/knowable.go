@@ -137,7 +137,7 @@ func isTyped(edit change.Edit, file *change.File, recorded bool) bool {
 
 // makesContainer reports whether an edit adds a thing that the application may fill, as it does the sheet of a pivot table.
 func makesContainer(edit change.Edit) bool {
-	return edit.Kind == change.Added && slices.ContainsFunc(edit.Trail.Last().New.Children, func(c *content.Node) bool { return c.Is(content.Naming) })
+	return edit.Kind == change.Added && nameOf(edit.Trail.Last().New) != nil
 }
 
 // Unexplained notes each hand-written check that needs a value which an agent could only guess.

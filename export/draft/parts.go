@@ -25,7 +25,10 @@ func (w *writer) partsOf(edits []change.Edit) []string {
 	}
 	for i, edit := range edits {
 		owner := edit.Trail.Owner()
+		old, current := owner.Last().Texts()
 		switch {
+		case w.file.RowsMoved && !w.file.Rows && (blocks[i] != "" || old != current && owner.Last().Node().Is(content.Cell)):
+			parts[i] = "order of rows"
 		case isLook(edit.Trail) && restyled[owner.Last()] != "":
 			parts[i] = "style " + restyled[owner.Last()]
 		case isLook(edit.Trail):

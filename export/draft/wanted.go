@@ -57,7 +57,7 @@ func (w *writer) wantedFields(trail, holder change.Trail) map[string]check.Text 
 // wantedValue asks for a node's text, as nearly as a person could tell, and nearer to it than to the old one.
 func wantedValue(node *content.Node, old string) check.Text {
 	tolerance := node.Type.Tolerance()
-	if tolerance == 0 {
+	if tolerance == 0 || node.Type == content.Colour {
 		return wantedText(old, node.Text)
 	}
 	if distance := content.Distance(node.Type, old, node.Text); distance > 0 {

@@ -10,6 +10,9 @@ from .content_node import ASIDE, COMPUTED, Node
 from .content_path import Glob, spell_step
 from .content_search import Cuts, Search, search_file, wanted_fields, wants_text
 
+# How many wrong fields a failure lists.
+MOST_MISSES = 4
+
 
 def content_kind(judge: Callable[[Check, Search], Outcome], if_absent: Callable[[Check], bool]) -> Evaluate:
     """Make a kind that reads content. if_absent is its result where there is no file."""
@@ -62,6 +65,8 @@ def content_equals(check: Check, search: Search) -> Outcome:
     if len(found) > 1:
         return Outcome(False, f"{count_matches(len(found))}, where there must be just one")
     misses = search.misses(found[0], wanted_fields(check)) + misplaced(check, search, found[0])
+    if len(misses) > MOST_MISSES:
+        return Outcome(False, f"{len(misses)} fields that differ, such as that {misses[0]}")
     return Outcome(not misses, listed(misses) or "just that")
 
 

@@ -90,6 +90,8 @@ type File struct {
 	Rows bool
 	// Sorted is set if all that happened to a sheet's cells is that whole rows changed places.
 	Sorted bool
+	// FreesBlanks is set where empty paragraphs may come and go.
+	FreesBlanks bool
 	// Goal is set if the task is to change this file.
 	Goal bool
 	// Varying lists the paths that were measured to vary, whether or not the demonstration changed them.

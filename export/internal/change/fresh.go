@@ -11,7 +11,10 @@ import (
 // freeLooks takes from the task the looks of a new thing that it inherited, or that the application chose.
 func (j *judge) freeLooks(edit *Edit) {
 	var finder content.Finder
-	before, _ := j.Neighbours(edit.Trail)
+	before, after := j.Neighbours(edit.Trail)
+	if len(before) == 0 && j.file.Old != nil {
+		before = after
+	}
 	for i := range edit.Fields {
 		field := &edit.Fields[i]
 		node, facet := field.Trail.Last().New, facetOf(field.Trail)
@@ -26,6 +29,8 @@ func (j *judge) freeLooks(edit *Edit) {
 		switch {
 		case inherited && !edit.Trail.Last().New.Is(content.Formatting):
 			field.Judgement = Judgement{Own, "it looks as its neighbour does"}
+		case len(field.Trail.Owner()) > len(edit.Trail) && field.Trail.Owner().Last().New.Text == "" && facet&content.Look != 0:
+			field.Judgement = chosen // the lines around an empty cell of a new table
 		case node.Type == content.Length, facet == content.Rest, j.file.Old == nil && len(before) == 0:
 			field.Judgement = chosen
 		case field.Trail.Owner().Last().New.Type == content.Date:
@@ -89,4 +94,24 @@ func kindOf(node *content.Node) string {
 		return "cell"
 	}
 	return node.Name
+}
+
+// freeBlanks takes from the task the empty paragraphs that come with a new table, picture or break, since each way to insert one leaves others.
+func (j *judge) freeBlanks() {
+	isBlank := func(e Edit) bool {
+		node := e.Trail.Last().Node()
+		return node.Is(content.Ordered) && node.Is(content.Formatting) && node.Text == ""
+	}
+	inserts := func(e Edit) bool {
+		node := e.Trail.Last().Node()
+		return e.Kind == Added && len(e.Trail) == 2 && !isBlank(e) && !Prose(node) && node.Child("anchor") != nil
+	}
+	if j.file.Is(content.Rich) && slices.ContainsFunc(j.file.Edits, inserts) {
+		j.file.FreesBlanks = true
+		for i, edit := range j.file.Edits {
+			if isBlank(edit) {
+				j.file.Edits[i].Judgement = Judgement{Own, "an empty paragraph beside what was inserted"}
+			}
+		}
+	}
 }

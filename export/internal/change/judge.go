@@ -56,6 +56,7 @@ func (j *judge) weighAll() {
 	for i := range j.file.Edits {
 		j.weigh(&j.file.Edits[i])
 	}
+	j.freeBlanks()
 	if j.file.Is(content.Store) {
 		j.freePointers()
 	}

@@ -30,7 +30,7 @@ func (j *judge) look(trail Trail) Judgement {
 		return Judgement{Incidental, "a name that cannot be seen"}
 	case unseen && facet&content.Names != 0 && !given:
 		return Judgement{Own, "a name that cannot be seen"}
-	case pair.Node().Is(content.Refers) && j.shifted(trail):
+	case pair.Node().Is(content.Refers) && trail[len(trail)-2].Old != nil && j.shifted(trail):
 		return Judgement{Incidental, "it refers to what was edited"}
 	case given:
 		return spelled

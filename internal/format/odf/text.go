@@ -77,9 +77,7 @@ func (o *reader) body(body *content.Node, element *xmltree.Node, in list) {
 			o.usePage(b, o.chain("paragraph", c.Attr("text:style-name")))
 			b.AddParagraph(body, c)
 		case name == "table":
-			table := o.table(c)
-			table.Traits = content.Ordered
-			body.Add(table)
+			prose.AddTable(body, o.table(c), o.Reads(content.Layout))
 		case isDrawing(c):
 			b := o.block()
 			o.drawing(b, c, "frame")

@@ -154,7 +154,7 @@ func (d *document) body(body *content.Node, element *xmltree.Node, sections []*x
 				above := body.Children[len(body.Children)-1]
 				above.Add(slices.DeleteFunc(table.Children, func(n *content.Node) bool { return n.Name != "row" })...)
 			} else {
-				body.Add(table)
+				prose.AddTable(body, table, d.Reads(content.Layout))
 			}
 		case unread[name]:
 			body.AddIn(content.Rest, "rest", reading.Gist(c)).Element = c

@@ -172,7 +172,9 @@ func (b *Block) AddParagraph(body *content.Node, element *xmltree.Node) {
 		paragraph.Traits |= content.Ordered
 		body.Add(paragraph)
 	case b.Formatting && (len(b.Anchored) == 0 && b.BreakBefore+b.BreakAfter == "" || paragraph.Facet&content.Seen != 0):
-		body.Add(&content.Node{Name: "blank", Children: b.Fields, Traits: content.Ordered | content.Formatting, Facet: basic, Element: element})
+		blank := &content.Node{Name: "blank", Children: b.Fields, Traits: content.Ordered | content.Formatting, Facet: basic, Element: element}
+		Locate(blank, lastText(body))
+		body.Add(blank)
 	}
 	for _, node := range b.Anchored {
 		if b.Formatting && node.Name != "link" {
@@ -186,8 +188,19 @@ func (b *Block) AddParagraph(body *content.Node, element *xmltree.Node) {
 // addBreak adds one break where a paragraph that ends a page meets one that starts the next.
 func (b *Block) addBreak(body *content.Node, kind string) {
 	if last := len(body.Children) - 1; b.Formatting && kind != "" && last >= 0 && body.Children[last].Name != "break" {
-		body.AddIn(content.Layout, "break", kind).Traits |= content.Ordered
+		paragraph, node := lastText(body), body.AddIn(content.Layout, "break", kind)
+		node.Traits |= content.Ordered
+		Locate(node, paragraph)
 	}
+}
+
+// AddTable adds a table to a document's body, with the paragraph that it follows if the layout is read.
+func AddTable(body, table *content.Node, layout bool) {
+	if layout {
+		Locate(table, lastText(body))
+	}
+	table.Traits |= content.Ordered
+	body.Add(table)
 }
 
 func lastText(body *content.Node) string {
