@@ -21,7 +21,7 @@ func (s *subject) attackGoals() {
 			for _, field := range spread(slices.DeleteFunc(slices.Clone(e.Fields), func(field change.Edit) bool { return !field.Goal }), 3) {
 				s.missLook(field.Trail)
 			}
-		case s.RowsMoved && (node.Is(content.Computed) || len(e.Trail) > 2 && e.Trail[len(e.Trail)-2].Node().Is(content.Computed)):
+		case s.Shifted && (node.Is(content.Computed) || len(e.Trail) > 2 && e.Trail[len(e.Trail)-2].Node().Is(content.Computed)):
 			// A formula that moved with its row is spelled anew, and is the same.
 		case e.Kind == change.Edited:
 			s.attackEdited(e.Trail)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"rea/export/audit/internal/edit"
 	"rea/export/internal/change"
@@ -12,7 +13,7 @@ import (
 
 // attackLook undoes a change to formatting, gets its value wrong, and gives it to another text.
 func (s *subject) attackLook(property change.Trail) {
-	if s.RowsMoved { // Which cell has which look then depends on the rows.
+	if s.Shifted { // Which cell has which look then depends on the rows.
 		return
 	}
 	s.missLook(property)
@@ -36,7 +37,8 @@ func (s *subject) attackLook(property change.Trail) {
 	for _, t := range others[:min(len(others), 1)] {
 		restyle := edit.Restyle(t.path(), s.end, at)
 		s.try(wrongPlace, fmt.Sprintf("%s has changed in %s instead", named(t.path()), name), undo, restyle)
-		if !slices.ContainsFunc(s.Edits, func(e change.Edit) bool { return !e.Goal && e.Trail.Last().Node().Name == name }) {
+		// The look of some words may come with a link, and giving that to another text is adding it twice.
+		if old, current := property.Last().Texts(); !strings.Contains(old+current, ": ") && !slices.ContainsFunc(s.Edits, func(e change.Edit) bool { return !e.Goal && e.Trail.Last().Node().Name == name }) {
 			s.try(otherEdited, fmt.Sprintf("%s has changed in %s too", named(t.path()), name), restyle)
 		}
 	}

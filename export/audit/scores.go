@@ -30,7 +30,7 @@ func (p *plan) undoStepByStep(subjects []*subject) {
 		return
 	}
 	for _, s := range subjects {
-		if !s.readable() || s.RowsMoved || s.Old == nil || len(s.optional) > 0 {
+		if !s.readable() || s.Shifted || s.Old == nil || len(s.optional) > 0 {
 			return
 		}
 		var ops []edit.Op

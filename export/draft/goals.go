@@ -76,7 +76,9 @@ func goalFields(edit change.Edit) []change.Edit {
 	if edit.Fields == nil {
 		return []change.Edit{edit}
 	}
-	return slices.DeleteFunc(slices.Clone(edit.Fields), func(field change.Edit) bool { return !field.Goal })
+	return slices.DeleteFunc(slices.Clone(edit.Fields), func(field change.Edit) bool {
+		return !field.Goal || edit.Kind == change.Removed && isLook(field.Trail) && !isLook(edit.Trail) // Its look goes with it.
+	})
 }
 
 // moved pins a thing's position. All the moves within one list are one part, as in a sort.

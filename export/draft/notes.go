@@ -44,7 +44,7 @@ func doubtful(file *change.File, edit change.Edit) bool {
 	if node := edit.Trail.Last().Node(); node.Type == content.Picture || node.Child("@digest") != nil {
 		return false
 	}
-	return !file.Written() || wrote && !file.Rows && edit.Trail.Last().New.Text != ""
+	return !file.Written() || wrote && !file.Shifted && edit.Trail.Last().New.Text != ""
 }
 
 func sample(file *change.File, edits []change.Edit) string {

@@ -26,9 +26,10 @@ func (w *writer) partsOf(edits []change.Edit) []string {
 	for i, edit := range edits {
 		owner := edit.Trail.Owner()
 		old, current := owner.Last().Texts()
+		isLength := edit.Trail.Last().Node().Type == content.Length // A column's width moves with it.
 		switch {
-		case w.file.RowsMoved && !w.file.Rows && (blocks[i] != "" || old != current && owner.Last().Node().Is(content.Cell)):
-			parts[i] = "order of rows"
+		case w.file.Shifted && !w.file.Rows && (old != current && owner.Last().Node().Is(content.Cell) || blocks[i] != "" || isLength):
+			parts[i] = "shift of cells"
 		case isLook(edit.Trail) && restyled[owner.Last()] != "":
 			parts[i] = "style " + restyled[owner.Last()]
 		case isLook(edit.Trail):

@@ -11,7 +11,7 @@ import (
 )
 
 // roughly asks, of a length that the prompt does not give, for the direction and the rough size of
-// its change: from half of the demonstration's to three times as much. It gives nil for any other edit.
+// its change: from a third of the demonstration's to three times as much. It gives nil for any other edit.
 func (w *writer) roughly(edit change.Edit, holder change.Trail) map[string]check.Text {
 	trail := edit.Trail
 	from, to, isLength := lengths(trail.Last())
@@ -28,7 +28,7 @@ func (w *writer) roughly(edit change.Edit, holder change.Trail) map[string]check
 	if to > 0 {
 		far = max(far, to/3) // A thing that is made smaller must not vanish.
 	}
-	return map[string]check.Text{trail.Below(holder): between((from+to)/2, far)}
+	return map[string]check.Text{trail.Below(holder): between(from+(to-from)/3, far)}
 }
 
 func lengths(pair change.Pair) (from, to float64, ok bool) {
@@ -58,7 +58,7 @@ func (w *writer) dragged(place, holder change.Trail) map[string]check.Text {
 		if from != to && w.analysis.Prompt.Gives(axis.Last().New) {
 			continue
 		}
-		low, high := (from+to)/2, from+3*(to-from)
+		low, high := from+(to-from)/2, from+3*(to-from)
 		if slack := longest / 3; math.Abs(to-from) < slack {
 			low, high = min(from, to)-slack, max(from, to)+slack
 		}

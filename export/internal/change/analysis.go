@@ -84,8 +84,8 @@ type File struct {
 	// Problem says why a file that is there cannot be read.
 	Problem error
 	Edits   []Edit
-	// RowsMoved is set for a sheet in which rows were inserted, deleted or sorted.
-	RowsMoved bool
+	// Shifted is set for a sheet in which rows or columns were inserted, deleted or sorted.
+	Shifted bool
 	// Rows is set if the edits lead through rows, as [content.ByRows] makes them.
 	Rows bool
 	// Sorted is set if all that happened to a sheet's cells is that whole rows changed places.

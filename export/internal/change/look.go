@@ -24,7 +24,7 @@ func (j *judge) look(trail Trail) Judgement {
 	facet := facetOf(trail)
 	unseen := facet&content.Seen == 0
 	switch {
-	case facet == content.View && !given && (numeric.MatchString(strings.TrimSuffix(pair.Node().Text, "%")) || j.file.RowsMoved || !j.file.Measured):
+	case facet == content.View && !given && (numeric.MatchString(strings.TrimSuffix(pair.Node().Text, "%")) || j.file.Shifted || !j.file.Measured):
 		return Judgement{Own, "it is only the view"} // Filter buttons may be the way to a sort.
 	case unseen && facet&content.Names != 0 && !given && j.file.Measured:
 		return Judgement{Incidental, "a name that cannot be seen"}

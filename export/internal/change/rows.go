@@ -3,6 +3,7 @@ package change
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"rea/internal/content"
 )
@@ -14,7 +15,9 @@ const mostRowEdits = 400
 // leaves the other rows as they were, so then the rows are compared if that is allowed.
 func (f *File) compare(allowRows bool) {
 	f.Edits = diff(f.New.Nature, RootOf(f.Old), f.New.Root)
-	if f.RowsMoved = rowsMoved(f.Edits); !allowRows || !f.RowsMoved {
+	rowsMoved := cellsMoved(f.Edits, func(name string) string { return strings.TrimRight(name, "0123456789") })
+	f.Shifted = rowsMoved || cellsMoved(f.Edits, func(name string) string { return strings.TrimLeftFunc(name, unicode.IsLetter) })
+	if !allowRows || !rowsMoved {
 		return
 	}
 	byRows := func(read *content.File) *content.File {
@@ -36,10 +39,11 @@ func (f *File) compare(allowRows bool) {
 	}
 }
 
-// rowsMoved reports whether, in at least half of the cells that were edited, the new text is one that another cell of that column lost.
-func rowsMoved(edits []Edit) bool {
-	type entry struct{ column, text string }
-	entryOf := func(cell *content.Node) entry { return entry{strings.TrimRight(cell.Name, "0123456789"), cell.Text} }
+// cellsMoved reports whether, in at least half of the cells that were edited, the new text
+// is one that another cell of the same line lost. lineOf gives a cell's column, or its row.
+func cellsMoved(edits []Edit, lineOf func(name string) string) bool {
+	type entry struct{ line, text string }
+	entryOf := func(cell *content.Node) entry { return entry{lineOf(cell.Name), cell.Text} }
 	lost := map[entry]bool{}
 	for _, edit := range edits {
 		if cell := edit.Trail.Last().Old; cell != nil && cell.Is(content.Cell) {
