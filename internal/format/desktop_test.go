@@ -127,7 +127,7 @@ func families() []family {
 	all := []family{
 		{"list.txt", "Orléans\nLyon\n", []string{"Orle\u0301ans\r\nLyon", "Orl\xe9ans\rLyon\r", "\xff\xfeO\x00r\x00l\x00\xe9\x00a\x00n\x00s\x00\n\x00L\x00y\x00o\x00n\x00"}, []string{"Orleans\nLyon\n"}},
 		{"notes.txt", "# Call the bank\n[today]\nmilk = 2\n", nil, []string{"[today]\nmilk = 2\n"}},
-		{"dues.csv", "name,city\nZoë,Liège\n", []string{"name;city\r\nZo\xeb;Li\xe8ge\r\n", "name\tcity\rZoe\u0308\tLiège\r"}, []string{"name,city\nZoe,Liège\n"}},
+		{"dues.csv", "name,city\nZoë,Liège\n", []string{"name;city\r\nZo\xeb;Li\xe8ge\r\n", "sep=;\nname;city\n  \nZoë;Liège", "name\tcity\rZoe\u0308\tLiège\r"}, []string{"name,city\nZoe,Liège\n"}},
 		{"app.ini", "[a]\nload=x\nload=y\nport=80\n", []string{"# Ours\n[a] # the first\nport = 80\nload = x\nload = y\n"}, []string{"[a]\nload=y\nport=80\n", "[a]\nload=y\nload=x\nport=80\n"}},
 		{"app.conf", "port=80\nhost=kiln\n", []string{"; Ours\nhost = kiln\nport = 80"}, []string{"port=81\nhost=kiln\n"}},
 		{"a.yaml", "title: Kiln\nports:\n  - 80\n  - {tls: true}\n", []string{"---\nports: [0x50, {tls: True}] # Ours\ntitle: 'Kiln'\n"}, []string{"title: Kiln\nports: ['80', {tls: true}]\n", "title: Kiln\nports: [{tls: true}, 80]\n"}},

@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"slices"
 	"sort"
+	"strings"
 
 	"rea/internal/content"
 	"rea/internal/format/reading"
@@ -67,7 +68,7 @@ func (t *table) readLike(like *table) {
 			return // With lazy quotes and any number of fields, the only error is the end.
 		}
 		at = start + int(rows.InputOffset())
-		if row := rowOf(&nodes, cells); !row.Empty() {
+		if row := rowOf(&nodes, cells); !row.Empty() && !isFiller(cells) {
 			t.rows, t.ends = append(t.rows, row), append(t.ends, at)
 		}
 	}
@@ -92,6 +93,11 @@ func (t *table) start(row int) int {
 		return 0
 	}
 	return t.ends[row-1]
+}
+
+// isFiller reports whether a line is no row: one of white space, or the "sep=;" with which a file names its separator.
+func isFiller(cells []string) bool {
+	return len(cells) == 1 && strings.TrimSpace(cells[0]) == "" || len(cells) == 2 && cells[0] == "sep=" && cells[1] == ""
 }
 
 func rowOf(nodes *reading.Slab, cells []string) *content.Node {

@@ -54,15 +54,16 @@ func read(s *reading.Source, root *content.Node) {
 	}
 }
 
-// Value spells a picture on as fine a grid as another encoder would agree with.
-// JPEG shares colour among 16 pixels a side, so only an exact picture gets smaller squares.
+// Value spells a picture on as fine a grid as another encoder would agree with. A lossy one
+// smears colour over 16 pixels, so only an exact picture gets smaller squares than that.
 func Value(picture image.Image, exact bool) string {
 	const coarsest, finest = 4, 64
-	square, side := 16, min(picture.Bounds().Dx(), picture.Bounds().Dy())
+	side := min(picture.Bounds().Dx(), picture.Bounds().Dy())
+	squares := max(side/32, min(side/16, 8))
 	if exact {
-		square = 6
+		squares = side / 6
 	}
-	return content.PictureValue(picture, max(1, min(max(side/square, coarsest), finest, side)))
+	return content.PictureValue(picture, max(1, min(max(squares, coarsest), finest, side)))
 }
 
 // alphaOf shows how opaque each pixel of a picture is, as grey.
