@@ -11,6 +11,7 @@ import (
 
 	"rea/internal/content"
 	"rea/internal/files/memfs"
+	"rea/internal/parse/compression"
 	"rea/internal/parse/limit"
 )
 
@@ -68,6 +69,11 @@ type keptFile struct {
 	from string
 	// names are those that it may have there: its own and, if it is to be moved, the new one.
 	names []string
+}
+
+// readsAlike reports whether the seed's bytes would mean the same under the file's own name. As log.txt.gz, those of log.txt would not.
+func (k keptFile) readsAlike() bool {
+	return compression.Promised(k.names[0]) == compression.Promised(k.from)
 }
 
 type keptKey struct{ id string }
@@ -144,7 +150,7 @@ func unchanged(g *grading, c Check) outcome {
 }
 
 func (g *grading) compare(c Check, kept keptFile, name string) outcome {
-	if sameStored(g.stored(g.state, name), name, g.stored(g.seed, kept.from), kept.from) {
+	if kept.readsAlike() && sameStored(g.stored(g.state, name), name, g.stored(g.seed, kept.from), kept.from) {
 		return outcome{passed: true}
 	}
 	plain := contentReading{absent: true}

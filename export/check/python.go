@@ -137,7 +137,9 @@ func (g *grading) keptBaseline(c Check, kept keptFile, held Baseline) keptBaseli
 		for _, suffix := range logSuffixes {
 			sum.Write(stored[kept.from+suffix])
 		}
-		b.SHA256 = hex.EncodeToString(sum.Sum(nil))
+		if kept.readsAlike() {
+			b.SHA256 = hex.EncodeToString(sum.Sum(nil))
+		}
 		maps.Copy(held.Seed, stored)
 	}
 	if name := g.plainName(kept); name != "" {

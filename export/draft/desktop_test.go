@@ -15,6 +15,7 @@ import (
 	"rea/export/check"
 	"rea/export/draft"
 	"rea/internal/files/memfs"
+	"rea/internal/parse/packed"
 	"rea/internal/testkit/samplepdf"
 	"rea/internal/testkit/testenv"
 )
@@ -101,6 +102,9 @@ func TestTasksInDesktopFormats(t *testing.T) {
 			[]any{pdf(first, turned(second, "90")), pdf(first, turned(second, "-270"))},
 			[]any{pdf(turned(first, "90"), second), pdf(first, turned(second, "270")), pdf(turned(second, "90"), first)}},
 		{"Put the two scanned pages in the other order.", "", "a.pdf", pdf(first, second), []any{pdf(second, first)}, []any{pdf(second), pdf(second, second)}},
+		{"Save a.pdf with the other scan after it as b.pdf.", "a.pdf", "b.pdf", pdf(samplepdf.Text("Plot rules")),
+			[]any{pdf(samplepdf.Text("Plot rules"), second)}, []any{pdf(second), pdf(samplepdf.Text("Plot rules"), first)}},
+		{"Compress a copy of list.txt with gzip.", "list.txt", "list.txt.gz", "clay\n", []any{packed.Gzip([]byte("clay\n"))}, []any{"clay\n"}},
 		{"Pack list.txt into a.tar.", "list.txt", "a.tar", "clay\nsand\nclay\n",
 			[]any{tarOf("list.txt", "clay\nsand\nclay\n"), tarOf("./list.txt", "clay\nsand\nclay\n")}, []any{tarOf("list.txt", "sand\nclay\n")}},
 		{"Give the song the title Clay.", "", "a.mp3", song, []any{titled("Clay")}, []any{titled("Clad"), titled("Clay")[:900]}},

@@ -85,7 +85,7 @@ func (p *plan) addFile(file *change.File) {
 			g.Facets = facets
 		}
 		// A file that the task makes is one part, and so is all that it does to a database, whose tables depend on each other.
-		if file.Old == nil || file.Class != change.Document && file.Is(content.Store) {
+		if file.Old == nil || file.Kind == change.Added || file.Class != change.Document && file.Is(content.Store) {
 			g.part = "file"
 		}
 		if g.part != "" {

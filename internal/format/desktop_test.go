@@ -143,6 +143,8 @@ func families() []family {
 		{"weekly.ics", eventOf("DTSTART;TZID=Europe/Oslo:20260303T100000", "RRULE:FREQ=WEEKLY;BYDAY=TU,TH", "EXDATE:20260310T090000Z,20260317T090000Z"),
 			[]string{eventOf("DTSTART;TZID=Europe/Oslo:20260303T100000", "RRULE:BYDAY=TH,TU;INTERVAL=1;FREQ=WEEKLY", "EXDATE:20260317T090000Z", "EXDATE;TZID=Europe/Oslo:20260310T100000")},
 			[]string{eventOf("DTSTART:20260303T090000Z", "RRULE:FREQ=WEEKLY;BYDAY=TU,TH", "EXDATE:20260310T090000Z,20260317T090000Z")}},
+		{"tuesdays.ics", eventOf("DTSTART:20260303", "RRULE:FREQ=WEEKLY"), []string{eventOf("DTSTART;VALUE=DATE:20260303", "RRULE:FREQ=WEEKLY;BYDAY=TU")},
+			[]string{eventOf("DTSTART:20260303", "RRULE:FREQ=WEEKLY;BYDAY=WE")}},
 		{"zoe.vcf", cardOf("VERSION:3.0", "N:Ek;Zoë;;;", "TEL;TYPE=home,voice:555"),
 			[]string{cardOf("VERSION:2.1", "N;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:Ek;Zo=", "=C3=AB", "item1.TEL;HOME:555")}, []string{cardOf("N:Ek;Zoë", "TEL;TYPE=work:555")}},
 		{"sign.svg", svgOf(sky + sun), []string{

@@ -100,6 +100,9 @@ func (a *Analysis) pattern(name string) string {
 // likeness says from 0 to 1 how much two files of one format have in common. A picture
 // shares no text with the one that it was made from, so the nearest of its size counts as that.
 func likeness(texts map[string]bool, current, old *content.Node) float64 {
+	if a, b := current.Child("kind"), old.Child("kind"); a != nil && b != nil && a.Type == content.Loose && a.Text != b.Text {
+		return 0 // A conversion keeps little of the original but what is heard or seen.
+	}
 	if a, b := current.Child("pixels"), old.Child("pixels"); a != nil && b != nil {
 		return max(1-content.Distance(content.Picture, a.Text, b.Text)/512, 0)
 	}

@@ -27,6 +27,9 @@ func (z zones) simplify(record *content.Node) {
 	record.Name = strings.ToUpper(record.Name)
 	record.Children = slices.DeleteFunc(record.Children, func(c *content.Node) bool { return strings.EqualFold(c.Name, "VTIMEZONE") })
 	start, rule := record.Child("DTSTART"), record.Child("RRULE")
+	if start != nil && rule != nil {
+		rule.Text = withoutOwnDay(rule.Text, start.Text)
+	}
 	if length := record.Child("DURATION"); start != nil && length != nil && record.Name == "VEVENT" {
 		if end, ok := after(start.Text, length.Text); ok {
 			*length = *start.Clone()
@@ -52,6 +55,17 @@ func (z zones) simplify(record *content.Node) {
 		start.Key = "TZID=" + z.find(start.Key).String()
 		start.Children[0].Text = start.Key
 	}
+}
+
+// withoutOwnDay drops the part of a rule that only repeats the day on which the series starts.
+func withoutOwnDay(rule, start string) string {
+	first, err := time.Parse(day, start[:min(len(start), len(day))])
+	parts := strings.Split(rule, ";")
+	implied := map[string]string{
+		"FREQ=WEEKLY":  "BYDAY=" + strings.ToUpper(first.Weekday().String()[:2]),
+		"FREQ=MONTHLY": "BYMONTHDAY=" + first.Format("2"),
+	}[parts[0]]
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return err == nil && part == implied }), ";")
 }
 
 // zoneName is the end of an id such as "/mozilla.org/20050126_1/Europe/Oslo".
