@@ -15,6 +15,7 @@ import (
 func installFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "target", Value: "agentenv", Usage: "write for this `FRAMEWORK`: agentenv or harbor"},
+		&cli.StringFlag{Name: "image", Usage: "have Harbor tasks name this prebuilt `IMAGE`, for runners that build no Dockerfile"},
 		&cli.StringFlag{Name: "base", Usage: "build Harbor tasks on this `IMAGE`", DefaultText: "the captured release's"},
 		&cli.StringSliceFlag{Name: "program", Usage: "add the rea in this `FILE`, built for another architecture", TakesFile: true},
 		&cli.StringFlag{Name: "package-url", Usage: "download the application's .deb, AppImage or tarball from this `URL`"},
@@ -49,10 +50,12 @@ func readInstallFlags(c *cli.Context, options *export.Options) (err error) {
 	switch target := c.String("target"); {
 	case target == "harbor":
 		options.NoScreenshots = true // A Harbor task has no place for them.
-		options.Target, err = harbor.New(harbor.Options{Base: c.String("base")})
+		options.Target, err = harbor.New(harbor.Options{Base: c.String("base"), Image: c.String("image")})
 		return err
 	case target != "agentenv":
 		return fault.Invalid("unknown target %q", target).At("--target").WithHint("the targets are agentenv and harbor")
+	case c.IsSet("image"):
+		return fault.Invalid("--image needs --target harbor").At("--image")
 	case c.IsSet("base"):
 		return fault.Invalid("--base needs --target harbor: agentenv builds on its own image").At("--base")
 	}

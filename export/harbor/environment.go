@@ -20,8 +20,8 @@ import (
 // read the image, so it is made from the manifest and the seed alone.
 type environment struct {
 	*bundle.Manifest
-	Base, Architecture string
-	Seeded             bool
+	Base, Image, Architecture string
+	Seeded                    bool
 
 	rea   *program.Program
 	files memfs.Files
@@ -46,7 +46,7 @@ func (t *Target) environment(b *bundle.Bundle) (*environment, error) {
 	}
 	e := &environment{
 		Manifest: m, Base: cmp.Or(t.base, baseOf(m.Application.Release)), Architecture: rea.Architecture,
-		Seeded: len(seed) > 0, rea: rea, files: memfs.Files{},
+		Image: t.image, Seeded: len(seed) > 0, rea: rea, files: memfs.Files{},
 	}
 	if err := e.refuseSnaps(); err != nil {
 		return nil, err

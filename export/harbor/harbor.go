@@ -23,11 +23,13 @@ import (
 type Options struct {
 	// Base is the image to build on. By default it is that of the captured release.
 	Base string
+	// Image, if set, names an image that is built from the tasks' Dockerfile beforehand, for runners that build none.
+	Image string
 }
 
 // A Target is an export.Target.
 type Target struct {
-	base string
+	base, image string
 }
 
 var imageName = regexp.MustCompile(`^[A-Za-z0-9][\w./:@-]*$`)
@@ -38,7 +40,10 @@ func New(options Options) (*Target, error) {
 		return nil, fault.Invalid("%q cannot name an image", options.Base).At("--base").
 			WithHint("name a Debian or Ubuntu image, such as ubuntu:24.04")
 	}
-	return &Target{base: options.Base}, nil
+	if options.Image != "" && !imageName.MatchString(options.Image) {
+		return nil, fault.Invalid("%q cannot name an image", options.Image).At("--image").WithHint("write it as REGISTRY/NAME:TAG")
+	}
+	return &Target{base: options.Base, image: options.Image}, nil
 }
 
 // Write makes dir the Harbor task of a bundle's only task, or a folder of one for each.
