@@ -25,7 +25,10 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require github.com/dhowden/tag v0.0.0-20240417053706-3d75831295e8
+require (
+	github.com/brianvoe/gofakeit/v7 v7.18.11
+	github.com/dhowden/tag v0.0.0-20240417053706-3d75831295e8
+)
 
 require (
 	github.com/hhrutter/tiff v1.0.7 // indirect

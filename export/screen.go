@@ -90,7 +90,7 @@ func scan(b *bundle.Bundle, scanner *redact.Scanner) (findings []redact.Finding,
 	if rest["rea.json"], err = json.Marshal([]any{b.Manifest.Launch, b.Manifest.Install.Download, b.Manifest.Seed, b.Manifest.Privacy.Consents}); err != nil {
 		return nil, nil, err
 	}
-	for _, task := range b.Tasks {
+	for _, task := range b.Stored() {
 		folder := path.Join("witness", task.Name)
 		if rest[folder+"/task.json"], err = task.Format(); err != nil {
 			return nil, nil, err

@@ -14,7 +14,7 @@ MACHINES = {"amd64": "x86_64", "arm64": "aarch64"}
 
 
 class CarryProgram(BuildHookInterface):
-    """Takes the program that REA_BINARY names, or else builds it. Without Go or the checkout, it adds nothing."""
+    """Takes the program that REA_BINARY names, or builds it. Without Go or the checkout, it adds nothing."""
 
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self.scratch = tempfile.TemporaryDirectory()

@@ -11,7 +11,7 @@ import (
 func verbs() []*cli.Command {
 	return []*cli.Command{
 		demoVerb(), doctorVerb(), captureVerb(), playVerb(), inspectVerb(), describeVerb(), exportVerb(), verifyVerb(),
-		auditVerb(), witnessVerb(), reviewVerb(), serveVerb(), measureVerb(), taskVerb(), checkVerb(), publishVerb(),
+		auditVerb(), witnessVerb(), reviewVerb(), serveVerb(), measureVerb(), taskVerb(), varyVerb(), checkVerb(), publishVerb(),
 		mcpVerb(), completionVerb(), containerVerb(), contentVerb(),
 	}
 }

@@ -16,7 +16,7 @@ func publishVerb() *cli.Command {
 		Name:      "publish",
 		Usage:     "write a dataset folder with its card; uploads nothing",
 		ArgsUsage: "BUNDLE... DIR",
-		Description: `The folder holds the bundles, their recordings and results, and a Hugging Face card that claims only
+		Description: `The folder holds the bundles, their recordings, results and trajectories, and a Hugging Face card that claims only
 what was run. All of it is scanned for secrets first. Agents' logs and stale results stay behind.
 
 Example:
@@ -25,6 +25,7 @@ Example:
 			&cli.StringFlag{Name: "repo", Usage: "the dataset's `OWNER/NAME` on the Hub", DefaultText: "from the first bundle's name"},
 			&cli.StringFlag{Name: "license", Usage: "the `ID` of the licence on the seed, tasks and recordings", DefaultText: "unknown"},
 			&cli.StringFlag{Name: "title", Usage: "the card's heading, as `TEXT`"},
+			&cli.Float64Flag{Name: "test-share", Usage: "put this `SHARE` of the demonstrated tasks, with their variants, into a test split", DefaultText: "no split"},
 			&cli.StringSliceFlag{Name: "allow-secret", Usage: "publish despite the finding with this `ID`"},
 			allowUnreadFlag(),
 			&cli.BoolFlag{Name: "approved", Usage: "leave out every task that a person has not approved as it is now", DisableDefaultText: true},
@@ -52,7 +53,7 @@ func runPublish(c *cli.Context) error {
 	progress.step("scanning and writing the dataset")
 	result, err := dataset.Write(c.Context, args[len(args)-1], bundles, dataset.Options{
 		Repo: c.String("repo"), Title: c.String("title"), License: c.String("license"), Version: version(),
-		Approved: c.Bool("approved"), RunReaders: c.Bool("run-readers"),
+		TestShare: c.Float64("test-share"), Approved: c.Bool("approved"), RunReaders: c.Bool("run-readers"),
 		Identity: redact.Local(), Secrets: secrets, Allow: c.StringSlice("allow-secret"), AllowUnread: c.StringSlice("allow-unread"),
 	})
 	if err != nil {
@@ -68,6 +69,7 @@ func runPublish(c *cli.Context) error {
 func printDataset(w io.Writer, result *dataset.Result) {
 	const mostFindings = 20
 	fmt.Fprintf(w, "Wrote %s: %s in %s. Nothing was uploaded.\n", result.Directory, escape.Count(result.Tasks, "task"), escape.Count(len(result.Files), "file"))
+	fmt.Fprintf(w, "trajectories.jsonl has %s.\n", escape.Count(result.Trajectories, "line"))
 	if len(result.Findings)+len(result.Unscanned) > 0 {
 		fmt.Fprintln(w, "\nLook at these first:")
 	}

@@ -36,14 +36,9 @@ func editTasks(c *cli.Context, change edit) error {
 	if err != nil {
 		return err
 	}
-	options := suite.Options{RunReaders: c.Bool("run-readers"), Strict: c.Bool("strict"), AllowSecrets: c.StringSlice("allow-secret")}
-	options.AllowUnread = c.StringSlice("allow-unread")
-	if options.BuildSecrets, err = redact.LoadSecrets(); err != nil {
-		return err
-	}
 	progress := newProgress(c, "task")
 	defer progress.done()
-	editor, err := suite.Open(args[0], options)
+	editor, err := openEditor(c, args[0])
 	if err != nil {
 		return err
 	}
@@ -60,6 +55,17 @@ func editTasks(c *cli.Context, change edit) error {
 		progress.warn("the bundle's folder was replaced; `cd \"$PWD\"` enters the new one")
 	}
 	return printEdit(c, progress, editor.Bundle, task, done)
+}
+
+func openEditor(c *cli.Context, dir string) (*suite.Editor, error) {
+	secrets, err := redact.LoadSecrets()
+	if err != nil {
+		return nil, err
+	}
+	return suite.Open(dir, suite.Options{
+		RunReaders: c.Bool("run-readers"), Strict: c.Bool("strict"),
+		AllowSecrets: c.StringSlice("allow-secret"), AllowUnread: c.StringSlice("allow-unread"), BuildSecrets: secrets,
+	})
 }
 
 func printEdit(c *cli.Context, progress *progress, b *bundle.Bundle, task *bundle.Task, done string) error {

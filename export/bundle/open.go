@@ -76,6 +76,7 @@ func (r *reader) bundle(manifest []byte) (*Bundle, error) {
 		b.Tasks = append(b.Tasks, task)
 		b.Manifest.GradesLayout = b.Manifest.GradesLayout || task.hasLayout()
 	}
+	b.inherit()
 	return b, nil
 }
 

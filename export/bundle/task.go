@@ -53,21 +53,6 @@ type TaskRecord struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 
-// A Variant says how a task was made from another of the same bundle.
-type Variant struct {
-	Parent string `json:"parent"`
-	// Values holds the variant's value for each of the parent's parameters, by the parameter's name.
-	Values map[string]string `json:"values"`
-}
-
-// Family is the name of the demonstrated task that this one is, or is a variant of.
-func (t *Task) Family() string {
-	if t.Variant != nil {
-		return t.Variant.Parent
-	}
-	return t.Name
-}
-
 // Audit counts the states that export tried on a task's checks.
 type Audit struct {
 	Wrong       int `json:"wrong"`

@@ -50,7 +50,7 @@ func (b *Bundle) Render(ctx context.Context) (fs.FS, error) {
 	}
 	out := output{files: memfs.Files{}}
 	idx := index{Version: formatVersion, Manifest: b.Manifest, Tasks: []indexedTask{}}
-	for _, task := range b.Tasks {
+	for _, task := range b.Stored() {
 		idx.Tasks = append(idx.Tasks, out.witness(task, seed))
 	}
 	if err := idx.validate(); err != nil {

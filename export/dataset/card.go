@@ -115,3 +115,25 @@ func (m *member) Authorship() string {
 	}
 	return fmt.Sprintf("`rea` drafted the checks of %s; the others came from task files.", escape.Count(drafted, "task"))
 }
+
+// Demonstrated lists the tasks that the card describes. The first of a family stands for the rest.
+func (d *dataset) Demonstrated() []*entry {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(d.Tasks), func(e *entry) bool {
+		again := seen[e.family()]
+		seen[e.family()] = true
+		return again
+	})
+}
+
+// Variants counts the other tasks of an entry's family.
+func (d *dataset) Variants(of *entry) (n int) {
+	for _, e := range d.Tasks {
+		if e != of && e.family() == of.family() {
+			n++
+		}
+	}
+	return n
+}
+
+func (e *entry) family() string { return e.Bundle.Name + "/" + e.Family() }

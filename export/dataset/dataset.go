@@ -35,6 +35,8 @@ type Options struct {
 	License string
 	// Version is that of the rea which writes the dataset.
 	Version string
+	// TestShare, unless 0, is the share of the demonstrated tasks that go to a test split with their variants.
+	TestShare float64
 	// Approved leaves out every task that a person has not approved as it is now.
 	Approved bool
 	// RunReaders lets a bundle's readers run, in the sandbox, which leaving out some of its tasks needs.
@@ -55,6 +57,8 @@ type Result struct {
 	Directory string   `json:"directory"`
 	Files     []string `json:"files"`
 	Tasks     int      `json:"tasks"`
+	// Trajectories counts the lines of trajectories.jsonl.
+	Trajectories int `json:"trajectories"`
 	// Upload is the shell line that uploads the folder.
 	Upload string `json:"upload_command"`
 	// Findings are the possible secrets and the personal data in the folder.
@@ -95,11 +99,14 @@ func Write(ctx context.Context, dir string, bundles []*bundle.Bundle, options Op
 		return nil, fault.Invalid("there is no task to publish").WithHint("export the bundle with --prompt TEXT or --task FILE")
 	}
 	d.fillDefaults()
+	if err := d.split(); err != nil {
+		return nil, err
+	}
 	if err := cmp.Or(d.writeRecords(), d.writeCard()); err != nil {
 		return nil, err
 	}
 	result := &Result{
-		Directory: dir, Tasks: len(d.Tasks), Warnings: d.warnings,
+		Directory: dir, Tasks: len(d.Tasks), Trajectories: d.Trajectories(), Warnings: d.warnings,
 		Upload: fmt.Sprintf("hf upload %s %s . --repo-type dataset", d.Repo, escape.Shell(asOperand(dir))),
 	}
 	if err := d.screen(result); err != nil {
@@ -129,6 +136,9 @@ var (
 )
 
 func (o Options) validate() error {
+	if !(o.TestShare >= 0 && o.TestShare < 1) {
+		return fault.Invalid("the test share must lie between 0 and 1").At("--test-share").WithHint("write a tenth as 0.1")
+	}
 	if o.Repo != "" && !repoID.MatchString(o.Repo) {
 		return fault.Invalid("%q is not a repository's name", o.Repo).At("--repo").WithHint("write it as OWNER/NAME")
 	}

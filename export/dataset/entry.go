@@ -25,8 +25,12 @@ type entry struct {
 	Witness *runs.Witness
 	Results *runs.Results
 
-	folder runs.Folder
-	prefix string // of its files in media/
+	// Split is train or test.
+	Split string
+
+	trajectories []trajectory
+	folder       runs.Folder
+	prefix       string // of its files in media/
 }
 
 func (d *dataset) entry(m *member, task *bundle.Task, prefix string) (*entry, error) {
@@ -56,7 +60,14 @@ func (d *dataset) addWitness(e *entry) error {
 		e.Witness.Stages = append(e.Witness.Stages, runs.Stage{Name: stage.Name, Grade: d.grade(stage.Grade)})
 	}
 	e.Witness.Video, e.Witness.Preview, err = d.addMedia(e, "witness", w.Video, w.Preview)
-	return err
+	if err != nil || w.Verdict != runs.Held {
+		return err
+	}
+	edited := slices.IndexFunc(w.Stages, func(stage runs.Stage) bool { return stage.Name == runs.StageAfterEdit })
+	if edited < 0 {
+		return nil
+	}
+	return d.addTrajectory(e, play{"witness", w.Steps, w.FinalScreenshot, w.Reply, w.Stages[edited].Grade})
 }
 
 // addResults copies only the fields that are meant for strangers. A run's log,
@@ -86,6 +97,12 @@ func (d *dataset) addResults(e *entry) error {
 			return err
 		}
 		e.Results.Runs = append(e.Results.Runs, kept)
+		if !run.Counts() {
+			continue
+		}
+		if err := d.addTrajectory(e, play{fmt.Sprint("run-", run.Number), run.Steps, run.Screenshot, run.Reply, run.Grade}); err != nil {
+			return err
+		}
 	}
 	e.Results.Tally()
 	return nil
@@ -95,7 +112,7 @@ func (d *dataset) addResults(e *entry) error {
 func (d *dataset) steps(steps []runs.Step) []runs.Step {
 	respelled := make([]runs.Step, len(steps))
 	for i, step := range steps {
-		step.Action = d.respeller.Text(step.Action)
+		step.Action, step.Screenshot = d.respeller.Text(step.Action), "" // The frames go with the trajectories.
 		respelled[i] = step
 	}
 	return respelled

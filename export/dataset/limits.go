@@ -43,14 +43,16 @@ func (l *limits) lines(all int) []string {
 // Limits says what the dataset does not show, from its bundles and their records alone.
 func (d *dataset) Limits() []string {
 	ofTasks, ofBundles := limits{subjects: map[string][]string{}}, limits{subjects: map[string][]string{}}
-	for _, e := range d.Tasks {
+	described := d.Demonstrated()
+	for _, e := range described {
+		ofTasks.add(d.Variants(e) > 0, e.id(), "The variants share one seed and one route: they differ only in what is typed.")
 		e.runLimits(&ofTasks)
 		e.checkLimits(&ofTasks)
 	}
 	for _, m := range d.Bundles {
 		m.limits(&ofBundles)
 	}
-	return slices.Concat(ofTasks.lines(len(d.Tasks)), ofBundles.lines(len(d.Bundles)),
+	return slices.Concat(ofTasks.lines(len(described)), ofBundles.lines(len(d.Bundles)),
 		[]string{"Screenshots and recordings were not scanned for secrets or personal data."})
 }
 

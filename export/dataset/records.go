@@ -11,9 +11,12 @@ const formatVersion = 1
 // taskLine is a line of tasks.jsonl. It is flat and has every key on every
 // line, so that the file loads as a table.
 type taskLine struct {
-	Version     int      `json:"format_version"`
-	ID          string   `json:"id"`
-	Task        string   `json:"task"`
+	Version int    `json:"format_version"`
+	ID      string `json:"id"`
+	Task    string `json:"task"`
+	// Parent is the demonstrated task: this one, or the one that it is a variant of.
+	Parent      string   `json:"parent"`
+	Split       string   `json:"split"`
 	Bundle      string   `json:"bundle"`
 	Environment string   `json:"environment"`
 	Application string   `json:"application"`
@@ -60,7 +63,7 @@ func (e *entry) id() string { return e.Bundle.Name + "/" + e.Name }
 
 func (e *entry) line() taskLine {
 	line := taskLine{
-		Version: formatVersion, ID: e.id(), Task: e.Name, Bundle: e.Bundle.Folder, Environment: e.Bundle.Manifest.Name,
+		Version: formatVersion, ID: e.id(), Task: e.Name, Parent: e.Family(), Split: e.Split, Bundle: e.Bundle.Folder, Environment: e.Bundle.Manifest.Name,
 		Application: e.Bundle.Title, Prompt: e.Told, SHA256: e.Hash(), Witness: "not run",
 	}
 	for _, c := range e.Checks {
@@ -92,10 +95,17 @@ func (all *results) add(e *entry) {
 
 func (d *dataset) writeRecords() error {
 	all := results{Version: formatVersion, Runs: []runResult{}}
+	d.files[trajectoriesFile] = []byte{}
 	for _, e := range d.Tasks {
 		all.add(e)
-		if err := d.appendJSON("tasks.jsonl", e.line(), ""); err != nil {
+		if err := d.appendLine("tasks.jsonl", e.Split, e.line()); err != nil {
 			return err
+		}
+		for _, line := range e.trajectories {
+			line.Split = e.Split
+			if err := d.appendLine(trajectoriesFile, e.Split, line); err != nil {
+				return err
+			}
 		}
 	}
 	return d.appendJSON("results.json", all, "  ")

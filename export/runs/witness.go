@@ -81,8 +81,8 @@ type Step struct {
 
 // WriteWitness stamps a witness and writes it with its media, in place of the last one.
 func (f Folder) WriteWitness(w *Witness, media Media) (err error) {
-	const video, preview, screenshot, frames = "witness.mp4", "witness.gif", "witness-failed.png", "witness-frames"
-	files, final := media.nameFrames(frames, w.Steps)
+	const video, preview, screenshot = "witness.mp4", "witness.gif", "witness-failed.png"
+	files, final := media.nameFrames(witnessFrames, w.Steps)
 	add := func(name string, data []byte) string {
 		if data == nil {
 			return ""
@@ -95,5 +95,5 @@ func (f Folder) WriteWitness(w *Witness, media Media) (err error) {
 	if files[witnessFile], err = jsonfile.Format(w, "  "); err != nil {
 		return err
 	}
-	return f.replace(files, video, preview, screenshot, frames, witnessFile)
+	return f.replace(files, video, preview, screenshot, witnessFrames, witnessFile)
 }

@@ -99,11 +99,15 @@ func (e *Editor) Update(ctx context.Context, edited check.Task) (*bundle.Task, e
 	if err := errors.Join(errOld, errNew); err != nil {
 		return nil, err
 	}
+	earlier := task.Task
 	task.Task, task.Drafted = edited, task.Drafted && bytes.Equal(old, current)
 	if err := e.screen(); err != nil {
 		return nil, err
 	}
-	return task, export.Prove(ctx, e.Bundle, task, e.options.Strict)
+	if err := export.Prove(ctx, e.Bundle, task, e.options.Strict); err != nil {
+		return nil, err
+	}
+	return task, e.reach(ctx, task, earlier)
 }
 
 // screen comes before any proof, because a refused task's message quotes the files.
@@ -139,6 +143,7 @@ func (e *Editor) Save(ctx context.Context) error {
 		if task.Hash() == e.before[task.Name] {
 			continue
 		}
+		e.before[task.Name] = task.Hash()
 		grading := e.Bundle.Grading(task)
 		grading.RunReaders = true
 		if _, err := runs.Of(e.Bundle, task).Regrade(context.WithoutCancel(ctx), grading); err != nil {

@@ -69,7 +69,8 @@ func (e *Editor) obey(ctx context.Context, task *bundle.Task) error {
 	if err := e.screen(); err != nil {
 		return err
 	}
-	if task.Drafted {
+	earlier := task.Task
+	if task.Drafted && task.Variant == nil { // A variant's checks are its parent's, and never come from its own replay.
 		if err := export.Draft(ctx, e.Bundle, task); err != nil {
 			return err
 		}
@@ -78,7 +79,10 @@ func (e *Editor) obey(ctx context.Context, task *bundle.Task) error {
 	if err != nil && !task.Drafted {
 		return fault.Invalid("%w", err).WithHint("its checks are hand-written: correct them with `rea task show` and `rea task update`, then try again")
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return e.reach(ctx, task, earlier)
 }
 
 // owned reads a home as the bundle would hold it: owned files only, respelled, with no locks, logs or caches.
@@ -91,15 +95,25 @@ func (e *Editor) owned(home fs.FS) (memfs.Files, []redact.Report, error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("respelling the example: %w", err)
 	}
-	maps.DeleteFunc(files, func(name string, _ []byte) bool {
-		_, err := fs.Stat(e.Bundle.Seed, name)
-		return err != nil && role.Transient(name) != ""
-	})
+	if files, err = Lasting(e.Bundle, memfs.Files(files)); err != nil {
+		return nil, nil, err
+	}
 	if len(files) == 0 {
 		return nil, nil, fault.Invalid("the example holds none of the bundle's files").At("--home").
 			WithHint("--home takes a whole home: the folder above %q", e.Bundle.Manifest.Paths)
 	}
 	return files, reports, nil
+}
+
+// Lasting returns a state without the locks, logs and caches that the seed does not have.
+func Lasting(b *bundle.Bundle, state fs.FS) (memfs.Files, error) {
+	files, err := memfs.Load(state)
+	files = maps.Clone(files)
+	maps.DeleteFunc(files, func(name string, _ []byte) bool {
+		_, err := fs.Stat(b.Seed, name)
+		return err != nil && role.Transient(name) != ""
+	})
+	return files, err
 }
 
 func same(state memfs.Files, other fs.FS) bool {

@@ -2,7 +2,10 @@
 
 import asyncio
 import re
+import shutil
 import socket
+import subprocess
+import tempfile
 import threading
 import unittest
 from collections.abc import Callable
@@ -10,6 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import datasets
 import uvicorn
 from agent_env.openenv import build_app
 from gymnasium.vector import AsyncVectorEnv
@@ -53,3 +57,20 @@ class Trainers(unittest.TestCase):
         for actions in zip(solution("2:30 PM"), solution("3:30 PM"), strict=True):
             envs.step(actions)
         self.assertEqual(list(envs.step([{"action": "finish"}] * 2)[1]), [1, 0])
+
+    def test_datasets_loads_a_trajectory_that_earns_its_reward_again(self) -> None:
+        work = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        bundle, dataset = shutil.copytree(BUNDLE, work / "bundle"), work / "dataset"
+        subprocess.run(["rea", "vary", bundle, "--count", "1"], check=True)
+        subprocess.run(["rea", "publish", bundle, dataset], check=True)
+        row = datasets.load_dataset(str(dataset), "trajectories", split="train", cache_dir=work / "cache")[-1]
+        screens = [str(dataset / step["screenshot"]) for step in row["steps"]]
+        pictures = datasets.Dataset.from_dict({"screen": screens}).cast_column("screen", datasets.Image())
+        self.assertEqual({each["screen"].size for each in pictures}, {(1280, 800)})
+        with DesktopEnv(bundle, row["task"], pool=1) as env:
+            self.assertEqual(env.reset()[0]["prompt"], row["prompt"])
+            for step in row["steps"]:
+                self.assertNotIn("error", env.step(step["action"])[4])
+            self.assertEqual(
+                (env.step({"action": "finish", "reply": row["reply"]})[1], row["reward"]), (1, 1)
+            )

@@ -68,11 +68,19 @@ func Written(t testing.TB, b *bundle.Bundle) *bundle.Bundle {
 	return testenv.Must(bundle.Open(dir))
 }
 
-// Media returns a preview, and a video that has only an MP4's header.
+// Media returns a preview, three frames of which two are alike, and a video that has only an MP4's header.
 func Media() runs.Media {
 	var preview bytes.Buffer
 	testenv.Must(0, gif.Encode(&preview, image.NewGray(image.Rect(0, 0, 8, 5)), nil))
-	return runs.Media{Video: []byte("\x00\x00\x00\x20ftypisom\x00\x00\x02\x00isomiso2avc1mp41"), Preview: preview.Bytes()}
+	frame := func(width int) []byte {
+		var file bytes.Buffer
+		testenv.Must(0, png.Encode(&file, image.NewGray(image.Rect(0, 0, width, 5))))
+		return file.Bytes()
+	}
+	return runs.Media{
+		Video: []byte("\x00\x00\x00\x20ftypisom\x00\x00\x02\x00isomiso2avc1mp41"), Preview: preview.Bytes(),
+		Frames: [][]byte{frame(8), frame(9)}, Final: frame(9),
+	}
 }
 
 var computer = runs.Computer{Kind: runs.Local, System: "Example Linux 1", Package: "pad", Version: "1.0"}
@@ -122,7 +130,9 @@ func Measure(t testing.TB, b *bundle.Bundle, days ...string) {
 	for i, day := range days {
 		run := runs.Run{Number: i + 1, Steps: steps(day), Turns: new(4), CostUSD: new(0.25)}
 		run.SetGrade(grade(t, b, Notice(day)))
-		testenv.Must(0, ledger.Keep(&run, Notice(day), Media(), []byte(Private)))
+		media := Media()
+		media.Screenshot = media.Final
+		testenv.Must(0, ledger.Keep(&run, Notice(day), media, []byte(Private)))
 		results.Runs = append(results.Runs, run)
 	}
 	results.Runs = append(results.Runs, runs.Run{Number: len(days) + 1, Outcome: runs.Crashed, Reason: Private})

@@ -2,13 +2,13 @@ package action
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"image"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
-
-	"rea/internal/fault"
 )
 
 // An AnthropicAction is the input of Anthropic's computer tool.
@@ -133,8 +133,10 @@ func (c *Call) anthropicPointing(in AnthropicAction) error {
 	return nil
 }
 
+// ErrUnspoken is for input that Anthropic's tool has no words for, such as a key that stays down.
+var ErrUnspoken = errors.New("it has input that Anthropic's tool cannot give")
+
 // Anthropic spells an action as Anthropic's tool emits it. A drag keeps only its two ends.
-// The tool has no words for some input, such as a key that stays down or a drag with the right button.
 func (a Action) Anthropic() (AnthropicAction, error) {
 	out := AnthropicAction{Action: string(a.Kind), Text: anthropicChord(a.Keys)}
 	if len(a.Points) > 0 {
@@ -163,7 +165,7 @@ func (a Action) Anthropic() (AnthropicAction, error) {
 				return out, nil
 			}
 		}
-		return AnthropicAction{}, fault.Invalid("Anthropic's tool has no action for %q", a.String())
+		return AnthropicAction{}, fmt.Errorf("%w: %q", ErrUnspoken, a.String())
 	}
 	return out, nil
 }
