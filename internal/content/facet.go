@@ -63,7 +63,7 @@ func (f Facets) Shows(node *Node) bool { return node.Facet == 0 || node.Facet&f 
 var facetsOfName = map[string]Facets{
 	"format": Basic | Look | Names, "blank": Basic, "hidden": Basic, "rule": Look, "layout": Layout, "page": Layout, "validation": Layout,
 	"pivot": Layout, "merged": Layout, "range": Layout, "break": Layout, "anchor": Layout, "columns": Layout, "hidden-rows": Layout, "hidden-columns": Layout,
-	"field": Look, "equation": Look, "deleted": Look, "description": Look, "placeholder": Layout, "filter": Layout | View,
+	"properties": Names, "bookmark": Names, "check-box": Look, "choice": Look, "field": Look, "equation": Look, "deleted": Look, "description": Look, "placeholder": Layout, "filter": Layout | View,
 	"pixels": Drawing, "chart": Drawing, "geometry": Drawing, "master": Look | Layout | Drawing, "rest": Rest, "view": View,
 }
 

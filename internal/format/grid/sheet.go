@@ -174,12 +174,18 @@ func (s *Sheet) finishLines(axis, used int, sizes string, name func(int) string)
 	}
 	var hidden, grouped spans
 	group := s.Layout().GroupIn(content.Layout, sizes)
+	// A size that runs on far past the filled cells is that of all the lines which have none of their own.
+	var usual float64
+	if last := s.lines[axis][len(s.lines[axis])-1]; last.Size > 0 && last.First+last.Count > max(last.First, used)+fewLines {
+		usual = last.Size
+		group.AddLength("others", usual)
+	}
 	for _, l := range s.lines[axis] {
 		end := l.First + l.Count
 		if l.Count > fewLines {
 			end = min(end, used)
 		}
-		for i := l.First; i < end && l.Size > 0 && !l.Hidden && s.book.SpendNodes(1); i++ {
+		for i := l.First; i < end && l.Size > 0 && l.Size != usual && s.book.SpendNodes(1); i++ {
 			group.AddLength(name(i), l.Size)
 		}
 		if l.Hidden {

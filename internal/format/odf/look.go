@@ -23,7 +23,7 @@ var (
 		"margin-left": "indent-left", "margin-right": "indent-right", "text-indent": "indent-first", "margin-top": "space-before", "margin-bottom": "space-after",
 	}
 	// unseenProperty matches those that cannot be seen, or that only repeat another for another script.
-	unseenProperty = regexp.MustCompile(`-asian$|-complex$|rsid$|^(?:font-|text-underline-|text-line-through-|text-overline-[wcm]|hyphenat|border|padding|background-|shadow|theme-|color-|char-shading|margin$)|` +
+	unseenProperty = regexp.MustCompile(`-asian$|-complex$|rsid$|^(?:font-(?:charset|pitch|family-generic|style-name|independent|adornments)|text-underline-|text-line-through-|text-overline-[wcm]|hyphenat|border|padding|background-|shadow|theme-|color-|char-shading|margin$)|` +
 		`^(?:language|country|script|rfc-language-tag|letter-kerning|opacity|orphans|widows|tab-stop-distance|text-autospace|punctuation-wrap|line-break|writing-mode|writing-mode-automatic|` +
 		`number-lines|line-number|justify-single-word|auto-text-indent|contextual-spacing|page-number|keep-together|join-border|snap-to-layout-grid|vertical-align|register-true|` +
 		`enable-numbering|text-align-last|text-rotation-scale|text-combine.*|text-blinking|punctuation.*|word-spacing.*|master-page-name)$`)

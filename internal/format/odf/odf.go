@@ -2,6 +2,7 @@
 package odf
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -27,6 +28,9 @@ var Format = reading.Format{
 			document, styles = s.File.Parts["content.xml"], s.Part("styles.xml")
 		}
 		s.File.Format = newReader(s, document.Root, styles).read(root)
+		if s.Reads(content.Names) {
+			reading.AddProperties(root, cmp.Or(append(document.Root.All("meta"), s.Part("meta.xml").Child("meta"))...))
+		}
 		s.Trim(root)
 	},
 	Editor: content.Editor{Apply: apply, Respell: markup.Respell, Rename: rename, ByStyle: byStyle, Repack: reading.RepackZip},

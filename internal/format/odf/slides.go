@@ -111,6 +111,9 @@ func (o *reader) addSlideLook(slide *content.Node, master *xmltree.Node) {
 	if get("visibility") == "hidden" {
 		slide.AddIn(content.Basic|content.Look, "hidden", prose.Yes)
 	}
+	if name := slide.Element.Attr("draw:name"); !strings.HasPrefix(name, "page") { // The others are numbered anew at each save.
+		slide.AddIn(content.Names, "slide-name", name).Traits |= content.Chosen
+	}
 	slide.AddIn(content.Names, "layout-name", cmp.Or(master.Get("display-name"), master.Get("name"))).Traits |= content.Chosen
 }
 

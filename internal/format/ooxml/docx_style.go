@@ -130,7 +130,7 @@ func (s *wordStyles) listLook(id, depth string) prose.Look {
 var listNumber = regexp.MustCompile(`%\d`)
 
 var (
-	knownInRun = reading.Names(`rStyle rFonts b bCs i iCs caps smallCaps strike dstrike outline shadow noProof snapToGrid vanish webHidden color spacing w kern
+	knownInRun = reading.Names(`rStyle rFonts b bCs i iCs caps smallCaps strike dstrike outline shadow noProof snapToGrid vanish webHidden color spacing kern
 		position sz szCs highlight u shd vertAlign rtl cs lang specVanish oMath ins del moveFrom moveTo rPrChange ligatures numForm numSpacing cntxtAlts textFill eastAsianLayout`)
 	highlights = map[string]string{
 		"green": "00ff00", "darkBlue": "000080", "darkCyan": "008080", "darkGreen": "008000", "darkMagenta": "800080", "darkRed": "800000",
@@ -149,6 +149,8 @@ func (s *wordStyles) textLook(properties *xmltree.Node) prose.Look {
 		switch value := c.Get("val"); c.Local() {
 		case "vertAlign":
 			l.Take("position", value)
+		case "position":
+			l.Set("raised", value)
 		case "sz":
 			l.Take("size", points(value, 2))
 		case "rFonts":

@@ -22,6 +22,9 @@ var Format = reading.Format{
 		default:
 			s.File.Format = r.pptx()
 		}
+		if s.Reads(content.Names) {
+			reading.AddProperties(root, s.Part("docProps/core.xml"))
+		}
 		s.Trim(root)
 	},
 	Editor: content.Editor{Apply: apply, Respell: markup.Respell, Rename: rename, ByStyle: byStyle, Repack: reading.RepackZip},

@@ -123,7 +123,7 @@ func chosen(element *xmltree.Node) []*xmltree.Node {
 func takeRest(l prose.Look, properties *xmltree.Node, known reading.Set) {
 	for _, c := range properties.Children {
 		if c.Name != "" && !known[c.Local()] {
-			if l["rest:"+c.Local()] = ""; switchedOn(c) && c.Get("val") != "none" {
+			if l["rest:"+c.Local()] = ""; switchedOn(c) && c.Get("val") != "none" && c.Get("val") != "100" {
 				l["rest:"+c.Local()] = strings.ReplaceAll(reading.Gist(c), "(val=true)", "")
 			}
 		}

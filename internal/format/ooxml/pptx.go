@@ -99,6 +99,7 @@ func (d deck) addLook(slide *content.Node, c *canvas) {
 	})
 	l["animations"] = strings.Join(effects, ", ")
 	prose.AddFormat(slide, l)
+	slide.AddIn(content.Names, "slide-name", c.part.Child("cSld").Get("name")).Traits |= content.Chosen
 	slide.AddIn(content.Names, "layout-name", c.inherits[1].Child("cSld").Get("name")).Traits |= content.Chosen
 }
 

@@ -75,3 +75,12 @@ func (s *Source) Trim(node *content.Node) {
 		return c.Facet != 0 && c.Empty() && !c.Is(content.Ordered)
 	})
 }
+
+// AddProperties adds a document's title, subject and keywords, which are not on its pages.
+func AddProperties(root *content.Node, holder *xmltree.Node) {
+	for _, c := range holder.Children {
+		if name := strings.TrimSuffix(c.Local(), "s"); name == "title" || name == "subject" || name == "keyword" || name == "description" {
+			root.GroupIn(content.Names, "properties").AddIn(content.Names, name, strings.TrimSpace(c.WholeText()))
+		}
+	}
+}
