@@ -10,7 +10,10 @@ import (
 	"syscall"
 )
 
-func main() { os.Exit(run(os.Args)) }
+func main() {
+	economize()
+	os.Exit(run(os.Args))
+}
 
 // The exit codes. A signal gives 128 plus its number.
 const (

@@ -21,11 +21,12 @@ const (
 	Date         // 2025-11-24, 2025-11-24T08:30:00 or 08:30:00
 	Boolean      // TRUE in a sheet, true in JSON
 	Picture      // see [PictureValue]
+	Place        // the cell that a drawing starts in
 	Formula      // in which case counts only between double quotes
 	Loose        // a name or a code, in which case, spaces, quotes, backslashes and a language do not count
 )
 
-var typeNames = []string{"text", "number", "length", "colour", "date", "boolean", "picture", "formula", "name"}
+var typeNames = []string{"text", "number", "length", "colour", "date", "boolean", "picture", "place", "formula", "name"}
 
 func (t Type) String() string { return typeNames[t] }
 
@@ -36,6 +37,8 @@ func (t Type) Tolerance() float64 {
 		return 0.025 // A dialog that counts in inches rounds to this.
 	case Picture:
 		return 8
+	case Place:
+		return 1 // A drawing at the edge of a cell may be saved as in the next.
 	case Colour:
 		return 2 // Programs round a theme's tints differently.
 	}
@@ -62,6 +65,10 @@ func Distance(t Type, a, b string) float64 {
 		return 0
 	case t == Picture:
 		return pictureDistance(a, b)
+	case t == Place:
+		if area, ok := ParseArea(a + ":" + b); ok {
+			return float64(max(area.Column-area.LastColumn, area.LastColumn-area.Column, area.Row-area.LastRow, area.LastRow-area.Row))
+		}
 	case t == Number:
 		x, errA := strconv.ParseFloat(a, 64)
 		y, errB := strconv.ParseFloat(b, 64)

@@ -47,17 +47,20 @@ func Remember(ctx context.Context, homes ...fs.FS) context.Context {
 func Recall(ctx context.Context, home fs.FS, name string, options content.Options) (*content.File, error) {
 	files, _ := home.(memfs.Files)
 	options.Policy = options.Policy.Filled()
-	for _, m := range memories(ctx) {
+	for i, m := range memories(ctx) {
 		if m.holds(name) && SameBytes(m.home, files, name) {
 			get, _ := m.readings.LoadOrStore(request{name, options}, sync.OnceValues(func() (*content.File, error) {
-				return read(home, name, options, m.model(ctx, name, options))
+				if options.Editable {
+					return read(home, name, options, earlier(ctx, memories(ctx)[:i], name, options))
+				}
+				return read(home, name, options, m.whole(ctx, name, options))
 			}))
 			return get.(func() (*content.File, error))()
 		}
 	}
 	for _, m := range slices.Backward(memories(ctx)) {
-		if m.holds(name) {
-			return read(home, name, options, m.model(ctx, name, options))
+		if m.holds(name) && !options.Editable {
+			return read(home, name, options, m.whole(ctx, name, options))
 		}
 	}
 	return Read(home, name, options)
@@ -70,13 +73,23 @@ func SameBytes(a, b memfs.Files, name string) bool {
 
 func (m *memory) holds(name string) bool { return len(m.home[name]) > 0 }
 
-// model returns the version of the file that a reading may share with.
-func (m *memory) model(ctx context.Context, name string, options content.Options) *content.File {
-	if options.Editable {
-		return nil
-	}
-	if file, err := Recall(ctx, m.home, name, content.Whole); err == nil {
-		return file
+// whole returns this home's version of a file, for a reading to share with, or nil.
+func (m *memory) whole(ctx context.Context, name string, options content.Options) *content.File {
+	options.Facets, options.Editable = content.Whole.Facets, true
+	file, _ := Recall(ctx, m.home, name, options) // What cannot be read has nothing to share.
+	return file
+}
+
+// earlier returns what an editable reading may share with an earlier home's. That is none of
+// its XML, whose nodes must know their places in their own text.
+func earlier(ctx context.Context, homes []*memory, name string, options content.Options) *content.File {
+	for _, m := range homes {
+		if !m.holds(name) {
+			continue
+		}
+		if file := m.whole(ctx, name, options); file != nil {
+			return &content.File{Root: file.Root, Kept: file.Kept}
+		}
 	}
 	return nil
 }

@@ -29,17 +29,19 @@ func TestARememberedFileIsReadOnce(t *testing.T) {
 }
 
 func TestRecallGivesWhatReadDoes(t *testing.T) {
+	var facets content.Facets
 	spelled := func(file *content.File, err error) string {
 		if err != nil {
 			return err.Error()
 		}
-		return fmt.Sprintln(file.Format, outline(file.Root))
+		return fmt.Sprintln(file.Format, outline((&content.Pruning{Facets: facets}).Prune(file.Root)))
 	}
 	for _, name := range contenttest.Names {
 		for seed := range uint64(40) {
 			ctx := Remember(t.Context(), memfs.Files{name: contenttest.Random(name, seed, 0)})
 			for variant := range uint64(4) {
-				home, options := memfs.Files{name: contenttest.Random(name, seed, variant)}, content.Options{Facets: content.Facets(seed)}
+				facets = []content.Facets{0, content.Basic, content.Seen, content.Whole.Facets}[seed%4]
+				home, options := memfs.Files{name: contenttest.Random(name, seed, variant)}, content.Options{Facets: facets}
 				if got, want := spelled(Recall(ctx, home, name, options)), spelled(Read(home, name, options)); got != want {
 					t.Fatalf("%s from seed %d, variant %d: got\n%s\nwant\n%s", name, seed, variant, got, want)
 				}

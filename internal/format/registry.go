@@ -105,12 +105,10 @@ func read(home fs.FS, name string, options content.Options, like *content.File) 
 	if options.Editable {
 		return file, nil
 	}
-	// The XML takes several times the memory that the content does.
-	if len(file.Parts) > 0 {
+	// The XML takes several times the memory that the content does. Where it is shared, so may the nodes be.
+	if len(file.Parts) > 0 && like == nil {
 		file.Root.Walk(func(node *content.Node) bool {
-			if node.Element != nil { // A node without one may be shared with another version, and so must not be written to.
-				node.Element = nil
-			}
+			node.Element = nil
 			return true
 		})
 	}

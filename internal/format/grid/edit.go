@@ -30,7 +30,7 @@ func isCell(path content.Trail) bool {
 func readCell(node *content.Node) Cell {
 	c := Cell{Name: node.Name, Text: node.Text}
 	c.Column, c.Row, _ = content.Address(node.Name)
-	if e := node.Element; e != nil {
+	if e := stored(node); e.Exists() {
 		c.Formula, c.Style = e.Attr("table:formula"), e.Attr("table:style-name")+e.Attr("s")
 		if formula := node.Child("formula"); formula != nil && c.Formula == "" {
 			c.Formula = strings.TrimPrefix(formula.Text, "=")
@@ -96,10 +96,16 @@ func styleLike(sheet *content.Node, op content.Op) string {
 	look := func(node *content.Node) *content.Node { return cmp.Or(node.Child("format"), &content.Node{}) }
 	wanted := look(op.Other.Last())
 	for _, node := range sheet.Children {
-		if style := readCell(node).Style; style != "" && node.Name != "name" && content.Identical(look(node), wanted) {
-			return style
+		if node.Is(content.Cell) && content.Identical(look(node), wanted) {
+			if style := readCell(node).Style; style != "" || wanted.Empty() {
+				return cmp.Or(style, plainStyle(sheet))
+			}
 		}
 	}
+	return plainStyle(sheet)
+}
+
+func plainStyle(sheet *content.Node) string {
 	if sheet.Element.Name == "table:table" {
 		return "Default"
 	}

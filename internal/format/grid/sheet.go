@@ -15,7 +15,11 @@ import (
 type Sheet struct {
 	// Node holds all but the cells until the sheet is done.
 	*content.Node
-	book  *Book
+	// Unshared is set while cells depend on something that the other version of the file may not have.
+	Unshared bool
+	book     *Book
+	// row is the element of the row being read, which stands for its cells.
+	row   *xmltree.Node
 	cells []*content.Node
 	// columns and rows reach to the last cell that holds something.
 	columns, rows int
@@ -27,9 +31,9 @@ type Sheet struct {
 // A blank is some empty cells that have a fill or a border.
 type blank struct {
 	content.Area
-	style   *Style
-	whole   bool
-	element *xmltree.Node
+	style *Style
+	whole bool
+	row   *xmltree.Node
 }
 
 // Lines are some columns or rows, counted from 0. Their size is in centimetres, or 0 if the application picks it.
@@ -41,10 +45,10 @@ type Lines struct {
 	Level int
 }
 
-// NewSheet returns a sheet with room for some cells.
-func (b *Book) NewSheet(name string, element *xmltree.Node, room int) *Sheet {
+// NewSheet returns a sheet with no cells.
+func (b *Book) NewSheet(name string, element *xmltree.Node) *Sheet {
 	s := &Sheet{Node: &content.Node{Name: "sheet", Key: name, Traits: content.Ordered, Element: element}, book: b}
-	s.cells = append(make([]*content.Node, 0, room+8), &content.Node{Name: "name", Text: name, Traits: content.Naming | content.Chosen, Element: element})
+	s.cells = append(s.cells, &content.Node{Name: "name", Text: name, Traits: content.Naming | content.Chosen, Element: element})
 	return s
 }
 
@@ -65,16 +69,18 @@ var Booleans = map[string]string{"0": "FALSE", "1": "TRUE", "false": "FALSE", "t
 // AddCell adds a copy of a cell that holds something. Cells come row by row.
 func (s *Sheet) AddCell(column, row int, cell content.Node, style *Style) {
 	cell.Name, cell.Traits = content.CellName(column, row), cell.Traits|content.Cell
+	cell.Element = s.row
 	node := s.book.nodes.New(cell)
+	s.book.Trim(node)
 	s.book.format(node, style)
 	s.cells, s.columns, s.rows = append(s.cells, node), max(s.columns, column+1), max(s.rows, row+1)
 }
 
 // AddBlank notes empty cells. Those whose look is that of a whole column or row count
 // only among the filled cells, so that painting a column is the same as painting its cells.
-func (s *Sheet) AddBlank(area content.Area, style *Style, whole bool, element *xmltree.Node) {
+func (s *Sheet) AddBlank(area content.Area, style *Style, whole bool) {
 	if style.Paints() && s.book.Reads(content.Look) {
-		s.blanks = append(s.blanks, blank{area, style, whole, element})
+		s.blanks = append(s.blanks, blank{area, style, whole, s.row})
 	}
 }
 
@@ -139,7 +145,7 @@ func (s *Sheet) finishBlanks() {
 					return
 				}
 				cell := s.emptyCell(column, row, content.Look)
-				cell.Element = b.element
+				cell.Element = b.row
 				s.book.format(cell, b.style)
 			}
 		}
@@ -147,16 +153,18 @@ func (s *Sheet) finishBlanks() {
 }
 
 func (s *Sheet) finishMerges() {
-	if len(s.merges) == 0 || s.book.Facets == 0 {
+	if len(s.merges) == 0 || !s.book.Reads(content.Basic|content.Layout) {
 		return
 	}
-	byName := make(map[string]*content.Node, len(s.cells))
-	for _, cell := range s.cells {
-		byName[cell.Name] = cell
+	byName := make(map[string]int, len(s.cells))
+	for i, cell := range s.cells {
+		byName[cell.Name] = i
 	}
 	for _, m := range s.merges {
-		cell := byName[content.CellName(m.Column, m.Row)]
-		if cell == nil {
+		var cell *content.Node
+		if at, ok := byName[content.CellName(m.Column, m.Row)]; ok {
+			cell = s.own(at)
+		} else {
 			cell = s.emptyCell(m.Column, m.Row, content.Layout)
 		}
 		if cell.Add(prose.Merged(m.LastColumn-m.Column+1, m.LastRow-m.Row+1)...); cell.Facet != 0 {
@@ -253,9 +261,9 @@ func (s *Sheet) AddPivot(p Pivot, element *xmltree.Node) {
 		return target.Column <= column && column <= target.LastColumn && target.Row <= row && row <= target.LastRow
 	}
 	s.blanks = slices.DeleteFunc(s.blanks, func(b blank) bool { return within(b.Column, b.Row) })
-	for _, cell := range s.cells[1:] {
-		if column, row, _ := content.Address(cell.Name); within(column, row) && cell.Child("format") != nil {
-			cell.Child("format").Traits |= content.Chosen
+	for i, cell := range s.cells {
+		if column, row, ok := content.Address(cell.Name); ok && within(column, row) && cell.Child("format") != nil {
+			s.own(i).Child("format").Traits |= content.Chosen
 		}
 	}
 }

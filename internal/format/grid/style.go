@@ -6,6 +6,7 @@ import (
 	"rea/internal/content"
 	"rea/internal/format/prose"
 	"rea/internal/format/reading"
+	"rea/internal/parse/xmltree"
 )
 
 // A Book is what the sheets of one file share.
@@ -16,7 +17,11 @@ type Book struct {
 	// Serials is set where dates are stored as counts of days, and From1904 where they count from that year.
 	Serials, From1904 bool
 
-	nodes reading.Slab
+	nodes    reading.Slab
+	unfolder xmltree.Unfolder
+	kept     *kept
+	// like holds the rows of the other version of the file that may be shared.
+	like map[*xmltree.Node]keptRow
 }
 
 // A Style is how some cells look.

@@ -23,7 +23,7 @@ func NamesItself(id string) bool { return content.Serial(id) && strings.Trim(id,
 func Revalue(f *content.File, entry string, value func(xmltree.Attr) string) ([]byte, error) {
 	part := f.Parts[entry]
 	var splices []Splice
-	part.Root.Each(func(e *xmltree.Node) {
+	part.Root.EachUnfolded(func(e *xmltree.Node) {
 		if slices.ContainsFunc(e.Attrs, func(a xmltree.Attr) bool { return value(a) != a.Value }) {
 			attrs := slices.Clone(e.Attrs)
 			for i, a := range attrs {

@@ -57,7 +57,7 @@ func respell(out *bytes.Buffer, source []byte, node *xmltree.Node, at *int) {
 			*at -= len("/")
 		}
 	}
-	for _, c := range node.Children {
+	for _, c := range node.Unfold().Children {
 		respell(out, source, c, at)
 	}
 }

@@ -29,7 +29,7 @@ func writeODS(x *markup.Editor, sheet *content.Node, cells []grid.Cell) error {
 		var own []grid.Cell
 		count := repeats(row, rowRepeats)
 		if own, cells = grid.Before(cells, first+count, grid.RowOf); len(own) > 0 {
-			x.Add(at, markup.Splice{From: row.Start, To: row.End, XML: odsRows(at.Source, row, first, count, own)})
+			x.Add(at, markup.Splice{From: row.Start, To: row.End, XML: odsRows(at.Source, row.Unfold(), first, count, own)})
 		}
 		first += count
 	}

@@ -2,6 +2,7 @@
 package odf
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -44,7 +45,11 @@ func detect(s *reading.Source) bool {
 	case s.Sniffed.Format == sniff.XML && s.Sniffed.XML.Root.Name == "office:document":
 		document = s.Sniffed.XML.Root
 	case s.Has("mimetype"):
-		if part := s.Part("content.xml"); part.Name == "office:document-content" {
+		var folds xmltree.Folds
+		if bytes.Contains(s.Take("mimetype"), []byte("spreadsheet")) {
+			folds = xmltree.Folds{Name: "table:table-row", Unless: []string{"<draw:", "<office:annotation", "<text:a "}}
+		}
+		if part := s.FoldedPart("content.xml", folds); part.Name == "office:document-content" {
 			document = part
 		}
 	}

@@ -30,6 +30,13 @@ func (o *reader) workbook(root *content.Node, element *xmltree.Node) {
 		w.book.Default = w.style("Default").Look
 		views = cmp.Or(append(o.document.All("settings"), o.Part("settings.xml"))...)
 	}
+	context := []*xmltree.Node{o.stylesPart.Child("styles"), o.document.Child("automatic-styles"), o.document.Child("font-face-decls")}
+	for _, table := range element.All("table") {
+		for _, column := range lines(table, "column", 0) {
+			context = append(context, column.Node)
+		}
+	}
+	w.book.DependOn(context...)
 	for _, table := range element.All("table") {
 		sheet := w.sheet(table)
 		if o.detailed() {
@@ -44,26 +51,25 @@ func (o *reader) workbook(root *content.Node, element *xmltree.Node) {
 }
 
 func (w *workbook) sheet(table *xmltree.Node) *grid.Sheet {
-	rows, stored := lines(table, "row", 0), 0
-	for _, row := range rows {
-		stored += len(row.Children)
-	}
-	sheet := w.book.NewSheet(table.Get("name"), table, stored)
+	sheet := w.book.NewSheet(table.Get("name"), table)
 	w.validated = map[string][]content.Area{}
 	columns, row := w.columns(sheet, table), 0
 	var runs []cellRun
-	for _, source := range rows {
+	for _, source := range lines(table, "row", 0) {
 		count := content.Count(source.Attr(rowRepeats), 1)
 		if w.detailed() {
 			sheet.AddRows(w.rowLines(source, row, count))
 		}
-		runs = w.cellRuns(runs[:0], sheet, source.Node, content.Area{Row: row, LastRow: row + count - 1}, columns)
-		// Blank rows are passed over however often they repeat.
-		for i := 0; i < count && len(runs) > 0; i++ {
-			for _, run := range runs {
-				w.addCells(sheet, run, row+i, columns)
+		sheet.ReadRow(source.Node, row, func(unfolded *xmltree.Node) bool {
+			runs = w.cellRuns(runs[:0], sheet, unfolded, content.Area{Row: row, LastRow: row + count - 1}, columns)
+			// Blank rows are passed over however often they repeat.
+			for i := 0; i < count && len(runs) > 0; i++ {
+				for _, run := range runs {
+					w.addCells(sheet, run, row+i, columns)
+				}
 			}
-		}
+			return count == 1 && len(w.validated) == 0
+		})
 		row += count
 	}
 	b := w.block()
@@ -120,12 +126,12 @@ func (w *workbook) cellRuns(runs []cellRun, sheet *grid.Sheet, source *xmltree.N
 func (w *workbook) addBlanks(sheet *grid.Sheet, element *xmltree.Node, area content.Area, columnStyles []string) {
 	whole := area.LastColumn-area.Column >= wholeLine || area.LastRow-area.Row >= wholeLine
 	if name := element.Attr("table:style-name"); name != "" {
-		sheet.AddBlank(area, w.style(name), whole, element)
+		sheet.AddBlank(area, w.style(name), whole)
 		return
 	}
 	for column := area.Column; column <= min(area.LastColumn, area.Column+wholeLine, len(columnStyles)-1); column++ {
 		one := content.Area{Column: column, Row: area.Row, LastColumn: column, LastRow: area.LastRow}
-		sheet.AddBlank(one, w.style(columnStyles[column]), true, element)
+		sheet.AddBlank(one, w.style(columnStyles[column]), true)
 	}
 }
 

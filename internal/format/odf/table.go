@@ -2,6 +2,7 @@ package odf
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -21,7 +22,7 @@ func (o *reader) table(element *xmltree.Node) *content.Node {
 	for _, source := range lines(element, "row", 0) {
 		row := &content.Node{Name: "row", Traits: content.Ordered | content.Record, Element: source.Node}
 		column := 0
-		for _, cell := range source.Children {
+		for _, cell := range source.Unfold().Children {
 			if strings.HasSuffix(cell.Name, "table-cell") {
 				o.tableCell(cell, source.Attr("table:default-cell-style-name")).AddTo(row, content.ColumnName(column), cell)
 				column += content.Count(cell.Attr(columnRepeats), 1)
@@ -32,17 +33,35 @@ func (o *reader) table(element *xmltree.Node) *content.Node {
 		}
 		table.Add(row)
 	}
-	var widths []float64
+	// A table that fills the page stores shares, and perhaps no lengths.
+	var widths, shares []float64
 	for _, column := range lines(element, "column", 0) {
 		if count := min(repeats(column.Node, columnRepeats), mostColumns); o.detailed() && o.SpendNodes(count) {
-			widths = append(widths, slices.Repeat([]float64{cm(o.chain("table-column", column.Get("style-name")).get("table-column", "column-width"))}, count)...)
+			style := o.chain("table-column", column.Get("style-name"))
+			width, share := cm(style.get("table-column", "column-width")), content.Figure(strings.TrimSuffix(style.get("table-column", "rel-column-width"), "*"))
+			if share > 0 {
+				width, shares = 0, append(shares, slices.Repeat([]float64{share}, count)...)
+			}
+			widths = append(widths, slices.Repeat([]float64{width}, count)...)
 		}
 	}
+	table.Layout().AddIn(content.Layout, "column-shares", percentages(shares))
 	prose.SetColumns(table, widths)
 	if align := o.chain("table", element.Get("style-name")).get("table", "align"); align == "center" || align == "right" {
 		table.Layout().AddIn(content.Layout, "align", align)
 	}
 	return table
+}
+
+func percentages(shares []float64) string {
+	total, spelled := 0.0, make([]string, len(shares))
+	for _, share := range shares {
+		total += share
+	}
+	for i, share := range shares {
+		spelled[i] = fmt.Sprintf("%.0f%%", 100*share/total+0.01) // An eighth is to round alike whatever the total.
+	}
+	return strings.Join(spelled, ", ")
 }
 
 func (o *reader) tableCell(element *xmltree.Node, rowStyle string) *prose.Block {

@@ -41,7 +41,9 @@ func (d *document) drawing(b *prose.Block, element *xmltree.Node) {
 	visit(element)
 	for _, node := range b.Anchored[first:] {
 		if node.Name != "link" && d.detailed() && holder.Child("extent").Exists() {
-			placeInText(node, holder)
+			if placeInText(node, holder); len(b.Anchored) == first+1 && !node.Is(content.InRuns) {
+				node.Element = element
+			}
 			c.describe(node, holder.Child("docPr"))
 		}
 	}

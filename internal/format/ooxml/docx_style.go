@@ -45,7 +45,10 @@ func (r *reader) wordStyles(main *part) *wordStyles {
 		s.usual["paragraph"] = "Normal"
 	}
 	defaults := styles.Child("docDefaults")
-	s.defaults = prose.Look{"size": "10pt", "font": "Times New Roman"}.With(s.ownLook(defaults.Child("rPrDefault"))).With(s.ownLook(defaults.Child("pPrDefault")))
+	if s.defaults = (prose.Look{"size": "10pt", "font": "Times New Roman"}); !defaults.Exists() {
+		s.defaults = prose.Look{"size": "11pt", "font": "Calibri"} // Those of a new document.
+	}
+	s.defaults = s.defaults.With(s.ownLook(defaults.Child("rPrDefault"))).With(s.ownLook(defaults.Child("pPrDefault")))
 	definitions := map[string]*xmltree.Node{}
 	for _, definition := range numbering.All("abstractNum") {
 		definitions[definition.Get("abstractNumId")] = definition

@@ -14,16 +14,16 @@ import (
 func writeCells(x *markup.Editor, sheet *content.Node, cells []grid.Cell) error {
 	// Only its cells say which part a sheet is in.
 	for _, node := range sheet.Children {
-		if at, err := markup.Locate(x.File, node.Element); err == nil && xmltree.Local(at.Name) == "c" {
+		if at, err := markup.Locate(x.File, node.Element); err == nil && at.Local() == "row" {
 			return writeXLSX(x, at, cells)
 		}
 	}
 	return content.ErrUnsupported
 }
 
-// writeXLSX takes the spot of any cell of the sheet.
+// writeXLSX takes the spot of any row of the sheet.
 func writeXLSX(x *markup.Editor, at markup.Spot, cells []grid.Cell) error {
-	data, space := at.Above[len(at.Above)-2], xmltree.Prefix(at.Name)
+	data, space := at.Above[len(at.Above)-1], xmltree.Prefix(at.Name)
 	newRows := func(cells []grid.Cell) (xml string) {
 		for len(cells) > 0 {
 			var row []grid.Cell
@@ -43,7 +43,7 @@ func writeXLSX(x *markup.Editor, at markup.Spot, cells []grid.Cell) error {
 		earlier, cells = grid.Before(cells, number-1, grid.RowOf)
 		own, cells = grid.Before(cells, number, grid.RowOf)
 		if len(earlier)+len(own) > 0 {
-			x.Add(at, markup.Splice{From: row.Start, To: row.End, XML: newRows(earlier) + xlsxRow(at.Source, row, own)})
+			x.Add(at, markup.Splice{From: row.Start, To: row.End, XML: newRows(earlier) + xlsxRow(at.Source, row.Unfold(), own)})
 		}
 	}
 	x.Add(at, markup.AppendTo(at.Source, data, newRows(cells)))

@@ -21,10 +21,13 @@ type part struct {
 // A relation is a link from one part to another, or to an address outside the file.
 type relation struct{ kind, target string }
 
+// sheetRows are those whose cells depend on no other row.
+var sheetRows = xmltree.Folds{Name: "row", Unless: []string{`"shared"`, `"array"`, `'shared'`, `'array'`}}
+
 // take reads a part that only one other may refer to.
 func (r *reader) take(name string) *part {
 	folder, base := path.Split(name)
-	p := &part{Node: r.Part(name), byID: map[string]relation{}}
+	p := &part{Node: r.FoldedPart(name, sheetRows), byID: map[string]relation{}}
 	for _, c := range r.Part(folder + "_rels/" + base + ".rels").All("Relationship") {
 		target, kind := c.Get("Target"), c.Get("Type")
 		if rooted, ok := strings.CutPrefix(target, "/"); ok {

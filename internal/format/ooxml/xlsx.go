@@ -39,12 +39,14 @@ func (r *reader) xlsx() content.Format {
 	root, main := r.File.Root, r.take("xl/workbook.xml")
 	w := &workbook{reader: r, main: main, colours: r.palette(main), stylesheet: xmltree.Nothing}
 	w.book = &grid.Book{Source: r.Source, Serials: true, From1904: isOn(main.Child("workbookPr").Get("date1904"))}
-	for _, each := range r.Part(main.first("sharedStrings")).All("si") {
+	texts := r.Part(main.first("sharedStrings"))
+	for _, each := range texts.All("si") {
 		w.strings = append(w.strings, sharedText{cellText(each), each})
 	}
 	if r.detailed() {
 		w.readStyles()
 	}
+	w.book.DependOn(texts, w.stylesheet, w.colours.theme, main.Child("workbookPr"))
 	for _, entry := range main.Child("sheets").All("sheet") {
 		w.formulas, w.spilled = map[string]sharedFormula{}, content.Area{LastRow: -1}
 		root.Add(w.sheet(entry, r.take(r.follow(main, entry))))
@@ -68,13 +70,9 @@ func (r *reader) xlsx() content.Format {
 }
 
 func (w *workbook) sheet(entry *xmltree.Node, p *part) *content.Node {
-	rows, stored := p.Child("sheetData").Children, 0
-	for _, row := range rows {
-		stored += len(row.Children)
-	}
-	sheet, row := w.book.NewSheet(entry.Get("name"), entry, stored), -1
+	sheet, row := w.book.NewSheet(entry.Get("name"), entry), -1
 	columnStyles := w.columns(sheet, p)
-	for _, source := range rows {
+	for _, source := range p.Child("sheetData").Children {
 		if source.Local() == "row" {
 			row = content.Count(source.Attr("r"), row+2) - 1
 			w.row(sheet, source, max(0, row), columnStyles)
@@ -108,6 +106,15 @@ func (w *workbook) row(sheet *grid.Sheet, source *xmltree.Node, row int, columnS
 			rowStyle = w.style(source.Attr("s"))
 		}
 	}
+	sheet.Unshared = row <= w.spilled.LastRow
+	sheet.ReadRow(source, row, func(unfolded *xmltree.Node) bool {
+		w.cells(sheet, unfolded, row, func(column int, style *grid.Style) bool { return style == rowStyle || style == columnStyles(column) })
+		return !sheet.Unshared
+	})
+}
+
+// cells reads those of a row. Whole reports whether a style is that of the whole row or column.
+func (w *workbook) cells(sheet *grid.Sheet, source *xmltree.Node, row int, whole func(column int, style *grid.Style) bool) {
 	column := -1
 	for _, element := range source.Children {
 		if element.Local() != "c" {
@@ -121,13 +128,13 @@ func (w *workbook) row(sheet *grid.Sheet, source *xmltree.Node, row int, columnS
 		if cell, style := w.cell(element, column, row); !cell.Empty() {
 			sheet.AddCell(column, row, cell, style)
 		} else if style.Paints() {
-			sheet.AddBlank(content.Area{Column: column, Row: row, LastColumn: column, LastRow: row}, style, style == rowStyle || style == columnStyles(column), element)
+			sheet.AddBlank(content.Area{Column: column, Row: row, LastColumn: column, LastRow: row}, style, whole(column, style))
 		}
 	}
 }
 
 func (w *workbook) cell(element *xmltree.Node, column, row int) (content.Node, *grid.Style) {
-	cell, style, rich := content.Node{Element: element}, w.style(element.Attr("s")), xmltree.Nothing
+	cell, style, rich := content.Node{}, w.style(element.Attr("s")), xmltree.Nothing
 	switch stored := element.Child("v").WholeText(); element.Attr("t") {
 	case "s":
 		if index := content.Count(stored, len(w.strings)); index < len(w.strings) && w.SpendText(w.strings[index].text, 1) {

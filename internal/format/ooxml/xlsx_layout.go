@@ -185,5 +185,5 @@ func placeOnSheet(node *content.Node, anchor *xmltree.Node, columns []*xmltree.N
 	}
 	box.InLine = true
 	box.AddTo(node)
-	node.Layout().AddIn(content.Layout, "cell", content.CellName(at(from, "col"), at(from, "row")))
+	node.Layout().AddIn(content.Layout, "cell", content.CellName(at(from, "col"), at(from, "row"))).Type = content.Place
 }

@@ -51,7 +51,7 @@ func (b *Block) BreakLine() {
 
 // Break notes a break of page or column at the place that the text has reached.
 func (b *Block) Break(kind string) {
-	if len(b.Runs) == 0 {
+	if len(b.Runs)+len(b.Anchored) == 0 {
 		b.BreakBefore = cmp.Or(kind, b.BreakBefore)
 	} else {
 		b.BreakAfter = cmp.Or(kind, b.BreakAfter)
@@ -167,6 +167,10 @@ func spans(runs []Run, property string) string {
 // AddParagraph adds a paragraph of a document's body, and beside it its breaks and what is anchored in it.
 func (b *Block) AddParagraph(body *content.Node, element *xmltree.Node) {
 	b.addBreak(body, b.BreakBefore)
+	// Applications differ on whether the space before a paragraph is kept at the top of a page.
+	if last := len(body.Children) - 1; last >= 0 && body.Children[last].Name == "break" {
+		b.override(Look{"space-before": ""})
+	}
 	switch paragraph := b.Node("paragraph", element); {
 	case paragraph.Text != "":
 		paragraph.Traits |= content.Ordered

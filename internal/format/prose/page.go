@@ -54,6 +54,8 @@ func SetColumns(table *content.Node, widths []float64) {
 	table.AddIn(content.Layout, "columns", strconv.Itoa(len(widths)))
 	group := table.Layout().GroupIn(content.Layout, "column-widths")
 	for column, width := range widths {
-		group.AddLength(content.ColumnName(column), width)
+		if width > 0 {
+			group.AddLength(content.ColumnName(column), width)
+		}
 	}
 }

@@ -82,8 +82,12 @@ func (b *Block) KeepLooks(properties ...string) {
 
 // DropStyle forgets the names of the styles in a frame or a note, which the application gives as it saves.
 func (b *Block) DropStyle() *Block {
-	for i, run := range b.Runs {
-		b.Runs[i].Look = run.Look.With(Look{"style": ""})
-	}
+	b.override(Look{"style": ""})
 	return b
+}
+
+func (b *Block) override(l Look) {
+	for i, run := range b.Runs {
+		b.Runs[i].Look = run.Look.With(l)
+	}
 }

@@ -71,7 +71,9 @@ func (s *Source) Trim(node *content.Node) {
 		if !s.Facets.Shows(c) {
 			return true
 		}
-		s.Trim(c)
+		if !c.Is(content.Cell) { // A sheet trims its own, which it may share with another version.
+			s.Trim(c)
+		}
 		return c.Facet != 0 && c.Empty() && !c.Is(content.Ordered)
 	})
 }

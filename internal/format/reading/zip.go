@@ -2,11 +2,13 @@ package reading
 
 import (
 	"bytes"
+	"errors"
 
 	"rea/internal/content"
 	"rea/internal/parse/limit"
 	"rea/internal/parse/packed"
 	"rea/internal/parse/sniff"
+	"rea/internal/parse/textfile"
 	"rea/internal/parse/xmltree"
 )
 
@@ -56,20 +58,24 @@ func (s *Source) Take(name string) []byte {
 }
 
 // Part takes an entry that is XML and returns its root, or [xmltree.Nothing] if there is none.
-func (s *Source) Part(name string) *xmltree.Node {
+func (s *Source) Part(name string) *xmltree.Node { return s.FoldedPart(name, xmltree.Folds{}) }
+
+// FoldedPart is Part, and leaves some elements folded.
+func (s *Source) FoldedPart(name string, folds xmltree.Folds) *xmltree.Node {
 	if !s.Has(name) {
 		return xmltree.Nothing
 	}
-	var sniffed sniff.File
-	if data := s.Take(name); s.err == nil {
-		sniffed, s.err = sniff.ParseLike("part.xml", data, s.Policy, s.Like.Parts[name])
-	}
-	if s.err != nil || sniffed.Format != sniff.XML {
-		s.Fail(limit.Damaged(name + " is not well-formed XML"))
+	text, _, _ := textfile.Decode(s.Take(name))
+	document, err := xmltree.ParseFolded(text, s.Like.Parts[name], folds)
+	if err != nil {
+		if !errors.Is(err, limit.ErrCannotGrade) {
+			err = limit.Damaged(name + " is not well-formed XML")
+		}
+		s.Fail(err)
 		return xmltree.Nothing
 	}
-	s.File.Parts[name] = sniffed.XML
-	return sniffed.XML.Root
+	s.File.Parts[name] = document
+	return document.Root
 }
 
 // RepackZip is the [content.Editor]'s Repack of every format that is stored in a zip.

@@ -26,8 +26,9 @@ type Entry struct {
 	Name string
 	Size int // unpacked, as the directory states it
 
-	file *zip.File
-	most int
+	file    *zip.File
+	archive []byte
+	most    int
 }
 
 // OpenZip lists the files of a zip in archive order, without its folders.
@@ -48,7 +49,7 @@ func OpenZip(data []byte, policy limit.Policy) ([]Entry, error) {
 			continue
 		}
 		packedSize := int(min(file.CompressedSize64, uint64(len(data))))
-		entry := Entry{decodeName(file.Name), int(min(file.UncompressedSize64, 1<<53)), file, allowance(packedSize, policy)}
+		entry := Entry{decodeName(file.Name), int(min(file.UncompressedSize64, 1<<53)), file, data, allowance(packedSize, policy)}
 		if entry.Size <= entry.most {
 			total += entry.Size
 		}
@@ -72,7 +73,8 @@ func decodeName(name string) string {
 	return name
 }
 
-// Read unpacks the entry, and checks its size and checksum.
+// Read unpacks the entry, and checks its size and checksum. The result may be a part
+// of the archive, and so must not be changed.
 func (e Entry) Read() ([]byte, error) {
 	const encrypted = 1
 	switch method := e.file.Method; {
@@ -88,11 +90,15 @@ func (e Entry) Read() ([]byte, error) {
 		return nil, errBadEntry
 	}
 	defer stream.Close()
-	data := make([]byte, e.Size)
-	if _, err = io.ReadFull(stream, data); err == nil {
-		_, err = io.Copy(io.Discard, stream) // The checksum is checked at the end.
+	var data []byte
+	if at, _ := e.file.DataOffset(); e.file.Method == zip.Store && int(at)+e.Size <= len(e.archive) {
+		data = e.archive[at:][:e.Size:e.Size]
+	} else {
+		data = make([]byte, e.Size)
+		_, err = io.ReadFull(stream, data)
 	}
-	if err != nil {
+	// The checksum is checked at the end of the stream.
+	if _, end := io.Copy(io.Discard, stream); err != nil || end != nil {
 		return nil, errBadEntry
 	}
 	return data, nil

@@ -10,10 +10,14 @@ import (
 type parser struct {
 	src string
 	pos int
+	// base is where src starts in its document.
+	base    int
+	folds   Folds
+	foldEnd string
 	// earlier is the text of the document whose elements may be shared.
 	earlier string
 
-	declared map[string]int  // how many open elements declare each prefix
+	declared map[string]int  // how many open elements declare each prefix; nil within a folded element
 	names    map[string]bool // whether each non-ASCII name met is valid
 
 	pending []*Node // the children so far of every open element
@@ -26,9 +30,12 @@ type parser struct {
 
 // slab hands out slices of larger blocks, which spares an allocation a node.
 type slab[T any] struct {
-	free []T
-	used int
+	block, free []T
+	used        int
 }
+
+// rewind hands out the last block again.
+func (s *slab[T]) rewind() { s.free = s.block }
 
 func (s *slab[T]) clone(items ...T) []T {
 	n := len(items)
@@ -36,7 +43,8 @@ func (s *slab[T]) clone(items ...T) []T {
 		return nil
 	}
 	if n > len(s.free) {
-		s.free = make([]T, max(n, min(s.used, 1024)))
+		s.block = make([]T, max(n, min(s.used, 1024)))
+		s.free = s.block
 	}
 	block := s.free[:n:n]
 	s.free, s.used = s.free[n:], s.used+n
@@ -51,10 +59,17 @@ func Parse(text []byte) (*Document, error) { return ParseLike(text, nil) }
 // ParseLike is Parse for a text that may be much like that of a document which Parse gave.
 // It shares the elements that are spelled the same there, so their spans are that text's.
 func ParseLike(text []byte, earlier *Document) (*Document, error) {
+	return ParseFolded(text, earlier, Folds{})
+}
+
+// ParseFolded is ParseLike, and leaves some elements folded.
+func ParseFolded(text []byte, earlier *Document, folds Folds) (*Document, error) {
 	if len(text) > limit.Parts && Parts(text) > limit.Parts {
 		return nil, limit.CannotGrade("the XML has more than %d tags and attributes", limit.Parts)
 	}
 	p := &parser{src: asString(text), declared: map[string]int{"xml": 1, "xmlns": 1}, names: map[string]bool{}}
+	// An element that holds its own kind, a comment or CDATA may not end at the first end tag.
+	p.folds, p.foldEnd = Folds{folds.Name, append([]string{"<" + folds.Name, "<!", "<?"}, folds.Unless...)}, "</"+folds.Name+">"
 	var roots counterparts
 	if earlier != nil {
 		p.earlier, roots = asString(earlier.Text), counterparts{earlier.Root}
@@ -83,7 +98,7 @@ func (p *parser) element(depth int, others *counterparts) (*Node, error) {
 	if same := p.reuse(others); same != nil {
 		return same, nil
 	}
-	node := &p.nodes.clone(Node{Start: p.pos})[0]
+	node := &p.nodes.clone(Node{Start: p.base + p.pos})[0]
 	empty, err := p.startTag(node)
 	if err != nil {
 		return nil, err
@@ -95,7 +110,7 @@ func (p *parser) element(depth int, others *counterparts) (*Node, error) {
 	if err := p.checkPrefixes(node); err != nil {
 		return nil, err
 	}
-	if !empty {
+	if !empty && !p.fold(node) {
 		if err := p.content(node, depth, others.within(node)); err != nil {
 			return nil, err
 		}
@@ -103,7 +118,7 @@ func (p *parser) element(depth int, others *counterparts) (*Node, error) {
 	if declares {
 		p.declare(node.Attrs, -1)
 	}
-	node.End = p.pos
+	node.End = p.base + p.pos
 	return node, nil
 }
 
@@ -174,7 +189,7 @@ func hasRepeat(attrs []Attr) bool {
 // declare opens (+1) or closes (-1) the scope of the prefixes among attrs.
 func (p *parser) declare(attrs []Attr, step int) (found bool) {
 	for _, attr := range attrs {
-		if prefix, ok := strings.CutPrefix(attr.Name, "xmlns:"); ok {
+		if prefix, ok := strings.CutPrefix(attr.Name, "xmlns:"); ok && p.declared != nil {
 			p.declared[prefix] += step
 			found = true
 		}
@@ -195,7 +210,7 @@ func (p *parser) checkPrefixes(node *Node) error {
 
 func (p *parser) bound(name string) bool {
 	colon := strings.IndexByte(name, ':')
-	return colon < 0 || p.declared[name[:colon]] > 0
+	return colon < 0 || p.declared == nil || p.declared[name[:colon]] > 0
 }
 
 // content reads the children of an element, and its end tag.
@@ -247,5 +262,5 @@ func (p *parser) text(start int, raw string, where place) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &p.nodes.clone(Node{Text: text, Start: start, End: p.pos})[0], nil
+	return &p.nodes.clone(Node{Text: text, Start: p.base + start, End: p.base + p.pos})[0], nil
 }

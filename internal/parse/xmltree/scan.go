@@ -77,7 +77,9 @@ func (p *parser) validWideName(name string) bool {
 	if !known {
 		_, err := xml.NewDecoder(strings.NewReader("<?" + name + "?>")).RawToken()
 		valid = err == nil
-		p.names[name] = valid
+		if p.names != nil {
+			p.names[name] = valid
+		}
 	}
 	return valid
 }
