@@ -66,6 +66,11 @@ func compareRests(c Check, graded, seed, plain contentReading) outcome {
 }
 
 func describeDifference(d content.Difference) string {
+	// Paths serve well for texts, and badly for looks, places and drawings.
+	seen := func(node *content.Node) bool { return node != nil && (node.Facet != 0 || node.Name == "chart") }
+	if seen(d.Old) || seen(d.New) || slices.ContainsFunc(d.Within, seen) || d.Old != nil && d.New != nil && d.Old.Text == d.New.Text {
+		return d.Say()
+	}
 	var steps []string
 	for _, node := range d.Within[min(1, len(d.Within)):] {
 		steps = append(steps, content.Spell(node.Name, node.Key))

@@ -18,18 +18,18 @@ func readWhole(home memfs.Files, name string) *content.File {
 	return testenv.Must(Read(home, name, content.Whole))
 }
 
-// trails leads to each node of a tree.
-func trails(from content.Trail) []content.Trail {
+// trailsFrom leads to each node of a tree.
+func trailsFrom(from content.Trail) []content.Trail {
 	all := []content.Trail{from}
 	for _, child := range from.Last().Children {
-		all = append(all, trails(from.To(child))...)
+		all = append(all, trailsFrom(from.To(child))...)
 	}
 	return all
 }
 
 func trailTo(t *testing.T, root *content.Node, path string) content.Trail {
 	t.Helper()
-	found, all := new(content.Finder).At(root, path), trails(content.Trail{root})
+	found, all := new(content.Finder).At(root, path), trailsFrom(content.Trail{root})
 	if len(found) == 0 {
 		t.Fatalf("nothing is at %s", path)
 	}
@@ -42,7 +42,7 @@ func TestWhatAPersonSeesReadsAlikeInBothFormats(t *testing.T) {
 		if extension == "txt" {
 			continue
 		}
-		things := slices.DeleteFunc(trails(content.Trail{readWhole(officeFiles, name).Root}), func(trail content.Trail) bool { return trail.Last().Is(content.Group) })
+		things := slices.DeleteFunc(trailsFrom(content.Trail{readWhole(officeFiles, name).Root}), func(trail content.Trail) bool { return trail.Last().Is(content.Group) })
 		said := content.SayAll(things[1:])
 		for want := range strings.Lines(string(officeFiles[stem+".txt"])) {
 			if !slices.Contains(said, strings.TrimSpace(want)) {
