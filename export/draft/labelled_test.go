@@ -51,6 +51,9 @@ func TestOfficeTasks(t *testing.T) {
 
 func inputOf(t *testing.T, app testenv.App) draft.Input {
 	in := draft.Input{Name: app.Task.Name, Prompt: app.Task.Prompt, Seed: app.Seed(), End: app.State(app.Seed(), "end")}
+	if in.Infeasible = app.Task.Infeasible; app.Task.Answer != "" {
+		in.Answers = []string{app.Task.Answer}
+	}
 	if recorded, err := os.ReadFile(app.Path("dconf-defaults.json")); err == nil && json.Unmarshal(recorded, &in.DconfDefaults) != nil {
 		t.Fatal("dconf-defaults.json is not an object of texts")
 	}
@@ -68,7 +71,7 @@ func gradeAsLabelled(t *testing.T, app testenv.App, in draft.Input) *draft.Draft
 	}
 	grader := testenv.Must(check.NewGrader(t.Context(), d.Task, in.Seed, check.Options{Plain: in.Plain}))
 	for _, name := range app.States() {
-		verdict := testenv.Must(grader.Grade(t.Context(), app.State(app.Seed(), name)))
+		verdict := testenv.Must(grader.GradeReply(t.Context(), app.State(app.Seed(), name), app.Labels[name].Reply))
 		if label := app.Labels[name]; verdict.Passed != (label.Right && !knownFalseFails[app.Name+"/"+name]) {
 			t.Errorf("misgraded %s (%s) %v", name, label.How, failed(verdict))
 		}

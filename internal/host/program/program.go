@@ -101,6 +101,9 @@ func isOtherVersion(theirs *debug.BuildInfo) bool {
 	return strings.HasPrefix(a, "v") && strings.HasPrefix(b, "v") && a != b
 }
 
+// level is the last at which gzip gains much for its time.
+const level = 7
+
 // Compressed returns the program under gzip, which any Python can open. The same program gives the same bytes.
 func (p *Program) Compressed() []byte {
 	p.compress.Do(func() {
@@ -110,8 +113,8 @@ func (p *Program) Compressed() []byte {
 		for i, piece := range pieces {
 			group.Go(func() error {
 				var member bytes.Buffer
-				writer := gzip.NewWriter(&member)
-				_, _ = writer.Write(piece) // A buffer takes any write.
+				writer, _ := gzip.NewWriterLevel(&member, level) // The level is valid, and a buffer takes any write.
+				_, _ = writer.Write(piece)
 				_ = writer.Close()
 				pieces[i] = member.Bytes()
 				return nil

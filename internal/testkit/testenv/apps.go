@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"rea/internal/files/layout"
 	"rea/internal/files/memfs"
 )
 
@@ -21,17 +22,22 @@ type App struct {
 	Arguments    []string `json:"arguments"`
 	WindowClass  string   `json:"window_class"`
 	// Home names the folder that holds start and plain, where several tasks share them.
-	Home   string `json:"home"`
-	Task   struct{ Name, Prompt string }
+	Home string `json:"home"`
+	Task struct {
+		Name, Prompt, Answer string
+		Infeasible           bool
+	}
 	Labels map[string]Label
 }
 
 // A Label says whether an end state is right, and how it was made.
 type Label struct {
-	Right               bool     `json:"right"`
-	How                 string   `json:"how"`
-	Deleted             []string `json:"deleted"`
-	PublishedChecksPass *bool    `json:"published_checks_pass"`
+	Right               bool                   `json:"right"`
+	How                 string                 `json:"how"`
+	Deleted             []string               `json:"deleted"`
+	Reply               string                 `json:"reply"`
+	Modes               map[string]layout.Mode `json:"modes"`
+	PublishedChecksPass *bool                  `json:"published_checks_pass"`
 }
 
 // Apps loads every application of a set: "apps", "field" or "office".
@@ -83,5 +89,13 @@ func (a App) States() []string { return slices.Sorted(maps.Keys(a.Labels)) }
 
 // State lays a labelled end state over a seed, to give a whole home.
 func (a App) State(seed memfs.Files, name string) memfs.Files {
-	return seed.With(a.Files("states/"+name), a.Labels[name].Deleted...)
+	label := a.Labels[name]
+	home := seed.With(nil, label.Deleted...)
+	if _, err := os.Stat(a.Path("states/" + name)); err == nil {
+		maps.Copy(home, a.Files("states/"+name))
+	}
+	if label.Modes != nil {
+		home[layout.File] = layout.Layout{Modes: label.Modes}.Bytes()
+	}
+	return home
 }
