@@ -83,7 +83,7 @@ func Describe(ctx context.Context, c *evidence.Capture, selection Selection, giv
 	d.Checkpoints.Baseline, d.Checkpoints.Final = manifest.Seed.Checkpoint, task.EndCheckpoint
 	d.Files = describeFiles(c, drafted.Changes, plan.Bundle.Seed, task.End)
 	if err != nil {
-		d.Task.Checks = []check.Check{}
+		d.Task.Checks, d.Task.Answers, d.Task.Infeasible = []check.Check{}, nil, false
 		d.Notes = append(d.Notes, draft.Note{Code: "nothing_to_check", Message: err.Error() + "; " + fault.Of(err).Hint})
 		return d, nil
 	}

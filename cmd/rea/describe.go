@@ -63,7 +63,7 @@ func runDescribe(c *cli.Context) error {
 		printDescription(w, described)
 		if c.IsSet("output") {
 			fmt.Fprintf(w, "\nWrote %s. Edit it, then: rea export %s BUNDLE --task %[1]s\n", escape.Shell(c.String("output")), escape.Shell(args[0]))
-		} else if len(described.Task.Checks) > 0 {
+		} else if described.Task.CheckCount() > 0 {
 			fmt.Fprintf(w, "\nNext: rea export %s BUNDLE --prompt %s\nTo edit these checks first, add --output FILE.\n",
 				escape.Shell(args[0]), escape.Shell(cmp.Or(c.String("prompt"), "TEXT"))+replyFlags(c))
 		}
@@ -82,7 +82,7 @@ func replyFlags(c *cli.Context) (spelled string) {
 }
 
 func writeTask(name string, described *export.Description) error {
-	if len(described.Task.Checks) == 0 {
+	if described.Task.CheckCount() == 0 {
 		return fault.Invalid("there is no task to write: %s", described.Notes[len(described.Notes)-1].Message)
 	}
 	if _, err := os.Lstat(name); err == nil {
@@ -105,8 +105,11 @@ func printDescription(w io.Writer, d *export.Description) {
 	for _, guard := range d.Guards {
 		guards[guard.ID] = true
 	}
-	if len(d.Task.Checks) > 0 {
+	if d.Task.CheckCount() > 0 {
 		fmt.Fprintf(w, "\nDrafted checks for the task %q:\n", d.Task.Name)
+	}
+	if d.Task.WantsReply() {
+		fmt.Fprintf(w, "  goal   %s\n", escape.Terminal(d.Task.DescribeReply()))
 	}
 	for _, drafted := range d.Task.Checks {
 		label := "goal "

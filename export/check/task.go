@@ -20,7 +20,7 @@ type Task struct {
 	// Answers make the task a question, and Infeasible one that cannot be done. Either is graded by the agent's reply.
 	Answers    Answers  `json:"answer,omitempty"`
 	Infeasible bool     `json:"infeasible,omitempty"`
-	Checks     []Check  `json:"checks,omitempty"`
+	Checks     []Check  `json:"checks,omitzero"`
 	Readers    []Reader `json:"readers,omitempty"`
 }
 
