@@ -12,6 +12,7 @@ import (
 	"rea/export"
 	"rea/export/bundle"
 	"rea/export/check"
+	"rea/internal/files/layout"
 	"rea/internal/files/memfs"
 	"rea/internal/testkit/agentenvtest"
 	"rea/internal/testkit/testenv"
@@ -134,4 +135,19 @@ func TestTheSeedsLayoutSurvivesAgentenvAndIsGradedThere(t *testing.T) {
 	env.Reset()
 	seeded("after a reset")
 	agentenvtest.Lint(t, b.Dir)
+}
+
+func TestAnAcceptedExampleWidensAMode(t *testing.T) {
+	t.Parallel()
+	b, _ := exported(t, arranging(func(end *step) { end.Modes[script] = 0o700 }), export.Options{Tasks: []check.Task{{Name: "own", Prompt: "Make run.sh executable for me only."}}})
+	task := b.Tasks[0]
+	equal(t, "before the example", after(t, b, "chmod 750 run.sh").Passed, false)
+	laid := layout.Of(task.End, layout.Layout{})
+	laid.Modes[script] = 0o750
+	task.Right = map[string]fs.FS{"group": testenv.Must(memfs.Load(task.End)).With(memfs.Files{layout.File: laid.Bytes()})}
+	testenv.Must(0, export.Draft(t.Context(), b, task))
+	testenv.Must(0, export.Prove(t.Context(), b, task, false))
+	for line, passes := range map[string]bool{"chmod 750 run.sh": true, "chmod 700 run.sh": true, "chmod 755 run.sh": false} {
+		equal(t, line, after(t, b, line).Passed, passes)
+	}
 }

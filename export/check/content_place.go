@@ -59,7 +59,7 @@ func (c Check) WithPlace(p Place) Check {
 
 // Wanted returns the text that the check asks of the thing itself, or false if it asks for none.
 func (c Check) Wanted() (Text, bool) {
-	return c.wantedText(), c.Value != nil || c.AnyOf != nil || c.Matches != "" || c.Min != "" || c.Max != ""
+	return c.wantedText(), c.Value != nil || c.AnyOf != nil || c.Matches != "" || c.At != "" && c.Min+c.Max != ""
 }
 
 // WithWanted returns the check, asking for another text.

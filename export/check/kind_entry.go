@@ -31,7 +31,7 @@ func validateEntry(c Check) error {
 			return invalid(field[0], "%v", err)
 		}
 	}
-	least, most := c.modeRange()
+	least, most := c.ModeRange()
 	switch {
 	case !slices.Contains([]layout.Type{layout.Regular, layout.Folder, layout.Link, layout.Nothing}, c.Type):
 		return invalid("type", "must be file, folder, link or nothing")
@@ -47,8 +47,8 @@ func validateEntry(c Check) error {
 	return nil
 }
 
-// modeRange returns the bits that must be set, and those that may be.
-func (c Check) modeRange() (least, most layout.Mode) {
+// ModeRange returns the bits that an entry_is wants set, and those that it allows.
+func (c Check) ModeRange() (least, most layout.Mode) {
 	least, _ = layout.ParseMode(cmp.Or(c.Mode, c.Min, "000"))
 	most, _ = layout.ParseMode(cmp.Or(c.Mode, c.Max, "777"))
 	return least, most
@@ -56,7 +56,7 @@ func (c Check) modeRange() (least, most layout.Mode) {
 
 func describeEntry(c Check) string {
 	words := c.File + " is a " + string(c.Type)
-	switch least, most := c.modeRange(); {
+	switch least, most := c.ModeRange(); {
 	case c.Type == layout.Nothing:
 		return "there is no file, folder or link " + c.File
 	case c.Target != "":
@@ -77,7 +77,7 @@ func entryIs(g *grading, c Check) outcome {
 		return layout.Of(g.state.files, g.options.Layout).Entries(names)
 	})
 	found, exists := entries[c.File]
-	least, most := c.modeRange()
+	least, most := c.ModeRange()
 	switch {
 	case !exists:
 		return decide(c.Type == layout.Nothing, "nothing of that name")

@@ -55,7 +55,7 @@ func entryCheck(name string, entry layout.Entry) check.Check {
 }
 
 func wantModes(c *check.Check, least, most layout.Mode) {
-	if c.Min, c.Max = least.String(), most.String(); least == most {
+	if c.Mode, c.Min, c.Max = "", least.String(), most.String(); least == most {
 		c.Mode, c.Min, c.Max = c.Min, "", ""
 	}
 }

@@ -49,7 +49,7 @@ func (p *plan) widen(other *plan) {
 	// A file that one of the two may change wholly, or delete, cannot be guarded.
 	p.guards = slices.DeleteFunc(p.guards, func(guard check.Check) bool {
 		return !slices.ContainsFunc(other.checks(), func(c check.Check) bool {
-			return c.Kind == guard.Kind && c.File == guard.File && (c.Kind == "unchanged" || reflect.DeepEqual(c.Place(), guard.Place()))
+			return c.Kind == guard.Kind && c.File == guard.File && (c.Kind == "unchanged" || sameGuard(c, guard))
 		})
 	})
 	for i := range p.guards {
@@ -62,6 +62,10 @@ func (p *plan) widen(other *plan) {
 			loosen(&p.goals[i].Check)
 		}
 	}
+}
+
+func sameGuard(a, b check.Check) bool {
+	return reflect.DeepEqual(a.Place(), b.Place()) && a.Type == b.Type && a.Target == b.Target && a.Mode+a.Min+a.Max == b.Mode+b.Min+b.Max
 }
 
 // twin finds the goal that is about the same thing as g, or gives -1.
@@ -104,6 +108,11 @@ func join(a, b goal) (joined goal, loose []goal) {
 	if mine, ok := a.Wanted(); ok {
 		theirs, _ := b.Wanted()
 		joined.Check = joined.WithWanted(either(mine, theirs))
+	}
+	if a.Mode+a.Min != "" && a.Type == b.Type {
+		least, most := a.ModeRange()
+		theirLeast, theirMost := b.ModeRange()
+		wantModes(&joined.Check, least&theirLeast, most|theirMost)
 	}
 	if a.Position != b.Position {
 		joined.Position = 0
