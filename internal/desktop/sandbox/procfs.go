@@ -38,8 +38,7 @@ type processStat struct {
 
 // stat is zero for a process that has gone.
 func (p procfs) stat(pid int) processStat {
-	data, _ := os.ReadFile(p.path(pid, "stat"))
-	line := string(data)
+	line := readStart(p.path(pid, "stat"))
 	// The name is in brackets, and may itself hold brackets and spaces.
 	end := strings.LastIndexByte(line, ')')
 	fields := strings.SplitN(line[end+1:], " ", 4)
@@ -48,6 +47,19 @@ func (p procfs) stat(pid int) processStat {
 	}
 	parent, _ := strconv.Atoi(fields[2])
 	return processStat{state: fields[1], parent: parent}
+}
+
+// readStart returns the first fields of a file in /proc. Every thread's is read every few milliseconds
+// while an application is waited for, and os.ReadFile makes three times as many system calls.
+func readStart(name string) string {
+	fd, err := unix.Open(name, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return ""
+	}
+	defer unix.Close(fd)
+	var start [128]byte
+	n, _ := unix.Read(fd, start[:])
+	return string(start[:max(n, 0)])
 }
 
 // descendants lists parents before their children.

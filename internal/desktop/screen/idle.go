@@ -61,9 +61,9 @@ func (d *Driver) awaitCalm(ctx context.Context, least time.Duration) error {
 	if _, err := d.watcher.look(ctx); err != nil {
 		return err
 	}
-	// Calm is counted in looks, not by the clock: while this process waits for a processor, it sees nothing.
 	var calm, idle, worked time.Duration
 	for d.restless = true; time.Since(start) < limit && idle < animationLimit; {
+		began := time.Now()
 		if err := sleep(ctx, interval); err != nil {
 			return err
 		}
@@ -71,7 +71,9 @@ func (d *Driver) awaitCalm(ctx context.Context, least time.Duration) error {
 			calm, worked = 0, worked+interval
 			continue
 		}
-		if calm, idle = calm+interval, idle+interval; calm < max(least, min(worked/2, mostCalm)) {
+		// While this process waits for a processor it sees nothing, so a late look counts for no more than another.
+		seen := min(time.Since(began), interval*3/2)
+		if calm, idle = calm+seen, idle+seen; calm < max(least, min(worked/2, mostCalm)) {
 			continue
 		}
 		changed, err := d.watcher.look(ctx)
