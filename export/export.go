@@ -111,7 +111,9 @@ func (p *Plan) build(ctx context.Context, options Options) error {
 
 func (p *Plan) finish(ctx context.Context, task *bundle.Task, options Options) error {
 	ctx = format.Remember(ctx, task.End)
-	task.Derived = options.Derived
+	for _, value := range options.Derived {
+		task.Derived = append(task.Derived, p.respeller.Text(value))
+	}
 	if len(task.Checks) == 0 {
 		options.Progress("Drafting the checks of " + task.Name)
 		if err := draftRepeatable(ctx, p.Bundle, task, options.Rehearsal); err != nil {

@@ -87,6 +87,7 @@ func TestRedactReachesSeedChecksPromptAndWitness(t *testing.T) {
 	options := export.Options{Tasks: []check.Task{task("greet", hasLine("dear", file, "Dear Grace Hopper"))}}
 	options.Tasks[0].Prompt = "Greet Grace Hopper."
 	options.Redact = []redact.Pair{{Old: "Grace Hopper", New: `Jo "J" Doe`}}
+	options.Derived = []string{"Dear Grace Hopper"}
 	b, _ := exported(t, s, options)
 
 	nowhere(t, b, "Hopper")

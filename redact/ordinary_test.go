@@ -47,10 +47,11 @@ func TestSecretsThatLookAlikeAreStillFound(t *testing.T) {
 }
 
 func TestAnApplicationsStockFilesAreNotReported(t *testing.T) {
-	credits := "ann@paint.org bo@paint.org ada.l@corp.net"
+	addresses := []string{"ann@paint.org", "bo@paint.org", "ada.l@corp.net"}
 	for i := range 12 {
-		credits += fmt.Sprintf(" helper@school%d.edu", i)
+		addresses = append(addresses, fmt.Sprintf("helper@school%d.edu", i))
 	}
+	credits := strings.Join(addresses, " ")
 	store := database(t, "CREATE TABLE t(key); INSERT INTO t VALUES ('0nbjo0tfbsdi.dpogjh.w3')")
 	for _, c := range []struct {
 		file, text string

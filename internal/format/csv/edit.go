@@ -89,8 +89,8 @@ func quoteAll(text []byte) (string, error) {
 	var out strings.Builder
 	rows := newReader(text, delimiter(text))
 	for range 1000 {
-		cells, err := rows.Read()
-		if err != nil {
+		cells, _ := rows.Read() // The only error is the end.
+		if cells == nil {
 			break
 		}
 		for i, cell := range cells {

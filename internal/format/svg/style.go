@@ -167,15 +167,15 @@ func (r *reader) paint(value string, s style) string {
 	if holder == nil || !r.Spend(len(holder.Children)) {
 		return describe(server)
 	}
-	spelled := server.Local()
+	spelled := []byte(server.Local())
 	for _, stop := range holder.All("stop") {
 		own := r.styleOf(stop, setting{})
-		spelled += fmt.Sprintf(", %s at %s", colour(cmp.Or(own["stop-color"], "black"), own), rounded(fraction(stop.Attr("offset"), 0)))
+		spelled = fmt.Appendf(spelled, ", %s at %s", colour(cmp.Or(own["stop-color"], "black"), own), rounded(fraction(stop.Attr("offset"), 0)))
 		if opacity := fraction(own["stop-opacity"], 1); opacity != 1 {
-			spelled += " opacity " + rounded(opacity)
+			spelled = append(spelled, " opacity "+rounded(opacity)...)
 		}
 	}
-	return spelled
+	return string(spelled)
 }
 
 func colour(value string, s style) string {

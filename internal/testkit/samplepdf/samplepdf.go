@@ -29,10 +29,10 @@ func Scan(grey [4]byte) Page { return Page{Content: "612 0 0 792 0 0 cm /P Do", 
 // Build writes a PDF. info holds the entries of its metadata, as in "/Author (Ada)".
 func Build(info string, pages ...Page) []byte {
 	objects := []string{"<</Type /Catalog /Pages 2 0 R>>", "", "<<" + info + ">>", "<</Type /Font /Subtype /Type1 /BaseFont /Helvetica>>"}
-	kids := ""
+	var kids []byte
 	for _, page := range pages {
 		n := len(objects) + 1
-		kids += fmt.Sprintf("%d 0 R ", n)
+		kids = fmt.Appendf(kids, "%d 0 R ", n)
 		objects = append(objects,
 			fmt.Sprintf("<</Type /Page /Parent 2 0 R /Contents %d 0 R /Resources <</Font <</F 4 0 R>> /XObject <</P %d 0 R>>>> %s>>", n+1, n+2, page.Entries),
 			stream("", []byte(page.Content)),
