@@ -93,7 +93,7 @@ func BenchmarkExport(b *testing.B) {
 
 // BenchmarkExportTenfold compares documents of ten times the size with those.
 func BenchmarkExportTenfold(b *testing.B) {
-	for _, document := range largeDocuments {
+	for _, document := range slices.Concat(largeDocuments, largeTexts) {
 		b.Run(document.name, func(b *testing.B) {
 			one, ten := demonstrate(b, document, 1).export(exportRounds), demonstrate(b, document, 10).export(1)
 			b.ReportMetric(ten.seconds/one.seconds, "time-x")
@@ -131,7 +131,11 @@ func demonstrate(b *testing.B, document largeDocument, scale int) *demonstration
 func (d *demonstration) save(scale int, value string) {
 	source, saved := filepath.Join(d.TempDir(), d.source), d.TempDir()
 	testenv.Must(0, os.WriteFile(source, []byte(d.write(scale, value)), 0o644))
-	d.desktop.run(d.B, "soffice", "--headless", "--convert-to", filepath.Ext(d.name)[1:], "--outdir", saved, source)
+	if d.source == d.name {
+		saved = filepath.Dir(source)
+	} else {
+		d.desktop.run(d.B, "soffice", "--headless", "--convert-to", filepath.Ext(d.name)[1:], "--outdir", saved, source)
+	}
 	testenv.Must(0, os.MkdirAll(filepath.Dir(d.file), 0o755))
 	testenv.Must(0, os.Rename(filepath.Join(saved, d.name), d.file))
 }

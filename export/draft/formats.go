@@ -60,7 +60,7 @@ var amount = regexp.MustCompile(`(?:^|[^\d.])(\d+\.\d0)$`)
 // bring, and an amount at its end without its last zero, unless the prompt spells that amount.
 func (w *writer) looselyTyped(wanted check.Text, old string) check.Text {
 	line := wanted.Value
-	if w.file.New.Format != content.Text || w.file.Class != change.Document || strings.TrimSpace(line) == "" || strings.TrimSpace(line) == strings.TrimSpace(old) {
+	if w.file.New.Nature != content.Written|content.ByLine || w.file.Class != change.Document || strings.TrimSpace(line) == "" || strings.TrimSpace(line) == strings.TrimSpace(old) {
 		return wanted
 	}
 	spellings := []string{line, line + " "}

@@ -72,7 +72,7 @@ func (b *bundleView) preview(file *seedFile, seed memfs.Files, name string) {
 		return
 	}
 	// What a person wrote is mostly in elements' text, and drowns among attributes.
-	for _, withAttributes := range []bool{read.Format != content.XML, true} {
+	for _, withAttributes := range []bool{!read.Is(content.StoredInOrder), true} {
 		o := outline{mask: b.mask, withAttributes: withAttributes}
 		o.write(read.Root, "")
 		if file.Text = clip(strings.TrimSpace(o.String()), longestPreview); file.Text != "" {

@@ -24,23 +24,6 @@ var Whole = Options{Facets: Seen | Names | View, Editable: true}
 // A Format is the name of a way of reading files. Code that must treat files differently asks for their [Nature].
 type Format string
 
-// The formats that drafting and the audit still tell apart by name.
-const (
-	Document Format = "document"
-	Sheets   Format = "sheets"
-	Slides   Format = "slides"
-	CSV      Format = "csv"
-	VObject  Format = "vobject"
-	XML      Format = "xml"
-	JSON     Format = "json"
-	Keyfile  Format = "keyfile"
-	Dconf    Format = "dconf"
-	SQLite   Format = "sqlite"
-	Zip      Format = "zip"
-	Text     Format = "text"
-	Binary   Format = "binary"
-)
-
 // A Nature says what kind of thing the files of a format are.
 type Nature uint16
 

@@ -24,7 +24,7 @@ func TestARememberedFileIsReadOnce(t *testing.T) {
 		t.Errorf("other bytes read as %q", other.Root.Text)
 	}
 	if first.Parts != nil || recall(home, content.Whole).Parts[""] == nil {
-		t.Error("the content.XML is to be kept just where the file is editable")
+		t.Error("the XML is to be kept just where the file is editable")
 	}
 }
 

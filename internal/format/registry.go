@@ -59,7 +59,7 @@ var registry = []reading.Format{
 
 // binary takes what no other format does.
 var binary = reading.Format{
-	Name:   content.Binary,
+	Name:   "binary",
 	Nature: content.Unread,
 	Detect: func(*reading.Source) bool { return true },
 	Read: func(s *reading.Source, root *content.Node) {

@@ -12,7 +12,7 @@ import (
 
 // Zip is a zip of no known kind.
 var Zip = reading.Format{
-	Name:   content.Zip,
+	Name:   "zip",
 	Detect: reading.SniffedAtTop(sniff.Zip),
 	Read:   readZip,
 	Editor: content.Editor{Apply: editing(writeZip), Respell: markup.Respell, Repack: reading.RepackZip},

@@ -15,7 +15,7 @@ import (
 
 // Format is CSV or TSV, which only its name tells from other text.
 var Format = reading.Format{
-	Name:   content.CSV,
+	Name:   "csv",
 	Nature: content.Written,
 	Detect: func(s *reading.Source) bool { return s.IsText() && s.HasExtension(".csv", ".tsv") },
 	Read:   read,

@@ -17,7 +17,7 @@ import (
 
 // Format is JSON.
 var Format = reading.Format{
-	Name:   content.JSON,
+	Name:   "json",
 	Detect: detect,
 	Read:   func(s *reading.Source, root *content.Node) { readJSON(root, s.Sniffed.JSON) },
 	Editor: content.Editor{Apply: reading.EditText(applyJSON), Respell: reading.RespellText(respell)},

@@ -89,16 +89,16 @@ func (o *reader) read(root *content.Node) content.Format {
 	switch body := o.document.Child("body"); {
 	case body.Child("text").Exists():
 		o.text(root, body.Child("text"))
-		return content.Document
+		return "document"
 	case body.Child("spreadsheet").Exists():
 		o.workbook(root, body.Child("spreadsheet"))
-		return content.Sheets
+		return "sheets"
 	case body.Child("presentation").Exists():
 		o.deck(root, body.Child("presentation"))
 	default:
 		o.deck(root, body.Child("drawing"))
 	}
-	return content.Slides
+	return "slides"
 }
 
 var cmPerUnit = map[string]float64{"cm": 1, "mm": 0.1, "in": 2.54, "inch": 2.54, "pt": 2.54 / 72, "pc": 2.54 / 6, "px": 2.54 / 96}

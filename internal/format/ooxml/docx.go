@@ -61,7 +61,7 @@ func (r *reader) docx() content.Format {
 	}
 	prose.AddFormat(root, l)
 	root.GroupIn(content.View, "view").AddIn(content.View, "zoom", settings.Child("zoom").Get("percent"))
-	return content.Document
+	return "document"
 }
 
 // open returns a reader for another part.

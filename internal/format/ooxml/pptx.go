@@ -32,7 +32,7 @@ func (r *reader) pptx() content.Format {
 	size := d.main.Child("sldSz")
 	prose.Page{Width: emu(size.Get("cx")), Height: emu(size.Get("cy"))}.AddTo(r.File.Root)
 	r.File.Root.Add(d.master)
-	return content.Slides
+	return "slides"
 }
 
 func (d deck) slide(entry *xmltree.Node, source *part) *content.Node {

@@ -66,7 +66,7 @@ func (r *reader) xlsx() content.Format {
 		root.AddText("epoch", "1904")
 	}
 	prose.AddFormat(root, w.book.Default)
-	return content.Sheets
+	return "sheets"
 }
 
 func (w *workbook) sheet(entry *xmltree.Node, p *part) *content.Node {

@@ -14,7 +14,7 @@ import (
 
 // Dconf is the database of GSettings, read as org/gnome/app/key.
 var Dconf = reading.Format{
-	Name:   content.Dconf,
+	Name:   "dconf",
 	Nature: content.Settings,
 	Detect: reading.SniffedAtTop(sniff.Dconf),
 	Read:   func(s *reading.Source, root *content.Node) { s.Fail(readDconf(root, s.Data)) },

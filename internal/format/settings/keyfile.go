@@ -17,7 +17,7 @@ import (
 
 // Keyfile is an INI file, read as group/key. A key that repeats has its values on lines of their own.
 var Keyfile = reading.Format{
-	Name:   content.Keyfile,
+	Name:   "keyfile",
 	Nature: content.Settings | content.ByLine,
 	Unless: content.ByPaths,
 	Detect: detectKeyfile,
@@ -31,7 +31,7 @@ var Keyfile = reading.Format{
 
 // StrictKeyfile is an INI file as its view has it: the last value of a key wins, and no header has a comment.
 var StrictKeyfile = reading.Format{
-	Name:   content.Keyfile,
+	Name:   "keyfile",
 	Nature: Keyfile.Nature,
 	Detect: func(s *reading.Source) bool { return s.Habits != 0 && s.Sniffed.Format == sniff.Keyfile },
 	Read:   func(s *reading.Source, root *content.Node) { addGroups(root, s.Sniffed.Groups) },

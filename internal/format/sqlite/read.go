@@ -14,7 +14,7 @@ import (
 
 // Format is an SQLite database, with its write-ahead log.
 var Format = reading.Format{
-	Name:   content.SQLite,
+	Name:   "sqlite",
 	Nature: content.Store | content.Revised,
 	Detect: reading.SniffedAtTop(sniff.SQLite),
 	Read:   func(s *reading.Source, root *content.Node) { s.Fail(readTables(s, root)) },

@@ -14,7 +14,7 @@ import (
 
 // Format is plain text.
 var Format = reading.Format{
-	Name:   content.Text,
+	Name:   "text",
 	Nature: content.Written | content.ByLine,
 	Detect: (*reading.Source).IsText,
 	Read: func(s *reading.Source, root *content.Node) {

@@ -14,7 +14,7 @@ import (
 
 // Format is a calendar or a file of contacts, read for what it means.
 var Format = reading.Format{
-	Name:   content.VObject,
+	Name:   "vobject",
 	Nature: content.Shuffles | content.ByLine,
 	Unless: content.ByPaths,
 	Detect: detect,
@@ -27,7 +27,7 @@ var Format = reading.Format{
 
 // Spelled is the same file with each line as it is written.
 var Spelled = reading.Format{
-	Name:   content.VObject,
+	Name:   "vobject",
 	Nature: Format.Nature,
 	Detect: detect,
 	Read: func(s *reading.Source, root *content.Node) {

@@ -18,7 +18,7 @@ import (
 
 // Format is any well-formed XML.
 var Format = reading.Format{
-	Name:   content.XML,
+	Name:   "xml",
 	Nature: content.StoredInOrder | content.Shuffles,
 	Detect: reading.SniffedAs(sniff.XML),
 	Read: func(s *reading.Source, root *content.Node) {

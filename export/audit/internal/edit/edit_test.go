@@ -103,7 +103,7 @@ func TestSetChangesOneTextAndNothingElse(t *testing.T) {
 		for _, at := range someTexts(f.Root) {
 			old := []rune(at.Last().Text)
 			texts := []string{"Élan <&> \"a\"  b", string(old[:len(old)/2]) + "x" + string(old[len(old)/2:])}
-			if f.Format == content.Dconf {
+			if f.Format == "dconf" {
 				texts = []string{"'Élan'"}
 			}
 			for _, text := range texts {
@@ -189,7 +189,7 @@ func TestDisguisesChangeTheBytesAndNotTheContent(t *testing.T) {
 				continue
 			}
 			read := open(t, testenv.Must(home, err), f.Name)
-			if slices.Equal(home[f.Name], f.Home[f.Name]) && f.Format != content.SQLite {
+			if slices.Equal(home[f.Name], f.Home[f.Name]) && f.Format != "sqlite" {
 				t.Errorf("%s changed no byte", name)
 			}
 			if differences := content.Differences(same.Prune(f.Root), same.Prune(read.Root)); differences != nil {
