@@ -10,8 +10,8 @@ import (
 	"rea/internal/content"
 )
 
-// AnyFormula is the pattern of a formula that refers to a cell, however it is written.
-const AnyFormula = `=.*[A-Za-z]\$?[0-9#*].*`
+// AnyFormula is the pattern of a formula that refers to a cell, a column or a named range, however it is written.
+const AnyFormula = `=.*([A-Za-z]\$?[0-9#*]|[A-Z]:\$?[A-Z]|\([A-Za-z_]+\)).*`
 
 // A step is one step of a path, as it is read aloud.
 type step struct{ name, key string }

@@ -145,6 +145,8 @@ func (w *writer) exception(edit change.Edit, widespread bool) check.Place {
 	record := w.census.Record(trail)
 	whole := len(record) == len(trail) && edit.Kind != change.Edited
 	switch {
+	case w.isPassage(trail) && w.rewritten():
+		return check.Place{At: trail.Path()}
 	case w.isPassage(trail):
 		return check.Place{At: trail.Path(), Where: map[string]check.Text{".": likeLine(trail.Last().Texts())}}
 	case len(record) == 1 || widespread || w.file.Class >= change.Settings && trail.Last().Node().Key != "":
@@ -159,6 +161,12 @@ func (w *writer) exception(edit change.Edit, widespread bool) check.Place {
 		place.Fields = []string{trail.Below(record)}
 	}
 	return place
+}
+
+// rewritten reports whether an application wrote so much of its own file anew that no guard could list the lines.
+func (w *writer) rewritten() bool {
+	const mostListed = 200
+	return w.file.Class != change.Document && len(w.file.Edits) > mostListed
 }
 
 // renumbered spares the numbers of an added or removed record's siblings, since some ways of doing it close the gap.

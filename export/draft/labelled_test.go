@@ -49,6 +49,17 @@ func TestOfficeTasks(t *testing.T) {
 	}
 }
 
+func TestScriptedOfficeTasks(t *testing.T) {
+	for _, app := range testenv.Apps("scripted") {
+		t.Run(app.Name, func(t *testing.T) {
+			t.Parallel()
+			in := inputOf(t, app)
+			in.Plain = app.Plain()
+			gradeAsLabelled(t, app, in)
+		})
+	}
+}
+
 func inputOf(t *testing.T, app testenv.App) draft.Input {
 	in := draft.Input{Name: app.Task.Name, Prompt: app.Task.Prompt, Seed: app.Seed(), End: app.State(app.Seed(), "end")}
 	if in.Infeasible = app.Task.Infeasible; app.Task.Answer != "" {
