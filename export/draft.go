@@ -36,18 +36,24 @@ func inOrder(examples map[string]fs.FS) []fs.FS {
 
 // Draft gives a task checks that are written from its states, and the draft's notes as its warnings.
 func Draft(ctx context.Context, b *bundle.Bundle, task *bundle.Task) error {
+	_, err := writeDraft(ctx, b, task)
+	return err
+}
+
+// writeDraft is Draft, and also returns the codes of the notes.
+func writeDraft(ctx context.Context, b *bundle.Bundle, task *bundle.Task) (codes []string, err error) {
 	d, err := draft.Write(ctx, draftInput(b, task))
 	if err == nil {
 		err = d.Refusal
 	}
 	if err != nil {
-		return fmt.Errorf("task %q: %w", task.Name, err)
+		return nil, fmt.Errorf("task %q: %w", task.Name, err)
 	}
 	task.Checks, task.Readers, task.Drafted, task.Warnings = d.Task.Checks, nil, true, nil
 	for _, note := range d.Notes {
-		if note.Code != "replay_fails" { // Prove says that of any task.
+		if codes = append(codes, note.Code); note.Code != draft.ReplayFails { // Prove says that of any task.
 			warn(task, "%s", note.Message)
 		}
 	}
-	return nil
+	return codes, nil
 }

@@ -64,7 +64,7 @@ type Options struct {
 	PartialCredit bool
 	// Derived are wanted values that an agent can work out, though the prompt and the seed lack them.
 	Derived []string
-	// Rehearsal, unless nil, plays a demonstration a second time where its recorded replay fails the drafted checks.
+	// Rehearsal, unless nil, runs the application where a draft needs a plain save or a second replay.
 	Rehearsal Rehearsal
 	// Strict refuses hand-written checks that the audit can fool.
 	Strict bool

@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"rea/export/bundle"
 	"rea/export/check"
+	"rea/export/draft"
 	"rea/internal/fault"
 )
 
@@ -29,33 +31,35 @@ func Redraft(ctx context.Context, b *bundle.Bundle, task *bundle.Task, rehearsal
 	return draftRepeatable(ctx, b, task, rehearsal)
 }
 
-// draftRepeatable drafts a task, and refuses it if two replays that did every step both fail its checks.
+// draftRepeatable drafts a task, and runs the application where that settles a doubt. It makes a plain save
+// if a goal may be only what saving does, and refuses a draft that two replays with every step done both fail.
 func draftRepeatable(ctx context.Context, b *bundle.Bundle, task *bundle.Task, rehearsal Rehearsal) error {
-	failure, err := draftAndReplay(ctx, b, task)
-	if failure == "" || err != nil || rehearsal == nil {
+	notes, err := writeDraft(ctx, b, task)
+	if err != nil || rehearsal == nil {
+		return err
+	}
+	if slices.Contains(notes, draft.NoPlainSave) && task.Plain == nil {
+		// Where the application cannot be run here, the seed stands in, and the note remains as a warning.
+		if task.Plain, _ = rehearsal.PlainSave(ctx, b, task); task.Plain != nil {
+			notes, err = writeDraft(ctx, b, task)
+		}
+	}
+	if err != nil || !slices.Contains(notes, draft.ReplayFails) {
 		return err
 	}
 	second, err := rehearsal.Replay(ctx, b, task)
 	if err != nil {
-		return fault.Invalid("task %q: a replay of the demonstration fails %s A second replay could not be run: %w", task.Name, failure, err).
-			WithHint("export where the application is installed, or capture again")
+		return fault.Invalid("task %q: a replay of the demonstration fails the checks, and a second could not be run: %w", task.Name, err).
+			WithHint("`rea describe CAPTURE` says what the replay lacks; export where the application is installed, or capture again")
 	}
 	task.Replay = second
-	if failure, err = draftAndReplay(ctx, b, task); failure == "" || err != nil {
+	if notes, err = writeDraft(ctx, b, task); err != nil || !slices.Contains(notes, draft.ReplayFails) {
 		return err
 	}
-	return fault.Invalid("task %q: the demonstration was replayed twice, with every step done, and each time fails %s", task.Name, failure).
-		WithHint("a result that is new in each run, such as the time, cannot be a goal; if the steps went astray, capture again and use keys in place of the pointer")
-}
-
-// draftAndReplay drafts a task, and words the first check that its replay fails, if any.
-func draftAndReplay(ctx context.Context, b *bundle.Bundle, task *bundle.Task) (string, error) {
-	if err := Draft(ctx, b, task); err != nil || task.Replay == nil {
-		return "", err
-	}
 	verdict, err := check.GradeAsShown(ctx, task.Task, b.Seed, task.Replay, b.Grading(task))
-	if err != nil || verdict.Passed {
-		return "", err
+	if err != nil {
+		return err
 	}
-	return firstFailure(verdict), nil
+	return fault.Invalid("task %q: the demonstration was replayed twice, with every step done, and each time fails %s", task.Name, firstFailure(verdict)).
+		WithHint("a result that is new in each run, such as the time, cannot be a goal; if the steps went astray, capture again and use keys in place of the pointer")
 }

@@ -31,12 +31,40 @@ func (w *writer) added(edit change.Edit) []goal {
 	if isDrawing(node) || node.Is(content.Formatting) {
 		g.Only = nil
 	}
+	w.spareOtherResult(g, edit)
 	rows, repeated := w.rowsWithin(g, edit, repeated)
 	goals := slices.Concat([]goal{g}, w.countsWithin(g, node), rows, w.presentWithin(g, trail, repeated))
 	for i := range goals {
 		goals[i].part = fmt.Sprintf("new %p", node)
 	}
 	return goals
+}
+
+// spareOtherResult keeps a new row of totals from counting as harm where another part is
+// left undone, and its formulas therefore give other results.
+func (w *writer) spareOtherResult(g goal, edit change.Edit) {
+	place, computed := g.Place(), false
+	for _, cell := range edit.Trail.Last().New.Children {
+		if cell.Is(content.Computed) {
+			computed = true
+			delete(place.Where, cell.Name)
+		}
+	}
+	if !computed || !w.file.Rows {
+		return
+	}
+	before, _ := w.analysis.Neighbours(edit.Trail)
+	for _, row := range before {
+		for _, cell := range row.Children {
+			if edit.Trail.Last().New.Child(cell.Name) == nil {
+				place.Where[cell.Name] = check.Text{}
+			}
+		}
+	}
+	if s := w.scope(edit.Trail); s.count(0, place.Where) == 0 && s.count(1, place.Where) == 1 {
+		place.Nth = 1
+		w.spared = append(w.spared, place)
+	}
 }
 
 func nameOf(node *content.Node) *content.Node {

@@ -78,7 +78,7 @@ func Write(ctx context.Context, in Input) (*Draft, error) {
 	}
 	if in.Replay != nil {
 		if verdict, err := check.GradeAsShown(ctx, d.Task, in.Seed, in.Replay, in.grading()); err == nil && !verdict.Passed {
-			d.Notes = append(d.Notes, Note{"replay_fails", "the replay of the demonstration does not pass. " + failureOf(verdict)})
+			d.Notes = append(d.Notes, Note{ReplayFails, "the replay of the demonstration does not pass. " + failureOf(verdict)})
 		}
 	}
 	return d, nil

@@ -22,6 +22,8 @@ type writer struct {
 	covered []*content.Node
 	// kept holds the guards on what goals cover.
 	kept []check.Check
+	// spared holds the places at which a part that is only half right is no harm.
+	spared []check.Place
 }
 
 func (w *writer) goal(kind string, place check.Place) goal {

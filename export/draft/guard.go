@@ -21,6 +21,9 @@ func (w *writer) guard() check.Check {
 	ignored := w.analysis.Ignored(w.file)
 	c.Ignore, c.Defaults, c.MayAdd = ignored.Patterns(), w.defaults(ignored), w.mayAdd()
 	var exceptions exceptions
+	for _, place := range w.spared {
+		exceptions.add(place)
+	}
 	if w.file.FreesBlanks {
 		exceptions.add(check.Place{At: "blank"})
 	}

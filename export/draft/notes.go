@@ -8,6 +8,14 @@ import (
 	"rea/internal/content"
 )
 
+// The codes of the notes that a further run of the application can settle.
+const (
+	// NoPlainSave marks a goal that may be only what a first save does to a document.
+	NoPlainSave = "no_plain_save"
+	// ReplayFails marks a draft that its own replay does not pass.
+	ReplayFails = "replay_fails"
+)
+
 // notes lists the choices that the prompt did not settle: one note of each kind for a file.
 func (p *plan) notes() []Note {
 	var notes []Note
@@ -23,6 +31,10 @@ func (p *plan) notes() []Note {
 		if file.Goal && p.analysis.Prompt.Text != "" {
 			add("unsure", "in %s, the checks ask for a change that the prompt does not seem to: %s",
 				slices.DeleteFunc(append(edits(true, change.Plain), edits(true, change.Incidental)...), func(e change.Edit) bool { return !doubtful(file, e) }))
+		}
+		if file.Is(content.Rich) && file.Old != nil && !file.Measured {
+			add(NoPlainSave, "in %s, there is no plain save to tell whether the application made this change by itself: %s",
+				slices.DeleteFunc(edits(true, change.Plain), func(e change.Edit) bool { return !isLook(e.Trail) }))
 		}
 		if file.Class == change.Document {
 			add("spacing", "in %s, a space seems to be lost or doubled, and the checks want it so: %s",

@@ -34,6 +34,8 @@ func (j *judge) look(trail Trail) Judgement {
 		return Judgement{Incidental, "it refers to what was edited"}
 	case given:
 		return spelled
+	case j.madeRoom(trail):
+		return Judgement{Incidental, "a column grows by itself to show a longer number"}
 	case j.varies(trail):
 		return varied
 	case keepsLook(trail):
@@ -62,6 +64,21 @@ func (j *judge) shifted(trail Trail) bool {
 	}
 	owner := trail.Owner()
 	return j.unsettled[owner[max(0, len(owner)-2)]]
+}
+
+// madeRoom reports whether a column got wider in which a number was entered, or came to be shown in another way.
+func (j *judge) madeRoom(trail Trail) bool {
+	old, current := trail.Last().Texts()
+	was, _ := content.Centimetres(old)
+	if is, _ := content.Centimetres(current); len(trail) < 3 || trail[len(trail)-2].Node().Name != "column-widths" || is <= was || j.file.Shifted {
+		return false
+	}
+	return slices.ContainsFunc(j.file.Edits, func(edit Edit) bool {
+		cell := edit.Trail.Owner()
+		return len(cell) == 3 && cell[1] == trail[1] && cell.Last().New != nil && cell.Last().New.Type != content.Plain &&
+			strings.TrimRight(cell.Last().New.Name, "0123456789") == trail.Last().New.Name &&
+			(len(cell) == len(edit.Trail) || edit.Trail.Last().Node().Name == "shown-as")
+	})
 }
 
 // FollowsText is the reason for an edit to a look that only names other words, since its text was edited.
