@@ -68,7 +68,7 @@ func TestMCPBuildsABundleFromNothing(t *testing.T) {
 	if got := <-replayed; got.code != 0 {
 		t.Errorf("the captured actions do not hold: %s", got)
 	}
-	if audited := b.call("audit_build_task", fields{"bundle": bundle}); audited.at("clean") != true || audited.at("wrong_states") == 0.0 {
+	if audited := b.call("audit_build_task", fields{"bundle": bundle}); audited.at("clean") != true || fmt.Sprint(audited.at("wrong_states")) == "0" {
 		t.Errorf("audit: %s", audited.text)
 	}
 	page := filepath.Join(out, "review.html")
@@ -88,6 +88,10 @@ func editAndPublish(t *testing.T, c buildComputer, bundle, dataset string) {
 	whole["prompt"] = "Finish the list with six apples."
 	c.call("edit_build_task", fields{"bundle": bundle, "action": "update", "whole": whole})
 	c.call("edit_build_task", fields{"bundle": bundle, "action": "reject", "task": "again", "home": onDisk(t, memfs.Files{"Documents/shopping.txt": []byte("six apples")})})
+	values := filepath.Join(onDisk(t, memfs.Files{"values.csv": []byte("text\ntwo pears\n")}), "values.csv")
+	if varied := c.call("vary_build_task", fields{"bundle": bundle, "task": "add-apples", "values": values}); fmt.Sprint(varied.at("added")) != "1" {
+		t.Errorf("no variant was made: %s", varied.text)
+	}
 	c.call("publish_build_dataset", fields{"bundles": []string{bundle}, "directory": dataset})
 	for file, want := range map[string]string{
 		"tasks.jsonl": "Finish the list", "bundle/rea.json": `"partial_credit": true`, "bundle/witness/again/wrong/example-1/Documents/shopping.txt": "six apples",

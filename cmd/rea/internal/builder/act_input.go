@@ -86,7 +86,7 @@ func (in actInput) fields() (map[string]any, error) {
 	optional := slices.DeleteFunc(slices.Sorted(maps.Keys(schema.Properties)), func(field string) bool {
 		return slices.Contains(schema.Required, field)
 	})
-	if err := (variant{schema.Required, optional}).admit(fields, "", "the action "+name); err != nil {
+	if err := (shape{schema.Required, optional}).admit(fields, "", "the action "+name); err != nil {
 		return nil, err
 	}
 	for _, field := range []string{"keys", "modifiers"} {

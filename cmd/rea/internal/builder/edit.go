@@ -29,7 +29,7 @@ type editInput struct {
 	Derived []string        `json:"derived,omitempty" jsonschema:"Wanted values that an agent can work out, though the prompt and the seed lack them"`
 }
 
-var editActions = map[string]variant{
+var editActions = map[string]shape{
 	"show":    {[]string{"bundle", "action"}, []string{"task"}},
 	"update":  {[]string{"bundle", "action", "whole"}, nil},
 	"redraft": {[]string{"bundle", "action"}, []string{"task", "derived"}},
@@ -75,13 +75,18 @@ func (s *server) edit(c *call, in editInput) (any, error) {
 	return resultOf(task), nil
 }
 
-// editing opens a bundle, changes one of its tasks and saves it. As in the other tools, readers run unasked, in the sandbox.
-func (s *server) editing(c *call, dir string, change func(*suite.Editor) (*bundle.Task, error)) (*bundle.Task, error) {
+// openEditor lets a bundle's readers run unasked, in the sandbox, as the other tools do.
+func (s *server) openEditor(dir string) (*suite.Editor, error) {
 	_, secrets, err := s.secrets.load()
 	if err != nil {
 		return nil, err
 	}
-	editor, err := suite.Open(dir, suite.Options{RunReaders: true, BuildSecrets: secrets})
+	return suite.Open(dir, suite.Options{RunReaders: true, BuildSecrets: secrets})
+}
+
+// editing opens a bundle, changes one of its tasks and saves it.
+func (s *server) editing(c *call, dir string, change func(*suite.Editor) (*bundle.Task, error)) (*bundle.Task, error) {
+	editor, err := s.openEditor(dir)
 	if err != nil {
 		return nil, err
 	}

@@ -127,12 +127,12 @@ func onlyFields(given, allowed []string, path, owner string) error {
 	return nil
 }
 
-// A variant is one kind of a tagged object: the fields that it must have, and those that it may.
-type variant struct{ required, optional []string }
+// A shape is one kind of a tagged object: the fields that it must have, and those that it may.
+type shape struct{ required, optional []string }
 
 // admit checks an object's fields against its kind. The schema has them all side by side, since
 // models fill that in more reliably than a choice of schemas.
-func (v variant) admit(object any, path, owner string) error {
+func (v shape) admit(object any, path, owner string) error {
 	fields, err := asObject(object)
 	if err != nil {
 		return err

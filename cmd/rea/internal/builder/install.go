@@ -36,7 +36,7 @@ type install struct {
 
 var (
 	anyDownload  = []string{"architecture", "dependencies", "extra_packages"}
-	installKinds = map[string]variant{
+	installKinds = map[string]shape{
 		evidence.KindArchive:       {[]string{"kind", "package"}, []string{"extra_packages"}},
 		evidence.KindAptRepository: {[]string{"kind", "package", "uri", "suite", "key_file"}, []string{"components", "extra_packages"}},
 		evidence.KindPackageFile:   {[]string{"kind", "url", "sha256"}, anyDownload},

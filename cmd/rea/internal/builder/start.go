@@ -33,7 +33,7 @@ type source struct {
 
 const fromRequest, fromBundle = "request", "bundle"
 
-var sourceKinds = map[string]variant{
+var sourceKinds = map[string]shape{
 	fromRequest: {[]string{"kind", "desktop_entry", "install"}, []string{"window_class", "electron"}},
 	fromBundle:  {[]string{"kind", "path"}, []string{"settings"}},
 }

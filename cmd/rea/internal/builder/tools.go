@@ -45,6 +45,9 @@ func (s *server) tools() []tool {
 		newTool("edit_build_task", s.edit,
 			"Show or change a task of a bundle in place: give it another prompt or checks, draft it again, remove it, "+
 				"or keep an end state as a right or wrong example that its checks must then obey."),
+		newTool("vary_build_task", s.vary,
+			"Make more tasks of one demonstration, with other values for what its prompt gives and it typed. Each is replayed and audited, "+
+				"which takes some seconds. A call that was cut off goes on when it is repeated."),
 		newTool("review_build_environment", s.review,
 			"Write the HTML page on which a person judges a bundle, and return what needs attention."),
 		newTool("publish_build_dataset", s.publish,
