@@ -24,8 +24,8 @@ type stateViews struct {
 }
 
 type viewKey struct {
-	name, reader string
-	file, wal    [sha256.Size]byte
+	name, reader       string
+	file, wal, journal [sha256.Size]byte
 }
 
 func newStateViews(b *bundle.Bundle) *stateViews {
@@ -44,7 +44,7 @@ func (s *stateViews) of(ctx context.Context, files memfs.Files) (map[string]any,
 	defer s.mu.Unlock()
 	now := map[viewKey]json.RawMessage{}
 	viewOf := func(name, reader string) (_ json.RawMessage, err error) {
-		key := viewKey{name, reader, sha256.Sum256(files[name]), sha256.Sum256(files[name+"-wal"])}
+		key := viewKey{name, reader, sha256.Sum256(files[name]), sha256.Sum256(files[name+"-wal"]), sha256.Sum256(files[name+"-journal"])}
 		if now[key] = s.known[key]; now[key] == nil {
 			now[key], err = s.make(ctx, files, key)
 		}

@@ -101,7 +101,7 @@ func unknownWord(words []string) string {
 	for _, word := range words {
 		if strings.HasPrefix(word, "-") {
 			name, _, _ := strings.Cut(strings.TrimLeft(word, "-"), "=")
-			if name != "help" && !slices.ContainsFunc(flags, func(f cli.Flag) bool { return slices.Contains(f.Names(), name) }) {
+			if name != "help" && name != "version" && !slices.ContainsFunc(flags, func(f cli.Flag) bool { return slices.Contains(f.Names(), name) }) {
 				return word
 			}
 		} else if verbs != nil && word != strings.ToUpper(word) {

@@ -2,11 +2,15 @@ package view
 
 import (
 	"fmt"
+	"os"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"rea/internal/files/memfs"
+	"rea/internal/parse/sqlitefile"
+	"rea/internal/testkit/testenv"
 )
 
 var generators = map[string]func(*rapid.T) []byte{
@@ -34,5 +38,19 @@ func TestGoAndPythonAgreeOnEveryByteOfEachDeclaredEncoding(t *testing.T) {
 			data := fmt.Appendf(nil, `<?xml version="1.0" encoding="%s"?><a>%s</a>`, encoding, []byte{byte(b)})
 			readInBoth(t, memfs.Files{"a": data}, "a", Policy{})
 		}
+	}
+}
+
+func TestGoAndPythonBothLeaveOutUncommittedRows(t *testing.T) {
+	writer := testenv.Must(sqlitefile.Open(nil, nil))
+	defer writer.Close()
+	testenv.Must(writer.DB.Exec(`CREATE TABLE t(word, pad);
+		WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i+1 FROM n WHERE i < 100) INSERT INTO t SELECT 'kept', zeroblob(900) FROM n;
+		PRAGMA cache_size=1; BEGIN; UPDATE t SET word = 'undo'`))
+	home := memfs.Files{"db": testenv.Must(os.ReadFile(writer.Path))}
+	alone := string(show(readInBoth(t, home, "db", Policy{})))
+	home["db-journal"] = testenv.Must(os.ReadFile(writer.Path + "-journal"))
+	if whole := string(show(readInBoth(t, home, "db", Policy{}))); !strings.Contains(alone, "undo") || strings.Contains(whole, "undo") {
+		t.Errorf("without its journal: %.200s\nwith it: %.200s", alone, whole)
 	}
 }

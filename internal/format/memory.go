@@ -66,9 +66,9 @@ func Recall(ctx context.Context, home fs.FS, name string, options content.Option
 	return Read(home, name, options)
 }
 
-// SameBytes reports whether two homes hold a file alike, with its write-ahead log.
+// SameBytes reports whether two homes hold a file alike, with the logs that a database has beside it.
 func SameBytes(a, b memfs.Files, name string) bool {
-	return bytes.Equal(a[name], b[name]) && bytes.Equal(a[name+"-wal"], b[name+"-wal"])
+	return bytes.Equal(a[name], b[name]) && bytes.Equal(a[name+"-wal"], b[name+"-wal"]) && bytes.Equal(a[name+"-journal"], b[name+"-journal"])
 }
 
 func (m *memory) holds(name string) bool { return len(m.home[name]) > 0 }

@@ -21,7 +21,7 @@ var Format = reading.Format{
 	Editor: content.Editor{
 		Apply:   applySQL,
 		Repack:  func(f *content.File) ([]byte, error) { return applySQL(f, nil) },
-		Absorbs: []string{"-wal", "-shm"},
+		Absorbs: []string{"-wal", "-shm", "-journal"},
 	},
 }
 
