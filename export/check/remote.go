@@ -50,16 +50,19 @@ type source struct {
 type flatTree struct {
 	Depths []int    `json:"depths"`
 	Names  []string `json:"names"`
-	Keys   []string `json:"keys"`
 	Texts  []string `json:"texts"`
-	Types  []string `json:"types"`
-	Flags  []int    `json:"flags"`
+	// Flags holds each node's flags and, above those bits, the index of its type in Types.
+	Flags []int    `json:"flags"`
+	Types []string `json:"types"`
+	// Keys is by a node's number, since few have one.
+	Keys map[int]string `json:"keys"`
 }
 
 // The flags are all that Python knows of a node's traits.
 const (
 	flagAside    = 1
 	flagComputed = 2
+	flagBits     = 2
 )
 
 // aside reports whether a child is no part of its parent's value.
@@ -68,9 +71,14 @@ func aside(parent, child *content.Node) bool {
 }
 
 func (t *flatTree) add(parent, node *content.Node, depth int) {
-	t.Depths, t.Names, t.Keys, t.Texts = append(t.Depths, depth), append(t.Names, node.Name), append(t.Keys, node.Key), append(t.Texts, node.Text)
-	t.Types = append(t.Types, node.Type.String())
-	t.Flags = append(t.Flags, flagAside*count(aside(parent, node))+flagComputed*count(node.Is(content.Computed|content.Derived)))
+	if node.Key != "" {
+		t.Keys[len(t.Depths)] = node.Key
+	}
+	for len(t.Types) <= int(node.Type) {
+		t.Types = append(t.Types, content.Type(len(t.Types)).String())
+	}
+	t.Depths, t.Names, t.Texts = append(t.Depths, depth), append(t.Names, node.Name), append(t.Texts, node.Text)
+	t.Flags = append(t.Flags, flagAside*count(aside(parent, node))+flagComputed*count(node.Is(content.Computed|content.Derived))+int(node.Type)<<flagBits)
 	for _, child := range node.Children {
 		t.add(node, child, depth+1)
 	}
@@ -104,7 +112,7 @@ func (c Computer) tree(ctx context.Context, r request) (any, error) {
 	if read.root == nil {
 		return map[string]string{"problem": read.problem}, err
 	}
-	var flat flatTree
+	flat := flatTree{Keys: map[int]string{}}
 	flat.add(read.root, read.root, 0)
 	return flat, nil
 }

@@ -31,14 +31,14 @@ def content_kind(judge: Callable[[Check, Search], Outcome], if_absent: Callable[
 
 def search_folder(grading: Grading, check: Check) -> Search | str:
     """Join the files of a folder whose names fit a pattern, each as a thing called "file"."""
-    root, pattern = Node(), Glob(check["named"])
+    files, pattern = [], Glob(check["named"])
     for path in sorted(grading.files):
         parent, _, name = path.rpartition("/")
         if parent == check["file"] and pattern.matches(name):
             if isinstance(search := search_file(grading, check, path), str):
                 return search
-            root.children.append(Node("file", name, search.root.text, children=search.root.children))
-    return Search(grading, root)
+            files.append(Node("file", name, search.root.text, children=search.root.children))
+    return Search(grading, Node(children=files))
 
 
 def count_matches(count: int) -> str:

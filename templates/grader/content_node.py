@@ -2,8 +2,9 @@
 
 import base64
 import sys
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from .check_grade import Check, Grading
@@ -11,6 +12,7 @@ from .check_grade import Check, Grading
 # A node's flags, as bits.
 ASIDE = 1  # it is no part of its parent's value, as its formatting is not
 COMPUTED = 2  # its text follows from a formula
+FLAG_BITS = 2
 
 # These end the names of a file and of the logs that are read with it.
 LOG_SUFFIXES = ("", "-wal", "-journal")
@@ -31,7 +33,7 @@ class Node:
     flags: int = 0
     # rea knows the node by this.
     number: int = -1
-    children: list["Node"] = field(default_factory=list)
+    children: Sequence["Node"] = ()
 
     def empty(self) -> bool:
         return not self.text and not self.children
@@ -59,11 +61,13 @@ def read_tree(grading: Grading, check: Check, source: Source) -> Node | str:
     flat = ask_about(grading, check, {"tree": source})
     if "problem" in flat:
         return str(flat["problem"])
-    ancestors = [Node()]
-    columns = zip(
-        *(flat[name] for name in ("depths", "names", "keys", "texts", "types", "flags")), strict=True
-    )
-    for number, (depth, name, key, text, kind, flags) in enumerate(columns):
-        ancestors[depth + 1 :] = [Node(sys.intern(name), key, text, sys.intern(kind), flags, number)]
-        ancestors[depth].children.append(ancestors[-1])
-    return ancestors[1]
+    keys, types = {int(number): key for number, key in flat["keys"].items()}, flat["types"]
+    # Walking backwards meets a node's children just before the node, so that a leaf needs no list.
+    waiting: dict[int, list[Node]] = defaultdict(list)
+    columns = [reversed(flat[column]) for column in ("depths", "names", "texts", "flags")]
+    for number, depth, name, text, flags in zip(reversed(range(len(flat["depths"]))), *columns, strict=True):
+        node = Node(sys.intern(name), keys.get(number, ""), text, types[flags >> FLAG_BITS], flags, number)
+        if children := waiting.pop(depth + 1, None):
+            node.children = children[::-1]
+        waiting[depth].append(node)
+    return waiting[0][0]
