@@ -33,9 +33,20 @@ const bashCompletion = `_rea() {
 complete -o default -F _rea rea
 `
 
-// zshCompletion may be sourced, or be found on fpath, in which case its first run must also complete.
-const zshCompletion = "#compdef rea\nautoload -U +X bashcompinit && bashcompinit\n" + bashCompletion +
-	"if [[ $funcstack[1] == _rea ]]; then _bash_complete -o default -F _rea; fi\n"
+// zshCompletion does the same. It may be sourced, or be found on fpath, in which case its first run must also complete.
+const zshCompletion = `#compdef rea
+_rea() {
+  local -a before=(${words[1,CURRENT-1]})
+  if [[ $PREFIX == -* ]]; then
+    [[ $before[2] == task ]] && before=($before[1,3] -) || before=($before[1,2] -)
+  elif ((CURRENT > 2)) && [[ "$before[2,-1]" != task ]]; then
+    _files
+    return
+  fi
+  compadd -- ${(f)"$($before ` + completionFlag + ` 2>/dev/null | cut -d: -f1)"}
+}
+if [[ $funcstack[1] == _rea ]]; then _rea; else compdef _rea rea; fi
+`
 
 func runCompletion(c *cli.Context) error {
 	args, err := arguments(c)
