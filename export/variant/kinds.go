@@ -19,8 +19,8 @@ type kind struct {
 	pattern *regexp.Regexp
 	// whole keeps later kinds from finding values inside one that was not typed.
 	whole bool
-	// inParts allows that only some of a value's words were typed.
-	inParts bool
+	// typedPart, unless nil, finds the part of a value that was typed where the rest was there already, or "".
+	typedPart func(typed, value string) string
 	// draw returns another value in the spelling of the old one, or "" if this draw gives none.
 	draw func(d *drawing, old string) string
 	// spellings, unless nil, lists further ways in which a value may be typed or stored.
@@ -50,7 +50,7 @@ var (
 	address  = &kind{name: "address", whole: true, pattern: regexp.MustCompile(`https?://[^\s"'”)]*[^\s"'”).,;]`), draw: drawAddress}
 	fileName = &kind{
 		name: "file name", whole: true, pattern: regexp.MustCompile(`[\pL\pN_-]{2,}(?:\.[a-z][a-z0-9]{1,4})+\b`), draw: drawFileName,
-		spellings: func(value string) []string { return []string{stem(value)} }, // A dialog adds the extension.
+		typedPart: typedStem,
 		read: func(value, _ string) (string, error) {
 			if strings.ContainsAny(value, "/\n\t") {
 				return "", fmt.Errorf("%q is not the name of one file", value)
@@ -146,6 +146,16 @@ func stem(name string) string {
 		name = strings.TrimSuffix(name, path.Ext(name))
 	}
 	return name
+}
+
+// typedStem is for a dialog that adds the extension.
+func typedStem(typed, name string) string {
+	for line := range strings.SplitSeq(typed, "\n") {
+		if path.Base(line) == stem(name) {
+			return stem(name)
+		}
+	}
+	return ""
 }
 
 // drawFileName keeps the extension, and changes the last word or else the digits.

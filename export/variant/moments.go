@@ -23,7 +23,7 @@ const (
 
 var (
 	date = &kind{
-		name: "date", whole: true, inParts: true,
+		name: "date", whole: true, typedPart: typedWords,
 		pattern: regexp.MustCompile(`\b(?:` + weekdayPattern + `(?:` + dayPattern + ` ` + monthPattern + `|` + monthPattern + ` ` + dayPattern + `)(?:,? \d{4})?|` +
 			`\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./](?:\d{4}|\d\d))\b`),
 		draw:      func(d *drawing, old string) string { return shift(old, dateLayouts, d.days) },
@@ -31,7 +31,7 @@ var (
 		read:      func(value, old string) (string, error) { return readMoment(value, old, dateLayouts) },
 	}
 	clock = &kind{
-		name: "time", whole: true, inParts: true,
+		name: "time", whole: true, typedPart: typedWords,
 		pattern: regexp.MustCompile(`\b(?:\d\d?(?:[:.]\d\d)? ?(?:[AP]M|[ap]m)|\d\d?:\d\d(?::\d\d)?)\b`),
 		draw: func(d *drawing, old string) string {
 			if m, _ := parseMoment(old, clockLayouts); d.spread > 1 && !strings.Contains(m.layout, "04") {
@@ -177,4 +177,17 @@ func readMoment(value, old string, layouts []string) (string, error) {
 		return value, nil
 	}
 	return model.String(), nil
+}
+
+// typedWords returns the longest run of a value's words that was typed.
+func typedWords(typed, value string) string {
+	words := strings.Fields(value)
+	for length := len(words) - 1; length > 0; length-- {
+		for from := 0; from+length <= len(words); from++ {
+			if part := strings.Trim(strings.Join(words[from:from+length], " "), ","); holds(typed, part) {
+				return part
+			}
+		}
+	}
+	return ""
 }

@@ -22,7 +22,7 @@ type Parameter struct {
 	Name  string `json:"name"`
 	Kind  string `json:"kind"`
 	Value string `json:"value"`
-	// Typed is the part of a date or a time that was typed, where the rest was there already and so must stay.
+	// Typed is the part of a date, a time or a file name that was typed, where the rest was there already and so must stay.
 	Typed string `json:"typed,omitempty"`
 
 	kind *kind
@@ -117,8 +117,8 @@ func (t *Template) findParameters() {
 		}
 		p := Parameter{Kind: k.name, Value: value, kind: k, at: at}
 		isTyped := holdsAny(t.typed, p.spellings(value))
-		if !isTyped && k.inParts {
-			p.Typed = t.typedPart(value)
+		if !isTyped && k.typedPart != nil {
+			p.Typed = k.typedPart(t.typed, value)
 		}
 		if isTyped = isTyped || p.Typed != ""; isTyped || k.whole {
 			rest = replace(rest, []pair{{value, strings.Repeat("\x00", len(value))}})
@@ -146,8 +146,8 @@ func (t *Template) findParameters() {
 // unfit says why a value that is in the prompt and was typed cannot be varied, or is empty.
 func (t *Template) unfit(p Parameter) string {
 	switch {
-	case !t.added(p.spellings(p.Value)):
-		return "the saved files do not gain it: it names something that is there already, or only a step on the way"
+	case !t.added(p.spellings(p.Value)) || p.kind == fileName && t.seed.holds(p.Value):
+		return "it names something that is there already, or that the saved files do not gain"
 	case count(t.Parent.Prompt, p.Value) > 1 && (p.kind == number || t.seed.holds(p.Value)):
 		return "the prompt has it more than once, and may mean two things by it"
 	}
@@ -156,19 +156,6 @@ func (t *Template) unfit(p Parameter) string {
 
 func (t *Template) added(spellings []string) bool {
 	return slices.ContainsFunc(spellings, func(s string) bool { return s != "" && t.end.count(s) > t.seed.count(s) })
-}
-
-// typedPart returns the longest run of a value's words that was typed by itself.
-func (t *Template) typedPart(value string) string {
-	words := strings.Fields(value)
-	for length := len(words) - 1; length > 0; length-- {
-		for from := 0; from+length <= len(words); from++ {
-			if part := strings.Trim(strings.Join(words[from:from+length], " "), ","); holds(t.typed, part) {
-				return part
-			}
-		}
-	}
-	return ""
 }
 
 var (

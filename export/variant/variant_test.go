@@ -80,6 +80,10 @@ func TestAValueGoesIntoThePromptTheInputAndTheChecks(t *testing.T) {
 			Values{"text": "a.b $(c)"}, `Retitle "Harvest" as "Harvest a.b $(c)". [" a.b $(c)"] Harvest a.b $(c)`,
 		},
 		{
+			"Note notes.txt as notes-old.txt.", `type "notes-old.txt"`, "notes-old.txt",
+			Values{"file_name": "notes-new.txt"}, `Note notes.txt as notes-new.txt. ["notes-new.txt"] notes-new.txt`,
+		},
+		{
 			"Link to plan-b.pdf.", `type "plan-b"`, "see plan-b.pdf",
 			Values{"file_name": "map.pdf"}, `Link to map.pdf. ["map"] see map.pdf`,
 		},
