@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"rea/computer/suite"
+	"rea/internal/escape"
 	"rea/internal/fault"
 	"rea/internal/files/atomicfs"
 )
@@ -84,10 +86,40 @@ func okOrFail(passed bool) string {
 	return "FAIL"
 }
 
+// grouped puts a task's variants below it: one row for all that hold, and a row for each that does not.
+func grouped(tasks []suite.Task) (rows []suite.Task) {
+	type family struct{ bundle, parent string }
+	var order []family
+	members := map[family][]suite.Task{}
+	for _, task := range tasks {
+		f := family{task.Bundle, cmp.Or(task.Parent, task.Name)}
+		if members[f] == nil {
+			order = append(order, f)
+		}
+		members[f] = append(members[f], task)
+	}
+	for _, f := range order {
+		sound, held := suite.Task{Bundle: f.bundle, Passed: true, Audit: suite.Part{Summary: suite.Clean}, Witness: suite.Part{Summary: suite.Held}}, 0
+		for _, task := range members[f] {
+			if task.Parent == "" || !task.Passed {
+				rows = append(rows, task)
+				continue
+			}
+			held++
+			sound.Audit.DurationMS += task.Audit.DurationMS
+			sound.Witness.DurationMS += task.Witness.DurationMS
+		}
+		if sound.Name = escape.Count(held, "variant") + " of " + f.parent; held > 0 {
+			rows = append(rows, sound)
+		}
+	}
+	return rows
+}
+
 func printSuite(w io.Writer, report *suite.Report) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "RESULT\tBUNDLE\tTASK\tAUDIT\tWITNESS\tTIME")
-	for _, task := range report.Tasks {
+	for _, task := range grouped(report.Tasks) {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%.1f s\n", okOrFail(task.Passed), task.Bundle, task.Name,
 			task.Audit.Summary, task.Witness.Summary, float64(task.Audit.DurationMS+task.Witness.DurationMS)/1000)
 	}

@@ -54,6 +54,8 @@ type taskStatus struct {
 	Accepted int           `json:"accepted"`
 	Rejected int           `json:"rejected"`
 	Audit    *bundle.Audit `json:"audit"`
+	// Variant is null for a task that was demonstrated.
+	Variant *bundle.Variant `json:"variant"`
 	// Witness is held, failed, stale or none.
 	Witness  string   `json:"witness"`
 	Runs     int      `json:"runs"`
@@ -65,7 +67,7 @@ type taskStatus struct {
 
 func statusOf(b *bundle.Bundle, task *bundle.Task) (taskStatus, error) {
 	status := taskStatus{
-		Name: task.Name, Prompt: task.Prompt, Checks: task.CheckCount(), Drafted: task.Drafted, Witness: "none",
+		Name: task.Name, Prompt: task.Prompt, Checks: task.CheckCount(), Drafted: task.Drafted, Variant: task.Variant, Witness: "none",
 		Accepted: len(task.Right), Rejected: len(task.Wrong), Audit: task.Audit, Warnings: append([]string{}, task.Warnings...),
 	}
 	var err error

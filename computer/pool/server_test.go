@@ -148,7 +148,7 @@ func TestEpisodesAreGradedEachOnItsOwn(t *testing.T) {
 func TestAnAgentHasTheScreenOfItsOwnEpisodeOnly(t *testing.T) {
 	t.Parallel()
 	c := serve(t, patient(), 1, quick(t, "notes", 100*time.Millisecond))
-	e := c.begin(object{"max_steps": 1})
+	e := c.begin(object{"max_steps": 2})
 	if strings.Contains(e.MCP, e.ID) || strings.HasPrefix(e.MCP, c.url+"/") {
 		t.Errorf("the address %s leads to the grade", e.MCP)
 	}
@@ -157,8 +157,11 @@ func TestAnAgentHasTheScreenOfItsOwnEpisodeOnly(t *testing.T) {
 	enter := func(line string) (*mcp.CallToolResult, error) {
 		return session.CallTool(t.Context(), &mcp.CallToolParams{Name: "computer_type", Arguments: object{"text": line + "\n"}})
 	}
+	if testenv.Must(session.CallTool(t.Context(), &mcp.CallToolParams{Name: "computer_key", Arguments: object{"keys": []string{"ctrl+U"}}})).IsError {
+		t.Error("a key is refused as models spell it")
+	}
 	if testenv.Must(enter(terminal.Solution)).IsError || !testenv.Must(enter("rm -r notes")).IsError {
-		t.Error("the tools do not take just one step")
+		t.Error("the tools do not take just two steps")
 	}
 	if got := c.finish(e); !got.earns(1) {
 		t.Errorf("work through the tools gives %+v", got)

@@ -17,6 +17,7 @@ import (
 // A job is one task to check.
 type job struct {
 	dir, task string
+	parent    string // of a variant
 	open      func() (*bundle.Bundle, error)
 }
 
@@ -39,7 +40,11 @@ func plan(dirs []string) ([]*job, error) {
 		seen = append(seen, info)
 		open := sync.OnceValues(func() (*bundle.Bundle, error) { return bundle.Open(dir) })
 		for _, task := range b.Tasks {
-			jobs = append(jobs, &job{dir, task.Name, open})
+			j := &job{dir: dir, task: task.Name, open: open}
+			if task.Variant != nil {
+				j.parent = task.Variant.Parent
+			}
+			jobs = append(jobs, j)
 		}
 	}
 	if jobs == nil {
@@ -49,7 +54,7 @@ func plan(dirs []string) ([]*job, error) {
 }
 
 func (j *job) run(ctx context.Context) Task {
-	result := Task{Bundle: j.dir, Name: j.task}
+	result := Task{Bundle: j.dir, Name: j.task, Parent: j.parent}
 	result.Audit = j.part(ctx, auditPart)
 	result.Witness = j.part(ctx, func(ctx context.Context, b *bundle.Bundle, task *bundle.Task) (Part, error) {
 		warn := func(message string) { result.Warnings = append(result.Warnings, message) }

@@ -29,8 +29,10 @@ type Report struct {
 
 // A Task is the result for one task.
 type Task struct {
-	Bundle   string   `json:"bundle"`
-	Name     string   `json:"task"`
+	Bundle string `json:"bundle"`
+	Name   string `json:"task"`
+	// Parent is set for a variant.
+	Parent   string   `json:"parent,omitempty"`
 	Passed   bool     `json:"passed"`
 	Audit    Part     `json:"audit"`
 	Witness  Part     `json:"witness"`

@@ -69,7 +69,7 @@ func NewServer(driver *screen.Driver, audience Audience, hooks Hooks) *Server {
 // Forget drops the screenshots taken so far, so that no point refers to an earlier episode's.
 func (s *Server) Forget() {
 	caller := s.driver.NewCaller()
-	caller.Before = s.hooks.Before
+	caller.Before, caller.ModelKeys = s.hooks.Before, s.audience == ForModels
 	s.caller.Store(caller)
 }
 

@@ -47,6 +47,14 @@ func parseArguments(input json.RawMessage) (args arguments, err error) {
 	return args, nil
 }
 
+// respelled gives a model's keys their W3C names. Keys that have those already keep their meaning, a capital's Shift too.
+func respelled(keys []string) []string {
+	if names, err := action.ModelKeys(keys); err == nil && (action.Action{Kind: action.Key, Keys: keys}).Validate() != nil {
+		return names
+	}
+	return keys
+}
+
 // ranged returns an argument that must lie from low to high, or fallback if it was not given.
 func ranged(name string, value *int, low, high, fallback int) (int, error) {
 	if value == nil {

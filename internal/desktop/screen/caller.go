@@ -21,6 +21,8 @@ import (
 type Caller struct {
 	// Before, unless nil, is called as an action is about to be performed. An error refuses the action.
 	Before func(context.Context, action.Action) error
+	// ModelKeys also takes keys as models spell them, such as "ctrl+s". agentenv's own tools refuse those.
+	ModelKeys bool
 
 	driver *Driver
 
@@ -52,6 +54,9 @@ func (c *Caller) Call(ctx context.Context, name string, input json.RawMessage) (
 	args, err := parseArguments(input)
 	if err != nil {
 		return Result{}, err
+	}
+	if c.ModelKeys {
+		args.Keys, args.Modifiers = respelled(args.Keys), respelled(args.Modifiers)
 	}
 	switch kind := strings.TrimPrefix(name, toolPrefix); kind {
 	case "screenshot":
