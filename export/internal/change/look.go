@@ -42,11 +42,15 @@ func (j *judge) look(trail Trail) Judgement {
 		return Judgement{Own, FollowsText}
 	case j.file.Old == nil && facet&content.Drawing == 0 && len(trail.Owner()) == 1:
 		return chosen
-	case !j.file.Measured && (facet == content.Rest || len(trail) > 2 && trail[1].Old != nil && trail[1].Old.Empty()):
-		// A save spells out a page that the seed left unsaid.
+	case !j.file.Measured && (facet == content.Rest || wasUnsaid(trail)):
 		return Judgement{Own, "saving may have done it, and there is no plain save to tell"}
 	}
 	return Judgement{Standing: Plain}
+}
+
+// wasUnsaid reports whether an edit gives a document a page, or a text a font, where it had none. Any save does that.
+func wasUnsaid(trail Trail) bool {
+	return len(trail) > 2 && trail[1].Old != nil && trail[1].Old.Empty() || trail.Last().Old == nil && trail.Last().New.Name == "font"
 }
 
 // shifted reports whether a thing's stacking or anchor may have changed only because
