@@ -13,6 +13,12 @@ GOLANGCI_CACHE := $(CURDIR)/.tools/lint-cache$(CURDIR)
 VENV := .venv/installed
 MCP_CLIENTS := .tools/mcp-python-2 .tools/mcp-typescript
 
+# With the flags of scripts/build, the program, the tests and the linters share one compilation of the libraries.
+export CGO_ENABLED := 0
+export GOFLAGS := $(shell go env GOFLAGS) -trimpath
+# These packages run many goroutines. The race detector makes a test several times slower, so only they get it.
+RACED := ^rea/(capture|computer|internal/(desktop|files)|cmd/rea/internal|export/(audit|runs))
+
 .PHONY: build dist install-test demo test test-needs lint bench harbor trainers soak
 
 build:
@@ -38,7 +44,8 @@ test-needs:
 
 # e2e runs after the rest, since its demonstrations wait by the clock and need the machine to themselves.
 test: test-needs
-	go test -race $$(go list ./... | grep -v '^rea/e2e$$')
+	go test $$(go list ./... | grep -Ev '$(RACED)|^rea/e2e$$')
+	CGO_ENABLED=1 go test -race $$(go list ./... | grep -E '$(RACED)')
 	go test -timeout 30m -parallel 3 ./e2e
 
 lint: $(GOLANGCI) test-needs

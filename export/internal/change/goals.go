@@ -112,10 +112,19 @@ func (a *Analysis) lastResort(standings map[*File]Standing, savedDocument bool) 
 		return records
 	}
 	settings := having(Settings, Plain)
-	if a.Prompt.Text == "" || len(settings) == 1 && settings[0].count(Plain) <= fewSettings {
+	if a.Prompt.Text == "" || len(settings) == 1 && settings[0].count(Plain) <= fewSettings && !a.addsTraces(settings[0]) {
 		return settings
 	}
 	return nil
+}
+
+// addsTraces reports whether a file that the application writes unasked has gained a key of no known default.
+// Merely opening a dialog adds such keys, so they are no task unless the prompt accounts for them.
+func (a *Analysis) addsTraces(file *File) bool {
+	return a.ChangesUnasked(file) && slices.ContainsFunc(file.Edits, func(e Edit) bool {
+		_, hasDefault := file.Defaults[e.Trail.Path()]
+		return e.Standing == Plain && e.Kind == Added && !hasDefault
+	})
 }
 
 func (f *File) count(standing Standing) (count int) {
