@@ -10,7 +10,7 @@ func describePassage(c Check) string {
 	var span string
 	switch {
 	case len(c.After) > 0 && c.Before != "":
-		span = "between " + quoteRun(c.After) + " and " + quote(c.Before)
+		span = "between " + quoteStart(strings.Join(c.After, "\n")) + " and " + quoteStart(c.Before)
 	case len(c.After) > 0:
 		span = "after " + quoteRun(c.After)
 	case c.Before != "":
