@@ -1,6 +1,8 @@
 package check
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -26,6 +28,29 @@ func TestPythonImportsBringInEachKind(t *testing.T) {
 		}
 		if !slices.Contains(loaded[imports], name) {
 			t.Errorf("%q brings in %v, but not %s", imports, loaded[imports], name)
+		}
+	}
+}
+
+func TestAProgramThatCrashesFailsTheCheckAndOneThatRefusesVoidsTheRun(t *testing.T) {
+	ask := func(script string) (answer map[string]any, err error) {
+		program := filepath.Join(t.TempDir(), "rea")
+		testenv.Must(0, os.WriteFile(program, []byte("#!/bin/sh\n"+script), 0o700))
+		err = gradertest.Try("program.ask_program", &answer, program, ".", map[string]any{})
+		return answer, err
+	}
+	if _, err := ask("echo another version >&2; exit 1"); err == nil || !strings.Contains(err.Error(), "another version") {
+		t.Errorf("a refusal gives %v", err)
+	}
+	grader := testenv.Must(NewGrader(t.Context(), taskOf(t, `{"kind": "unchanged", "file": "f"},
+		{"kind": "content_absent", "file": "f", "at": "line"}`), homeWith("f", "old"), Options{}))
+	for _, script := range []string{"exit 2", "kill -KILL $$"} {
+		answer := testenv.Must(ask(script))
+		var results []Result
+		gradertest.Call(t, "check_grade.grade", &results, grader.task.Checks, homeWith("f", "new"), testenv.Must(grader.Baseline(t.Context())).JSON,
+			nil, gradertest.Callback(func([]byte) any { return answer }))
+		if len(results) != 2 || slices.ContainsFunc(results, func(r Result) bool { return r.Result || !strings.Contains(r.Description, "broke down") }) {
+			t.Errorf("after %q: %+v", script, results)
 		}
 	}
 }
