@@ -61,6 +61,9 @@ func orderOf(nodes []*Node) []*Node {
 // with one key, and then those that alone are gone, and alone are new, of their name, or are as many slides or tables. Each leads to its partner.
 func pairUp(gone, added []*Node) map[*Node]*Node {
 	partners := map[*Node]*Node{}
+	if len(gone) == 0 || len(added) == 0 {
+		return partners
+	}
 	pair := func(a, b *Node) {
 		if a.Is(Ordered) == b.Is(Ordered) {
 			partners[a], partners[b] = b, a

@@ -3,6 +3,7 @@ package content
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
 // A Listing is all that is at a path, in the file's order. It is indexed as it is asked, so that
@@ -15,7 +16,10 @@ type Listing struct {
 	// byField holds, by a field's path and then its text, the indexes of the nodes that have it.
 	byField   map[string]map[string][]int
 	positions map[*Node]int
+	searches  int
 }
+
+const searchesBeforeIndex = 16
 
 // List lists what is at a path from each of some parents. A nil parent has nothing.
 func (f *Finder) List(path string, parents ...*Node) *Listing {
@@ -40,7 +44,24 @@ func (f *Finder) Has(node *Node, field string, wanted Wanted) bool {
 	return slices.ContainsFunc(f.Texts(node, field), wanted.Accepts)
 }
 
+func (f *Finder) hasText(node *Node, field, text string) bool {
+	if text == "" || field == "." || field == TypeStep || len(node.Children) >= wideNode || strings.ContainsAny(field, `/[*\`) {
+		return slices.Contains(f.Texts(node, field), text)
+	}
+	return slices.ContainsFunc(node.Children, func(c *Node) bool { return c.Name == field && c.Value() == text })
+}
+
 func (l *Listing) holders(field, text string) []int {
+	// An index costs as much as several searches, and most lists are searched once.
+	if l.searches++; l.byField[field] == nil && l.searches <= searchesBeforeIndex {
+		var indexes []int
+		for i, node := range l.Nodes {
+			if l.finder.hasText(node, field, text) {
+				indexes = append(indexes, i)
+			}
+		}
+		return indexes
+	}
 	if l.byField[field] == nil {
 		byText := make(map[string][]int, len(l.Nodes))
 		for i, node := range l.Nodes {

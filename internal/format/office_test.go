@@ -1,13 +1,16 @@
 package format
 
 import (
+	"math/rand/v2"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"rea/internal/content"
 	"rea/internal/files/memfs"
+	"rea/internal/format/reading"
 	"rea/internal/testkit/testenv"
 )
 
@@ -128,6 +131,28 @@ func TestSharedRowsReadAsTheirOwnWould(t *testing.T) {
 		}
 		if model := testenv.Must(Recall(ctx, officeFiles, name, content.Whole)).Root; trailTo(t, got, "sheet/C1").Last() != trailTo(t, model, "sheet/C1").Last() {
 			t.Errorf("%s shares no cell", name)
+		}
+	}
+}
+
+var attributeValue = regexp.MustCompile(`="[^"]*"`)
+
+func TestOddValuesInAnOfficeFileAreReadOrRefused(t *testing.T) {
+	odd := []string{"", "0", "-1", "2", "999999999", "1e300", "x", "A1:", "'", "1in", "Normal", "rId1"}
+	for _, name := range officeFiles.Names() {
+		for seed := range uint64(9) {
+			random := rand.New(rand.NewPCG(seed, 1))
+			data, err := reading.Substitute(officeFiles[name], func(entry string) bool { return strings.HasSuffix(entry, ".xml") }, func(text []byte) []byte {
+				return attributeValue.ReplaceAllFunc(text, func(value []byte) []byte {
+					if random.IntN(5+20*int(seed%3)) > 0 {
+						return value
+					}
+					return []byte(`="` + odd[random.IntN(len(odd))] + `"`)
+				})
+			})
+			if err == nil {
+				readsOrRefuses(t, name, data)
+			}
 		}
 	}
 }

@@ -50,9 +50,15 @@ func read(s *reading.Source, root *content.Node) {
 func (t *table) readLike(like *table) {
 	var nodes reading.Slab
 	var rows *csv.Reader
-	at, start, next := 0, 0, 0
+	// unshared counts the rows since the last run, which were either changed or added.
+	at, start, next, unshared := 0, 0, 0, 0
 	for at < len(t.text) {
-		if from, to := like.runAt(t.text[at:], next); to > from {
+		from, to := like.runAt(t.text[at:], next)
+		if to == from {
+			from, to = like.runAt(t.text[at:], next+unshared)
+		}
+		if to > from {
+			unshared = 0
 			shift := at - like.start(from)
 			for _, end := range like.ends[from:to] {
 				t.ends = append(t.ends, end+shift)
@@ -69,7 +75,7 @@ func (t *table) readLike(like *table) {
 		}
 		at = start + int(rows.InputOffset())
 		if row := rowOf(&nodes, cells); !row.Empty() && !isFiller(cells) {
-			t.rows, t.ends = append(t.rows, row), append(t.ends, at)
+			t.rows, t.ends, unshared = append(t.rows, row), append(t.ends, at), unshared+1
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"rea/internal/content"
+	"rea/internal/format/prose"
 	"rea/internal/format/reading"
 	"rea/internal/parse/pixels"
 	"rea/internal/parse/xmltree"
@@ -123,5 +124,19 @@ func AddOnce(master *content.Node, drawings []*content.Node) {
 		if !slices.ContainsFunc(master.Children, func(other *content.Node) bool { return content.Identical(node, other) }) {
 			master.Add(node)
 		}
+	}
+}
+
+// AddMasterField adds how a master shows the slides' number, date or footer. A slide need not show them, so no guard compares this.
+func AddMasterField(master *content.Node, name string, text *prose.Block) {
+	field := content.Field(content.Names, name, "")
+	text.KeepLooks("bold", "italic", "underline", "color", "size", "font")
+	prose.AddFormat(field, text.Look())
+	field.Walk(func(node *content.Node) bool {
+		node.Facet = content.Names
+		return true
+	})
+	if !slices.ContainsFunc(master.Children, func(other *content.Node) bool { return content.Identical(field, other) }) {
+		master.Add(field)
 	}
 }

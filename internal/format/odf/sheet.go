@@ -36,7 +36,7 @@ func (o *reader) workbook(root *content.Node, element *xmltree.Node) {
 			context = append(context, column.Node)
 		}
 	}
-	w.book.DependOn(context...)
+	w.book.DependOn(nil, context...)
 	for _, table := range element.All("table") {
 		sheet := w.sheet(table)
 		if o.detailed() {

@@ -28,8 +28,10 @@ func (o *reader) deck(root *content.Node, element *xmltree.Node) {
 			prose.Page{Width: paper.Width, Height: paper.Height}.AddTo(root)
 			b := o.block()
 			for _, c := range master.Children {
-				if isDrawing(c) && c.Attr("presentation:class") == "" {
+				if class := c.Attr("presentation:class"); isDrawing(c) && class == "" {
 					o.drawing(b, c, "box")
+				} else if fieldOfClass[class] != "" || class == "footer" {
+					drawing.AddMasterField(shown, class, o.paragraphs(o.block(), c.Child("text-box"), func(in list) prose.Look { return o.drawnText(c, in) }, list{}))
 				}
 			}
 			drawing.AddOnce(shown, b.Anchored)

@@ -103,6 +103,8 @@ func (d deck) addLook(slide *content.Node, c *canvas) {
 	slide.AddIn(content.Names, "layout-name", c.inherits[1].Child("cSld").Get("name")).Traits |= content.Chosen
 }
 
+var masterFields = map[string]string{"sldNum": "page-number", "dt": "date-time", "ftr": "footer"}
+
 // addMaster adds what a slide shows of its layout and its master, beside their placeholders.
 func (d deck) addMaster(slide *canvas) {
 	hidden := isOff(slide.part.Get("showMasterSp"))
@@ -114,6 +116,11 @@ func (d deck) addMaster(slide *canvas) {
 			own := slices.DeleteFunc(chosen(p.Child("cSld", "spTree")), func(shape *xmltree.Node) bool { return role(shape) != "" })
 			c.shapes(holder, &xmltree.Node{Children: own}, page)
 			drawing.AddOnce(d.master, holder.Children)
+			for _, shape := range p.Child("cSld", "spTree").All("sp") {
+				if name := masterFields[role(shape)]; name != "" && d.Reads(content.Names) {
+					drawing.AddMasterField(d.master, name, c.text(shape.Child("txBody"), c.levels([]*xmltree.Node{shape})))
+				}
+			}
 		}
 		hidden = hidden || isOff(p.Get("showMasterSp"))
 	}
