@@ -156,3 +156,13 @@ func TestOddValuesInAnOfficeFileAreReadOrRefused(t *testing.T) {
 		}
 	}
 }
+
+// Bundles of format 1 have goals on these, which a save spells out although they are the default.
+func TestFormattingStillNamesWhatIsAtItsDefault(t *testing.T) {
+	for name, want := range map[string][2]string{"orders.xlsx": {"sheet/A1/format/size", "11"}, "handbook.docx": {"table/row/A/format/spacing", "240"}} {
+		root := testenv.Must(Read(officeFiles, name, content.Options{Facets: content.Basic})).Root
+		if field := trailTo(t, root, want[0]).Last(); field.Text != want[1] || !field.Is(content.Derived) {
+			t.Errorf("%s: %s is %q, with the traits %b", name, want[0], field.Text, field.Traits)
+		}
+	}
+}

@@ -70,6 +70,7 @@ func (b *Book) format(cell *content.Node, style *Style) {
 	fields, known := style.fields[pattern]
 	if !known {
 		fields = b.own(style.Look.With(prose.Look{"shown-as": content.Clip(pattern, prose.LongestLook)})).Fields()
+		fields = append(fields, b.inherited(style.Look)...)
 		style.fields[pattern] = fields
 	}
 	if len(fields) == 0 || !b.SpendNodes(1+len(fields)) {
@@ -86,6 +87,17 @@ func (b *Book) format(cell *content.Node, style *Style) {
 	if !format.Empty() {
 		cell.Add(format)
 	}
+}
+
+// inherited returns what a look has from the default. A check with "formatting" may name it, and no guard need compare it.
+func (b *Book) inherited(l prose.Look) (fields []content.Node) {
+	for _, field := range b.Default.Fields() {
+		if b.Reads(content.Basic) && field.Facet&content.Basic != 0 && l[field.Name] == field.Text {
+			field.Facet, field.Traits = content.Basic, field.Traits|content.Derived
+			fields = append(fields, field)
+		}
+	}
+	return fields
 }
 
 // own returns what a look has that the default has not.

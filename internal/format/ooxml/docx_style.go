@@ -287,9 +287,7 @@ func spacing(l prose.Look, element *xmltree.Node) {
 	case "atLeast":
 		l["line-spacing"] = "at least " + content.LengthValue(twips(line))
 	default:
-		if l.Set("line-spacing", fmt.Sprintf("%.0f%%", twips(line)/twips(single)*100)); line == single {
-			l["spacing"] = ""
-		}
+		l.Set("line-spacing", fmt.Sprintf("%.0f%%", twips(line)/twips(single)*100))
 	}
 }
 

@@ -62,6 +62,10 @@ func (l Look) Fields() []content.Node {
 			p.of = content.Picture
 		}
 		fields = append(fields, content.Node{Name: name, Text: value, Traits: content.Formatting, Type: p.of, Facet: p.facet})
+		// A check may name single spacing, which looks the same as none.
+		if name == "spacing" && value == "240" {
+			fields[len(fields)-1].Traits |= content.Derived
+		}
 	}
 	return fields
 }
