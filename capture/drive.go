@@ -67,7 +67,7 @@ func (s *Session) prepareWith(ctx context.Context, command string, output io.Wri
 		return err
 	}
 	s.step("preparing the seed")
-	s.preparing.Store(s.opts.Private)
+	s.mayExit.Store(s.opts.Private)
 	end, err := s.runCommand(ctx, "--prepare", command, output)
 	defer end()
 	if err != nil {
@@ -81,7 +81,7 @@ func (s *Session) relaunch(ctx context.Context) error {
 	defer s.mu.Unlock()
 	s.step("restarting the application")
 	s.quit(context.WithoutCancel(ctx))
-	s.preparing.Store(false)
+	s.mayExit.Store(false)
 	return s.launch()
 }
 

@@ -46,14 +46,36 @@ func MeasureNoise(ctx context.Context, dir string, env ...string) error {
 	return errors.Join(idleErr, plainErr, err)
 }
 
-// stepsAfterSeed returns the checkpoints that the user asked for after the seed.
+// stepsAfterSeed returns the checkpoints that the user asked for after the seed or, if they only quit the application, "exit".
 func stepsAfterSeed(c *evidence.Capture) []evidence.Checkpoint {
 	seed, err := c.Index(evidence.CheckpointSeed)
 	if err != nil {
 		return nil
 	}
 	after := c.Checkpoints[seed+1:]
+	if endsByQuitting(c) {
+		return after
+	}
 	return slices.DeleteFunc(slices.Clone(after), func(cp evidence.Checkpoint) bool { return cp.Trigger != requested })
+}
+
+// endsByQuitting reports whether the application's own exit is all that follows the seed. Some save their settings only then.
+func endsByQuitting(c *evidence.Capture) bool {
+	n := len(c.Checkpoints)
+	return n > 1 && c.Checkpoints[n-2].Name == evidence.CheckpointSeed && c.Checkpoints[n-1].Name == evidence.CheckpointExit &&
+		c.Session.EndReason == evidence.EndApplicationExited
+}
+
+// endRun takes a run's last checkpoint. If the demonstration quit, so does the run, since any exit writes some files.
+func (s *Session) endRun(ctx context.Context, name string) error {
+	if !endsByQuitting(s.opts.repeats) {
+		_, err := s.Checkpoint(ctx, name)
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.quit(ctx)
+	return s.takeAndAnnounce(ctx, name)
 }
 
 // repeat captures one run on c's seed, and moves it into c's folder once it is whole.
@@ -73,6 +95,7 @@ func repeat(ctx context.Context, c *evidence.Capture, folder string, env []strin
 		return err
 	}
 	if _, err = s.Checkpoint(ctx, evidence.CheckpointSeed); err == nil {
+		s.mayExit.Store(endsByQuitting(c))
 		err = act(s)
 	}
 	if _, stopErr := s.Stop(); err != nil || stopErr != nil {
@@ -90,8 +113,7 @@ func (s *Session) idle(ctx context.Context, replayed <-chan struct{}) error {
 		return err
 	}
 	<-replayed
-	_, err := s.Checkpoint(ctx, evidence.CheckpointEnd)
-	return err
+	return s.endRun(ctx, evidence.CheckpointEnd)
 }
 
 func (s *Session) replay(ctx context.Context, c *evidence.Capture, steps []evidence.Checkpoint) error {
@@ -142,6 +164,5 @@ func (s *Session) replayStep(ctx context.Context, driver *screen.Driver, c *evid
 	if err := s.settle(ctx, awaited); err != nil {
 		return err
 	}
-	_, err = s.Checkpoint(ctx, step.Name)
-	return err
+	return s.endRun(ctx, step.Name)
 }

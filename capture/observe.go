@@ -75,7 +75,7 @@ func (s *Session) followProcesses(ctx context.Context, r *run) {
 			return
 		}
 	}
-	if !s.preparing.Load() {
+	if !s.mayExit.Load() {
 		s.end(errExited)
 	}
 }

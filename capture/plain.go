@@ -71,6 +71,5 @@ func (s *Session) savePlainly(ctx context.Context, input []action.Action, docume
 	if err := s.settle(ctx, nil); err != nil {
 		return err
 	}
-	_, err = s.Checkpoint(ctx, evidence.CheckpointEnd)
-	return err
+	return s.endRun(ctx, evidence.CheckpointEnd)
 }

@@ -136,3 +136,16 @@ func TestALiveCaptureKeepsWhatNamesTheProfile(t *testing.T) {
 		t.Errorf("it owns %q", owned)
 	}
 }
+
+func TestNoiseIsMeasuredWhereTheDemonstrationEndsByQuitting(t *testing.T) {
+	b := newBench(t, nil)
+	opts := b.options(`xterm -geometry 100x30 -e sh -c 'read -r line; echo "$line" >.setting'; echo quit >.session`)
+	opts.Private, opts.Seeded = true, true
+	s := b.start(t.Context(), opts)
+	must(s.Drive(t.Context(), "xdotool type on; xdotool key Return", io.Discard))
+	b.stop(s)
+	must(MeasureNoise(t.Context(), b.output))
+	c := testenv.Must(evidence.Open(b.output))
+	b.wantFile(c.Replay(), "exit", ".setting", "on\n")
+	b.wantFile(c.Idle(), "end", ".session", "quit\n")
+}

@@ -76,7 +76,7 @@ func (s *Session) restart(ctx context.Context, name string) (Summary, error) {
 		s.warn("the application did not leave when its windows were closed, and was %s; what it had not saved is not in the seed", cleanup)
 	}
 	summary, err := s.take(ctx, name)
-	s.preparing.Store(false)
+	s.mayExit.Store(false)
 	if launchErr := s.launch(); launchErr != nil {
 		s.end(errExited)
 		return summary, launchErr

@@ -39,9 +39,9 @@ type Session struct {
 	log     *logbook
 	run     atomic.Pointer[run]
 	tracing sync.WaitGroup
-	// preparing is set while the application may be closed, since the seed will start it again.
-	preparing atomic.Bool
-	closers   []func() error
+	// mayExit is set while the application's exit does not end the session, as when the seed will start it again.
+	mayExit atomic.Bool
+	closers []func() error
 
 	// life ends, with the reason as its cause, when the session should.
 	life context.Context
