@@ -25,7 +25,7 @@ var Format = reading.Format{
 	Unless: content.AsBytes,
 	Detect: func(s *reading.Source) bool { return s.Sniffed.Format == sniff.Binary && readerFor(s) != nil },
 	Read:   read,
-	Editor: content.Editor{Apply: retag},
+	Editor: content.Editor{Apply: apply},
 }
 
 // A recording is what a container says of itself.
@@ -121,10 +121,16 @@ func (r *recording) readTags(data []byte) {
 	}
 }
 
-// retag writes another text over a tag's, cut or padded to the same length, so that no offset changes.
-func retag(f *content.File, ops []content.Op) ([]byte, error) {
+// apply silences a WAV file, or writes another text over a tag's. That is cut or padded to the same length, so that no offset changes.
+func apply(f *content.File, ops []content.Op) ([]byte, error) {
 	data := f.Data
 	for _, op := range ops {
+		if op.Verb == content.Remove && op.At.Last().Name == "loudness" {
+			data = bytes.Clone(data)
+			_, chunk, _ := bytes.Cut(data, []byte("data"))
+			clear(block(chunk).part(4, block(chunk).little(0, 4)))
+			continue
+		}
 		op = op.AsSet(3)
 		old := []byte(op.At.Last().Text)
 		if op.Verb != content.Set || len(op.At) != 3 || op.At[1].Name != "tags" || len(old) < 4 {
