@@ -7,7 +7,7 @@ import (
 	"rea/internal/files/memfs"
 )
 
-// TextFacet, among a check's facets, asks for today's readers and for nothing more.
+// TextFacet stands among a check's facets to ask for today's readers and for nothing more.
 const TextFacet = "text"
 
 // Habits says which trees the checks on a file expect. Paths that were written before a

@@ -9,7 +9,7 @@ import (
 
 // This file holds two keys of an unchanged check. Like the rest of its comparison, they run in Go alone.
 
-// AnyLook, among the values that "looks" allows a property, allows all.
+// AnyLook allows every value, where "looks" lists it for a property.
 const AnyLook = "*"
 
 // LooksOf yields each property that says how a thing, or a text within it, looks.

@@ -82,14 +82,14 @@ func (p Place) name(article string, steps []step) string {
 	if p.Nth > 0 {
 		words += fmt.Sprintf(" (number %d)", p.Nth)
 	}
+	paths := sortedKeys(p.Where)
+	if own, ok := p.Where["."]; ok && len(own.Exact()) == 1 {
+		words += " " + quoteStart(own.Exact()[0])
+		paths = slices.DeleteFunc(paths, func(path string) bool { return path == "." })
+	}
 	var clauses []string
-	for _, path := range sortedKeys(p.Where) {
-		wanted := p.Where[path]
-		if texts := wanted.Exact(); path == "." && len(texts) == 1 {
-			words += " " + quoteStart(texts[0])
-		} else {
-			clauses = append(clauses, cmp.Or(fieldWords(stepsOf(path)), "text")+" is "+wanted.String())
-		}
+	for _, path := range paths {
+		clauses = append(clauses, cmp.Or(fieldWords(stepsOf(path)), "text")+" is "+p.Where[path].String())
 	}
 	if len(clauses) > 0 {
 		words += " whose " + listedInFull(clauses)
