@@ -51,6 +51,19 @@ func (s *subject) shapeOf(trail change.Trail) *shape {
 	return found
 }
 
+// mostTexts is how many of a shape's first texts are kept, beside those on either side of the edit.
+const mostTexts = 50_000
+
+func (s *shape) add(t text) {
+	switch {
+	case s.edited && len(s.texts) >= max(mostTexts, s.next+searched):
+		return
+	case !s.edited && len(s.texts) == mostTexts+2*searched:
+		s.texts = slices.Delete(s.texts, mostTexts, mostTexts+searched)
+	}
+	s.texts = append(s.texts, t)
+}
+
 // survey sorts the file's untouched texts by shape.
 func (s *subject) survey(parent edit.Path, outer *shape) {
 	for _, node := range parent.Last().Children {
@@ -62,7 +75,7 @@ func (s *subject) survey(parent edit.Path, outer *shape) {
 		case s.touched[node] && !own.edited:
 			own.edited, own.next = true, len(own.texts)
 		case node.Text != "" && !s.touched[node] && !s.loose[node]:
-			own.texts = append(own.texts, text{parent, node})
+			own.add(text{parent, node})
 		}
 		if !s.loose[node] && slices.ContainsFunc(node.Children, func(c *content.Node) bool { return !c.Is(content.Formatting) }) {
 			s.survey(parent.To(node), own)
