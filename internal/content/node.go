@@ -41,29 +41,29 @@ const (
 	Computed
 	// Opaque text stands for bytes that we cannot read.
 	Opaque
-	// A Cell's name is its address in a grid.
+	// Cell marks a node whose name is its address in a grid.
 	Cell
-	// A Record is one of a list, even while it is alone: a row.
+	// Record marks one of a list, even while it is alone: a row.
 	Record
-	// A Group only holds fields together, so the fields come and go, and not the group.
+	// Group marks a node that only holds fields together, so the fields come and go, and not the group.
 	Group
-	// An Attribute is stored in its parent's tag or heading.
+	// Attribute marks what is stored in its parent's tag or heading.
 	Attribute
-	// An ID is a serial that the application gave its parent.
+	// ID marks a serial that the application gave its parent.
 	ID
 	// Refers marks a text that is the label of another thing.
 	Refers
-	// A Naming node holds its parent's name.
+	// Naming nodes hold their parent's name.
 	Naming
 	// InRuns marks a text that the file may store in several runs.
 	InRuns
 	// Chosen marks what the application picks for a new thing unless it is told: a name, a place, a size.
 	Chosen
-	// A Position is a distance from the left or the top, which a drag changes.
+	// Position marks a distance from the left or the top, which a drag changes.
 	Position
 	// Derived nodes follow from others, which are compared in their place.
 	Derived
-	// A Telling node says which thing its parent is, as the pixels do of a picture.
+	// Telling nodes say which thing their parent is, as the pixels do of a picture.
 	Telling
 )
 

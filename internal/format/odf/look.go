@@ -48,8 +48,8 @@ func (s *styles) ownLook(style *xmltree.Node) prose.Look {
 	if stops := paragraph.Child("tab-stops"); stops.Exists() {
 		l["tabs"] = spellTabs(stops)
 	}
-	if cap := paragraph.Child("drop-cap"); cap.Exists() {
-		l.Flag("drop-cap", content.Count(cap.Get("lines"), 0) > 1)
+	if initial := paragraph.Child("drop-cap"); initial.Exists() {
+		l.Flag("drop-cap", content.Count(initial.Get("lines"), 0) > 1)
 	}
 	return l
 }

@@ -22,7 +22,8 @@ var Format = reading.Format{
 	Nature: content.Written | content.Rich,
 	Detect: detect,
 	Read: func(s *reading.Source, root *content.Node) {
-		document, styles := s.Sniffed.XML, xmltree.Nothing
+		var styles *xmltree.Node
+		document := s.Sniffed.XML
 		if document != nil {
 			s.File.Parts[""], styles = document, document.Root
 		} else {

@@ -83,11 +83,11 @@ func marginText(element *xmltree.Node) string {
 	if name := element.Local(); standIns[name] || name == "sheet-name" || name == "title" {
 		return "<" + name + ">"
 	}
-	text := element.Text
+	texts := []string{element.Text}
 	for _, c := range element.Children {
-		text += marginText(c)
+		texts = append(texts, marginText(c))
 	}
-	return strings.TrimSpace(text)
+	return strings.TrimSpace(strings.Join(texts, ""))
 }
 
 func addNames(parent *content.Node, holder *xmltree.Node) {

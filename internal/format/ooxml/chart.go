@@ -68,11 +68,11 @@ func readAxis(chart drawing.Chart, name string, axis *xmltree.Node) {
 func chartTitle(holder *xmltree.Node) string {
 	var lines []string
 	for _, paragraph := range holder.Child("title", "tx", "rich").All("p") {
-		line := ""
+		var line strings.Builder
 		for _, run := range paragraph.All("r") {
-			line += run.Child("t").WholeText()
+			line.WriteString(run.Child("t").WholeText())
 		}
-		lines = append(lines, line)
+		lines = append(lines, line.String())
 	}
 	return cmp.Or(strings.TrimSpace(strings.Join(lines, "\n")), holder.Child("title", "tx").Find("v").WholeText())
 }

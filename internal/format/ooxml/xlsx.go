@@ -172,13 +172,13 @@ func (w *workbook) cell(element *xmltree.Node, column, row int) (content.Node, *
 }
 
 func cellText(element *xmltree.Node) string {
-	text := element.Child("t").WholeText()
+	texts := []string{element.Child("t").WholeText()}
 	for _, run := range element.Children {
 		if run.Local() == "r" {
-			text += run.Child("t").WholeText()
+			texts = append(texts, run.Child("t").WholeText())
 		}
 	}
-	return strings.TrimRight(unescape(text), xmltree.Blanks)
+	return strings.TrimRight(unescape(strings.Join(texts, "")), xmltree.Blanks)
 }
 
 var (
