@@ -38,7 +38,9 @@ func (s *subject) attackLook(property change.Trail) {
 		restyle := edit.Restyle(t.path(), s.end, at)
 		s.try(wrongPlace, fmt.Sprintf("%s has changed in %s instead", named(t.path()), name), undo, restyle)
 		// The look of some words may come with a link, and giving that to another text is adding it twice.
-		if old, current := property.Last().Texts(); !strings.Contains(old+current, ": ") && !slices.ContainsFunc(s.Edits, func(e change.Edit) bool { return !e.Goal && e.Trail.Last().Node().Name == name }) {
+		old, current := property.Last().Texts()
+		isFree := slices.ContainsFunc(s.Edits, func(e change.Edit) bool { return !e.Goal && e.Trail.Last().Node().Name == name })
+		if !strings.Contains(old+current, ": ") && !isFree {
 			s.try(otherEdited, fmt.Sprintf("%s has changed in %s too", named(t.path()), name), restyle)
 		}
 	}

@@ -52,6 +52,24 @@ func TestAVersion1BundleOpensWhole(t *testing.T) {
 	}
 }
 
+// The fixture holds only the source files, since the generated ones include a copy of rea.
+func TestAVersion2BundleOpensWhole(t *testing.T) {
+	b := testenv.Must(bundle.Open(testenv.Path("testdata", "formats", "v2", "bundle")))
+	task := testenv.Must(b.Task("change-meeting-time"))
+	if !task.Drafted || len(task.Input) == 0 || task.Idle == nil || task.Plain == nil || task.Replay == nil || task.Settle.LagMS == 0 {
+		t.Errorf("it has %d actions, %d states and the record %+v", len(task.Input), len(task.States()), task.TaskRecord)
+	}
+	if variant := b.Tasks[len(b.Tasks)-1].Variant; variant == nil || variant.Parent != task.Name {
+		t.Errorf("the last task is the variant %+v", variant)
+	}
+	for _, task := range b.Tasks {
+		grader := testenv.Must(check.NewGrader(t.Context(), task.Task, b.Seed, b.Grading(task)))
+		if _, err := grader.Prove(t.Context(), task.End); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
 func TestAnEditedBundleSurvivesWritingAndOpening(t *testing.T) {
 	b := testenv.Must(bundle.Open(version1))
 	task, seed := b.Tasks[0], testenv.Must(memfs.Load(b.Seed))

@@ -232,8 +232,8 @@ const manyEdits = 20_000
 
 // stampsLine reports whether a new line holds a time or a year that nobody typed or asked for.
 func (j *judge) stampsLine(line string) bool {
-	given := func(word string) bool { return j.Prompt.Said[word] || j.Typed[word] }
-	dated := year.MatchString(line) && j.Prompt.Text != "" && !slices.ContainsFunc(Words(line), func(word string) bool { return numeric.MatchString(word) && given(word) })
+	givenNumber := func(word string) bool { return numeric.MatchString(word) && (j.Prompt.Said[word] || j.Typed[word]) }
+	dated := year.MatchString(line) && j.Prompt.Text != "" && !slices.ContainsFunc(Words(line), givenNumber)
 	return (dated || clock.MatchString(line)) && !chosenValues.Any(Words(line)[:1]...)
 }
 
