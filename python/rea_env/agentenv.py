@@ -13,8 +13,8 @@ from agent_env.entity.refs import EntityRef
 from agent_env.env.env import DeployedSandboxEnv, Env
 from agent_env.providers.sandbox_providers.sandbox_provider import SandboxProvider
 from agent_env.task_step.task_step import TaskStep
-from agentenv_protocol import client
-from agentenv_protocol.types import WELL_KNOWN_PATH
+from agentenv_protocol import client  # type: ignore[import-untyped]
+from agentenv_protocol.types import WELL_KNOWN_PATH  # type: ignore[import-untyped]
 
 from rea_env.server import Server
 
