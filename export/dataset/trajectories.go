@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"net/http"
 	"path"
 	"slices"
@@ -75,9 +76,7 @@ func (d *dataset) addTrajectory(e *entry, p play) error {
 	if err != nil {
 		return err
 	}
-	for name, data := range frames {
-		d.files[name] = data
-	}
+	maps.Copy(d.files, frames)
 	e.trajectories = append(e.trajectories, line)
 	return nil
 }

@@ -23,10 +23,10 @@ type substitution struct {
 
 func (t *Template) pairs(values Values) (s substitution, err error) {
 	now := map[string]string{}
-	add := func(old, new []string) {
-		for i := range old {
-			if old[i] != "" && new[i] != "" {
-				s.work = append(s.work, pair{old[i], new[i]})
+	add := func(was, is []string) {
+		for i := range was {
+			if was[i] != "" && is[i] != "" {
+				s.work = append(s.work, pair{was[i], is[i]})
 			}
 		}
 	}
