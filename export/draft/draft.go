@@ -41,6 +41,9 @@ type Input struct {
 	Infeasible bool
 	// Right and Wrong are further end states that the checks must pass, and must fail.
 	Right, Wrong []fs.FS
+
+	// byCell keeps every sheet from being read by rows, since goals of the two kinds cannot be joined.
+	byCell bool
 }
 
 // A Draft is a task, the changes that it was written from, and what to look at before trusting it.
@@ -115,6 +118,10 @@ func write(ctx context.Context, in Input, insisted map[string]bool) (*Draft, err
 		other, err := newPlan(ctx, in, example, insisted)
 		if err != nil {
 			return nil, err
+		}
+		if !in.byCell && !slices.Equal(p.readByRows(), other.readByRows()) {
+			in.byCell = true
+			return write(ctx, in, insisted)
 		}
 		p.widen(other)
 	}

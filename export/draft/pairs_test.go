@@ -2,6 +2,7 @@ package draft_test
 
 import (
 	"encoding/json"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -36,7 +37,7 @@ func TestPairs(t *testing.T) {
 			}
 			task := check.Task{Name: "guard", Prompt: "Change nothing.", Checks: []check.Check{p.Guard}}
 			if p.Prompt != "" {
-				in := draft.Input{Prompt: p.Prompt, Seed: home("seed"), End: home("end")}
+				in := draft.Input{Prompt: p.Prompt, Seed: home("seed"), End: home("end"), Right: []fs.FS{home("end")}} // as `task accept` gives it
 				d, err := draft.Write(t.Context(), in)
 				if err == nil {
 					err = d.Refusal

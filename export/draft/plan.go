@@ -35,7 +35,7 @@ type goal struct {
 func analyze(ctx context.Context, in Input, end fs.FS, insisted map[string]bool) (*change.Analysis, error) {
 	return change.Analyze(ctx, change.Input{
 		Seed: in.Seed, End: end, Idle: in.Idle, Plain: in.Plain, Replay: in.Replay, Prompt: in.Prompt, Typed: in.Typed,
-		Insisted: insisted, DconfDefaults: in.DconfDefaults, Rows: len(in.Right) == 0,
+		Insisted: insisted, DconfDefaults: in.DconfDefaults, Rows: !in.byCell,
 		Layout: in.Layout, Owned: in.Owned, WantsReply: in.wantsReply(),
 	})
 }

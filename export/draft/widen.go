@@ -68,6 +68,16 @@ func sameGuard(a, b check.Check) bool {
 	return reflect.DeepEqual(a.Place(), b.Place()) && a.Type == b.Type && a.Target == b.Target && a.Mode+a.Min+a.Max == b.Mode+b.Min+b.Max
 }
 
+// readByRows names the files whose checks lead through rows.
+func (p *plan) readByRows() (names []string) {
+	for _, file := range p.analysis.Goals() {
+		if file.Rows {
+			names = append(names, file.Name)
+		}
+	}
+	return names
+}
+
 // twin finds the goal that is about the same thing as g, or gives -1.
 func twin(g goal, goals []goal) int {
 	best, most := -1, -1
