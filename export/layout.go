@@ -27,7 +27,7 @@ func (p *Plan) listLinksAndModes(entries map[string]evidence.Entry) {
 	var found layout.Layout
 	for captured, entry := range entries {
 		name := p.respeller.Path(captured)
-		if _, ok := held[name]; !ok && !(p.holds(captured) && p.seedsLink(captured, entry)) {
+		if _, ok := held[name]; !ok && (!p.holds(captured) || !p.seedsLink(captured, entry)) {
 			continue
 		}
 		p.addEntry(&found, name, entry)

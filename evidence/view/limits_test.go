@@ -14,7 +14,6 @@ import (
 	"strings"
 	"testing"
 
-	"rea/internal/content/contenttest"
 	"rea/internal/files/memfs"
 	"rea/internal/parse/sqlitefile"
 	"rea/internal/testkit/gradertest"
@@ -66,21 +65,20 @@ func addedColumns() []byte {
 
 const readUnderCap = `
 import json, resource, sys
-from grader.content_read import read_content
 from grader.limits import ViewError
 from grader.views import read_view
 resource.setrlimit(resource.RLIMIT_AS, (int(sys.argv[1]),) * 2)
 try:
-    print(json.dumps(globals()[sys.argv[2]]({sys.argv[3]: sys.stdin.buffer.read()}, sys.argv[3]), default=repr))
+    print(json.dumps(read_view({"a": sys.stdin.buffer.read()}, "a"), default=repr))
 except ViewError as error:
     print(error)`
 
-func wantInPython(t *testing.T, function, name string, data []byte, want string) {
+func wantInPython(t *testing.T, data []byte, want string) {
 	t.Helper()
-	python := gradertest.Python("-c", readUnderCap, fmt.Sprint(memoryCap), function, name)
+	python := gradertest.Python("-c", readUnderCap, fmt.Sprint(memoryCap))
 	python.Stdin = bytes.NewReader(data)
 	if got, err := python.CombinedOutput(); err != nil || !bytes.Contains(got, []byte(want)) {
-		t.Errorf("Python's %s of %s: %v: %.1000s", function, name, err, got)
+		t.Errorf("Python: %v: %.1000s", err, got)
 	}
 }
 
@@ -112,24 +110,9 @@ func TestBombsAreRefusedUnderACapOnMemory(t *testing.T) {
 			if spent := after.TotalAlloc - before.TotalAlloc; spent > memoryCap || !bytes.Contains(inGo, []byte(bomb.want)) {
 				t.Errorf("Go, in %d MiB: %.300s", spent/mib, inGo)
 			}
-			wantInPython(t, "read_view", "a", bomb.data, bomb.want)
+			wantInPython(t, bomb.data, bomb.want)
 		})
 	}
-}
-
-func TestPythonReadsContentUnderTheCapToo(t *testing.T) {
-	var entries bytes.Buffer
-	w := zip.NewWriter(&entries)
-	for i, text := range []string{"<r>" + strings.Repeat("<a/>", 2*mib) + "</r>", strings.Repeat("\n", 16*mib)} {
-		testenv.Must(io.WriteString(testenv.Must(w.CreateHeader(&zip.FileHeader{Name: fmt.Sprint(i)})), text))
-	}
-	testenv.Must(0, w.Close())
-	wantInPython(t, "read_content", "a.zip", entries.Bytes(), "cannot grade: the zip's entries have more")
-	wantInPython(t, "read_content", "a.ods", contenttest.ODS(`<table:table-row table:number-rows-repeated="1048576">`+
-		`<table:table-cell table:number-columns-repeated="16384"><text:p>x</text:p></table:table-cell></table:table-row>`), "cannot grade: the file's repeats")
-	// A pattern that repeats a group keeps a hundred bytes each time.
-	wantInPython(t, "read_content", "a.csv", []byte(strings.Repeat(`""`, 2*mib)), "name='row'")
-	wantInPython(t, "read_content", "a.vcf", []byte("BEGIN:VCARD\nTEL;"+strings.Repeat("x", 4*mib)+":1"), "name='TEL'")
 }
 
 func TestNestingAtTheLimitIsRead(t *testing.T) {

@@ -23,45 +23,50 @@ func (p *plan) widen(other *plan) {
 		kept, optional, theirs = append(kept, joined), append(optional, loose...), slices.Delete(theirs, at, at+1)
 	}
 	p.goals, optional = kept, append(optional, theirs...)
-	loosen := func(guard *check.Check) {
-		for _, c := range other.checks() {
-			if c.Kind == "unchanged" && c.File == guard.File {
-				guard.Ignore, guard.AnyOrder = union(guard.Ignore, c.Ignore), guard.AnyOrder || c.AnyOrder
-				guard.MayAdd = union(guard.MayAdd, c.MayAdd)
-				for property, values := range c.Looks {
-					if guard.Looks != nil {
-						guard.Looks[property] = union(guard.Looks[property], values)
-					}
-				}
-				optional = append(optional, goal{Check: c, spare: c.Except})
-			}
-		}
-		var spared exceptions
-		for _, g := range append([]goal{{Check: *guard, spare: guard.Except}}, optional...) {
-			for _, place := range g.spare {
-				if g.File == guard.File {
-					spared.add(place)
-				}
-			}
-		}
-		guard.Except = spared.places
-	}
+	theirChecks := other.checks()
 	// A file that one of the two may change wholly, or delete, cannot be guarded.
 	p.guards = slices.DeleteFunc(p.guards, func(guard check.Check) bool {
-		return !slices.ContainsFunc(other.checks(), func(c check.Check) bool {
+		return !slices.ContainsFunc(theirChecks, func(c check.Check) bool {
 			return c.Kind == guard.Kind && c.File == guard.File && (c.Kind == "unchanged" || sameGuard(c, guard))
 		})
 	})
 	for i := range p.guards {
 		if p.guards[i].Kind == "unchanged" {
-			loosen(&p.guards[i])
+			loosen(&p.guards[i], theirChecks, optional)
 		}
 	}
 	for i := range p.goals {
 		if p.goals[i].Kind == "unchanged" {
-			loosen(&p.goals[i].Check)
+			loosen(&p.goals[i].Check, theirChecks, optional)
 		}
 	}
+}
+
+// loosen makes a guard allow what the other plan's guards on its file do, and what the optional goals name.
+func loosen(guard *check.Check, others []check.Check, optional []goal) {
+	places := slices.Clone(guard.Except)
+	for _, c := range others {
+		if c.Kind != "unchanged" || c.File != guard.File || c.Rows != guard.Rows {
+			continue
+		}
+		guard.Ignore, guard.AnyOrder = union(guard.Ignore, c.Ignore), guard.AnyOrder || c.AnyOrder
+		guard.MayAdd, places = union(guard.MayAdd, c.MayAdd), append(places, c.Except...)
+		for property, values := range c.Looks {
+			if guard.Looks != nil {
+				guard.Looks[property] = union(guard.Looks[property], values)
+			}
+		}
+	}
+	for _, g := range optional {
+		if g.File == guard.File {
+			places = append(places, g.spare...)
+		}
+	}
+	var spared exceptions
+	for _, place := range places {
+		spared.add(place)
+	}
+	guard.Except = spared.places
 }
 
 func sameGuard(a, b check.Check) bool {

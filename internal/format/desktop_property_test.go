@@ -56,6 +56,16 @@ func trails(at content.Trail) (all []content.Trail) {
 	return all
 }
 
+func wrongEdits(file *content.File) (ops []content.Op) {
+	for _, at := range trails(content.Trail{file.Root}) {
+		ops = append(ops, content.Op{Verb: content.Remove, At: at})
+		if at.Last().Text != "" && at.Last().Type != content.Length {
+			ops = append(ops, content.Op{Verb: content.Set, At: at, Text: "123456"})
+		}
+	}
+	return ops
+}
+
 func TestEditorsMakeWrongAndEquivalentStates(t *testing.T) {
 	files := samples()
 	for _, name := range files.Names() {
@@ -76,16 +86,11 @@ func TestEditorsMakeWrongAndEquivalentStates(t *testing.T) {
 			}
 		}
 		wrong := 0
-		for _, at := range trails(content.Trail{file.Root}) {
-			for _, op := range []content.Op{{Verb: content.Remove, At: at}, {Verb: content.Set, At: at, Text: "123456"}} {
-				if op.Verb == content.Set && (at.Last().Text == "" || at.Last().Type == content.Length) {
-					continue
-				}
-				if made, changed := differs(file.Editor.Apply(file, []content.Op{op})); changed {
-					wrong++
-				} else if made && op.Verb == content.Set {
-					t.Errorf("%s: setting %s changed nothing", name, at.Last().Name)
-				}
+		for _, op := range wrongEdits(file) {
+			if made, changed := differs(file.Editor.Apply(file, []content.Op{op})); changed {
+				wrong++
+			} else if made && op.Verb == content.Set {
+				t.Errorf("%s: setting %s changed nothing", name, op.At.Last().Name)
 			}
 		}
 		if wrong == 0 {

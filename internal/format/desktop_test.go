@@ -272,16 +272,16 @@ func TestATableWithItsApplicationsCollationIsReadAndEdited(t *testing.T) {
 func TestWhatIsPastALimitIsRefused(t *testing.T) {
 	huge := []byte(encodedAs("bmp", scene(0, color.White), 0))
 	copy(huge[18:], "\xff\xff\x00\x00\xff\xff\x00\x00")
-	clones := `<defs><g id="a0"><rect/></g>`
+	clones := []string{`<defs><g id="a0"><rect/></g>`}
 	for i := range 9 {
-		clones += `<g id="a` + string(rune('1'+i)) + `">` + strings.Repeat(`<use href="#a`+string(rune('0'+i))+`"/>`, 10) + `</g>`
+		clones = append(clones, `<g id="a`+string(rune('1'+i))+`">`+strings.Repeat(`<use href="#a`+string(rune('0'+i))+`"/>`, 10)+`</g>`)
 	}
 	for name, data := range map[string]string{
 		"huge.bmp":   string(huge),
 		"deep.yaml":  "a: " + strings.Repeat("[", 600) + strings.Repeat("]", 600),
 		"deep.toml":  "a = " + strings.Repeat("[", 100_000),
 		"deeprc":     strings.Repeat("(a ", 300),
-		"clones.svg": svgOf(clones + `</defs><use href="#a9"/>`),
+		"clones.svg": svgOf(strings.Join(clones, "") + `</defs><use href="#a9"/>`),
 		"bomb.zst":   packedAs("bomb.zst", strings.Repeat("\x00", 17<<20)),
 	} {
 		if _, err := readAs(name, data, 0); !errors.Is(err, limit.ErrCannotGrade) {

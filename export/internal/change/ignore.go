@@ -16,28 +16,7 @@ func (a *Analysis) Ignored(file *File) Ignored {
 	if file.Written() {
 		return nil
 	}
-	asked, edited := map[string]bool{}, map[string]bool{}
-	for _, edit := range file.Edits {
-		edited[Label(edit.Trail.Last().Node())] = true
-		for _, pair := range edit.Trail {
-			asked[Label(pair.Node())] = asked[Label(pair.Node())] || edit.Goal && (file.Class == Document || isStyle(pair.Node()))
-		}
-	}
-	own := Ignored{} // whether every node with a label is the application's own
-	byName := map[step]bool{}
-	for _, read := range []*content.File{file.Old, file.New} {
-		RootOf(read).Walk(func(node *content.Node) bool {
-			label := Label(node)
-			if ownSoFar, seen := own[label]; label == "" || seen && !ownSoFar || node.Is(content.Formatting) {
-				return !node.Is(content.Formatting)
-			}
-			if _, seen := byName[stepOf(node)]; !seen {
-				byName[stepOf(node)] = !asked[label] && (isStyle(node) || remembersView(node, file.Class, edited[label]))
-			}
-			own[label] = byName[stepOf(node)] || stamped(node) || countsIDs(node)
-			return !own[label]
-		})
-	}
+	own := ownLabels(file)
 	if version := RootOf(file.Old).Child("@version"); version != nil && !slices.ContainsFunc(file.Old.Root.Children, hasVersion) {
 		own[version.Name] = true // the version of the file's format
 	}
@@ -52,6 +31,33 @@ func (a *Analysis) Ignored(file *File) Ignored {
 		}
 	}
 	maps.DeleteFunc(own, func(label string, isOwn bool) bool { return !isOwn || a.insistsOn(file, label) })
+	return own
+}
+
+// ownLabels says of each label in a file whether every node that has it is the application's own.
+func ownLabels(file *File) Ignored {
+	asked, edited := map[string]bool{}, map[string]bool{}
+	for _, edit := range file.Edits {
+		edited[Label(edit.Trail.Last().Node())] = true
+		for _, pair := range edit.Trail {
+			asked[Label(pair.Node())] = asked[Label(pair.Node())] || edit.Goal && (file.Class == Document || isStyle(pair.Node()))
+		}
+	}
+	own := Ignored{}
+	byName := map[step]bool{}
+	for _, read := range []*content.File{file.Old, file.New} {
+		RootOf(read).Walk(func(node *content.Node) bool {
+			label := Label(node)
+			if ownSoFar, seen := own[label]; label == "" || seen && !ownSoFar || node.Is(content.Formatting) {
+				return !node.Is(content.Formatting)
+			}
+			if _, seen := byName[stepOf(node)]; !seen {
+				byName[stepOf(node)] = !asked[label] && (isStyle(node) || remembersView(node, file.Class, edited[label]))
+			}
+			own[label] = byName[stepOf(node)] || stamped(node) || countsIDs(node)
+			return !own[label]
+		})
+	}
 	return own
 }
 
