@@ -50,7 +50,8 @@ func (s *Sandbox) Launch(argv []string) (*Process, error) {
 	if s.options.Bounds != (Bounds{}) {
 		s.clearing.Lock()
 		defer s.clearing.Unlock()
-		go p.keepBounds(s.episode)
+		episode := s.episode
+		s.watchers.Go(func() { p.keepBounds(episode) })
 	}
 	return p, nil
 }

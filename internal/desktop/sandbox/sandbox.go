@@ -71,6 +71,8 @@ type Sandbox struct {
 	episode    context.Context
 	endEpisode context.CancelFunc
 
+	// watchers keep the bounds, and read descriptors that Close must not close under them.
+	watchers sync.WaitGroup
 	closing  sync.Once
 	closeErr error
 }
@@ -240,6 +242,7 @@ func (s *Sandbox) Close() error {
 		if s.viewer != nil {
 			s.viewer.close()
 		}
+		s.watchers.Wait()
 		closeAll(append(s.scratch, s.procfs)...)
 		s.closeErr = s.temp.Remove()
 	})
