@@ -95,8 +95,8 @@ func TestAWitnessFails(t *testing.T) {
 		},
 		"the task is still done after the reset": {
 			change: func(b *bundle.Bundle) {
-				// A property of the X server outlives a reset, and so tells the second start from the first.
-				b.Manifest.Launch.Argv = []string{"sh", "-c", "xprop -root SEEN | grep -q = && " + terminal.Solution +
+				// The X server never forgets the name of a property, and so that tells the second start from the first.
+				b.Manifest.Launch.Argv = []string{"sh", "-c", "xprop -root SEEN | grep -q 'no such atom' || " + terminal.Solution +
 					"; xprop -root -f SEEN 8s -set SEEN 1; exec xterm -e sh"}
 			},
 			stage: runs.StageAfterReset, words: `check "added" is true after the reset`,
