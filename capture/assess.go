@@ -2,12 +2,13 @@ package capture
 
 import (
 	"cmp"
+	"io/fs"
 	"slices"
 
 	"rea/evidence"
 	"rea/evidence/role"
-	"rea/evidence/view"
-	"rea/internal/parse/sniff"
+	"rea/internal/content"
+	"rea/internal/format"
 )
 
 // assess warns if what was saved since the seed cannot make a task, while the application is still open to mend that.
@@ -22,13 +23,13 @@ func (s *Session) assess(end string) {
 	if len(saved) == 0 {
 		saved = settings
 	}
-	switch {
+	switch state, err := c.State(end); {
 	case len(saved) == 0:
 		s.warn("nothing was saved between %s and %s, so there is nothing to check; save in the application, "+
 			"or, if it saves only as it quits, export with --end-checkpoint exit", c.Seed(), end)
-	case allBinary(c, end, saved):
+	case err == nil && allUnread(state, saved):
 		s.warn("only bytes that rea cannot read were saved (%s), so a check could say no more than that the file is there; "+
-			"save in a format of text, XML, JSON, zip or SQLite", some(saved, len(saved)))
+			"save in a format that docs/content.md lists", some(saved, len(saved)))
 	}
 }
 
@@ -54,10 +55,9 @@ func savedFiles(c *evidence.Capture, end string) (documents, settings []string) 
 	return documents, settings
 }
 
-func allBinary(c *evidence.Capture, end string, names []string) bool {
-	state, err := c.State(end)
-	return err == nil && !slices.ContainsFunc(names, func(name string) bool {
-		file, err := view.Read(state, name, view.Policy{})
-		return err != nil || file.Format != sniff.Binary
+func allUnread(state fs.FS, names []string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool {
+		file, err := format.Read(state, name, content.Options{})
+		return err != nil || !file.Is(content.Unread)
 	})
 }
