@@ -35,7 +35,7 @@ func (w *writer) added(edit change.Edit) []goal {
 	rows, repeated := w.rowsWithin(g, edit, repeated)
 	goals := slices.Concat([]goal{g}, w.countsWithin(g, node), rows, w.presentWithin(g, trail, repeated))
 	for i := range goals {
-		goals[i].part = fmt.Sprintf("new %p", node)
+		goals[i].part, goals[i].holdsKept = fmt.Sprintf("new %p", node), edit.Regroups()
 	}
 	return goals
 }
@@ -95,7 +95,7 @@ func isDrawing(node *content.Node) bool {
 func (w *writer) countsWithin(g goal, node *content.Node) []goal {
 	counts := map[string]int{}
 	for _, c := range node.Children {
-		if w.file.Is(content.Rich) && (c.Is(content.Record|content.Ordered) || isDrawing(c)) && !c.Is(content.Chosen|content.Derived|content.Formatting) {
+		if (w.file.Is(content.Rich) || w.file.Written()) && (c.Is(content.Record|content.Ordered) || isDrawing(c)) && !c.Is(content.Chosen|content.Derived|content.Formatting) {
 			counts[content.Spell(c.Name, "")] = len(new(content.Finder).At(node, content.Spell(c.Name, "")))
 		}
 	}
@@ -136,6 +136,11 @@ func (w *writer) rowsWithin(g goal, edit change.Edit, repeated []change.Edit) (g
 		at := content.Trail{node, row}
 		within := w.goal("content_equals", check.Place{In: new(g.Place()), At: content.Spell(row.Name, ""), Nth: at.Index() + 1})
 		within.Fields, within.spare = maps.Clone(blanks), nil
+		for _, c := range row.Children {
+			if c.Text != "" { // It is either wanted or free.
+				delete(within.Fields, content.Spell(c.Name, c.Key))
+			}
+		}
 		if maps.Copy(within.Fields, wanted[row]); len(within.Fields) > 0 {
 			goals = append(goals, within)
 		}

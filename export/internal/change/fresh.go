@@ -18,7 +18,7 @@ func (j *judge) freeLooks(edit *Edit) {
 	for i := range edit.Fields {
 		field := &edit.Fields[i]
 		node, facet := field.Trail.Last().New, facetOf(field.Trail)
-		if field.Standing != Plain || facet == 0 || facet&content.Drawing != 0 && node.Type != content.Length {
+		if field.Standing != Plain || field.Judgement == regrouped || facet == 0 || facet&content.Drawing != 0 && node.Type != content.Length {
 			continue
 		}
 		inherited := slices.ContainsFunc(before, func(neighbour *content.Node) bool {

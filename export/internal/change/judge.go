@@ -41,6 +41,8 @@ type judge struct {
 	renamed []string
 	// unsettled holds each thing within which something was added, removed or retyped.
 	unsettled map[Pair]bool
+	// taken holds the things that were removed, by each of their places and sizes.
+	taken map[takenField][]*content.Node
 }
 
 func (a *Analysis) judge(file *File) *judge {
@@ -141,6 +143,9 @@ func (j *judge) text(trail Trail, whole int) Judgement {
 	case trail[whole].Old == nil && trail[whole+1:].has(content.Chosen|content.Naming):
 		if j.Prompt.Gives(node) {
 			return spelled
+		}
+		if j.wasRegrouped(trail, whole) {
+			return regrouped
 		}
 		return chosen
 	case trail.has(content.Formatting):
