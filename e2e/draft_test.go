@@ -49,7 +49,7 @@ func TestDemoEndsWithABundleAWitnessAndAPage(t *testing.T) {
 // Writer rewrites much of a DOCX that another program made, whatever is done to it.
 func TestADemonstrationThatOnlySavesIsRefused(t *testing.T) {
 	t.Parallel()
-	app, work := testenv.LoadApp("office", "writer-font"), onDisk(t, memfs.Files{"steps.txt": []byte("key ctrl+s\n")})
+	app, work := testenv.LoadApp("office", "writer-font"), onDisk(t, memfs.Files{"steps.txt": []byte("key ctrl+s\ndialog \"Confirm File Format\"\nkey Enter\n")})
 	home := application("writer").Files("start").With(app.Seed())
 	capture := filepath.Join(work, "cap")
 	rea(t, 0, "capture", "--private", "--home", onDisk(t, home), "--desktop-entry", app.DesktopEntry, "--argument", "~/Documents/handbook.docx",
