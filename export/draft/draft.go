@@ -76,6 +76,7 @@ func Write(ctx context.Context, in Input) (*Draft, error) {
 	}
 	d.refuse("unreadable", unreadGoal(d.plan.analysis))
 	if in.Prompt != "" {
+		d.refuse("unreadable", d.plan.typedIntoUnread(ctx, in))
 		d.refuse("unknown_value", d.plan.unknowable(ctx, in))
 		d.refuse("unknown_value", unknownFolder(d.plan.analysis, in.Derived))
 	}

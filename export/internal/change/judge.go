@@ -27,9 +27,10 @@ type Judgement struct {
 }
 
 var (
-	spelled = Judgement{Asked, "the prompt or the typing has its words"}
-	isStamp = Judgement{Noise, "a stamp or an id"}
-	varied  = Judgement{Noise, "it was measured to vary"}
+	spelled  = Judgement{Asked, "the prompt or the typing has its words"}
+	isStamp  = Judgement{Noise, "a stamp or an id"}
+	varied   = Judgement{Noise, "it was measured to vary"}
+	otherDay = Judgement{Noise, "a day that the prompt does not give"}
 )
 
 // A judge weighs the edits of one file.
@@ -164,13 +165,16 @@ func (j *judge) field(trail Trail) Judgement {
 		return own
 	}
 	_, isDay := dayOf(node.Text)
+	date, isPartOfDate := dateAround(trail)
 	switch {
-	case j.Prompt.GivesDay(current):
+	case j.Prompt.GivesDay(current) || isPartOfDate && j.Prompt.GivesDay(date):
 		return Judgement{Asked, "the prompt gives this day"}
+	case isPartOfDate && old == "" && j.Prompt.Text != "" && !chosenValues.Any(namingWords(trail)...):
+		return otherDay
 	case stamped(node) && (!seconds.MatchString(node.Text) || !j.spells("", node.Text)): // A phone number looks like a count of seconds.
 		return isStamp
 	case isDay && old == "" && j.Prompt.Text != "" && !j.spells(old, current) && !chosenValues.Any(namingWords(trail)...):
-		return Judgement{Noise, "a day that the prompt does not give"}
+		return otherDay
 	case trail.Last().Old != nil && trail.Last().Old.Is(content.Refers) && current != "" && j.follows(old):
 		return Judgement{Incidental, "it refers to what was edited"}
 	case j.file.Class != Document && location.MatchString(node.Text) && !j.Prompt.names(trail) && !j.Prompt.Gives(node):

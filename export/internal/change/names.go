@@ -28,7 +28,7 @@ var (
 	// viewNames are what an application remembers of a window or of its own doings, wherever it keeps it.
 	viewNames = NewVocabulary(`selection selections selected cursor caret scroll zoom viewport recent recents recently mru
 		generator revision expanded collapsed folded ui focus focused modified mtime ctime atime accessed fts
-		created creation updated cdate mdate preview thumbnail`)
+		created creation updated edited cdate mdate preview thumbnail`)
 	// viewGroups mean that only as the last word of a group's name.
 	viewGroups = NewVocabulary("history meta metadata display view views layout geometry window windows session statistics log undo namedview visits")
 	// windowNames mean it among settings, where no record of the user's could have such a name.

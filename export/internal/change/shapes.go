@@ -1,7 +1,9 @@
 package change
 
 import (
+	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -24,6 +26,7 @@ var (
 	numeric  = regexp.MustCompile(`^(?:u?int\d+ )?-?\d+(?:\.\d+)?[a-z]{0,2}$`)
 	encoded  = regexp.MustCompile(`^[A-Za-z0-9+/=\n]{200}`)
 	year     = regexp.MustCompile(`(?:^|\D)20\d\d(?:\D|$)`)
+	datePart = regexp.MustCompile(`(?i)^(.*)(year|month|day)$`)
 	location = regexp.MustCompile(`(?:^|['" =])(?:file://|/home/|/tmp/|~/)`)
 	fileName = regexp.MustCompile(`\.[A-Za-z]\w{0,8}\W*$`)
 	// randomName finds a part of a file's name that a program made up.
@@ -43,6 +46,27 @@ func stamped(node *content.Node) bool {
 	}
 	name := strings.ToLower(strings.TrimLeft(Label(node), "@_"))
 	return idNames[name] && (content.Serial(text) || strings.HasSuffix(name, "uid"))
+}
+
+// dateAround spells the date of which a field holds the year, the month or the day, as edited_year does beside edited_month and edited_day.
+func dateAround(field Trail) (string, bool) {
+	node, parent := field.Last().New, field[len(field)-2].New
+	if node == nil {
+		return "", false
+	}
+	name := datePart.FindStringSubmatch(node.Name)
+	if name == nil {
+		return "", false
+	}
+	parts := map[string]int{}
+	for _, sibling := range parent.Children {
+		if other := datePart.FindStringSubmatch(sibling.Name); other != nil && other[1] == name[1] {
+			parts[strings.ToLower(other[2])], _ = strconv.Atoi(sibling.Text)
+		}
+	}
+	date := fmt.Sprintf("%d-%02d-%02d", parts["year"], parts["month"], parts["day"])
+	_, ok := dayOf(date)
+	return date, ok
 }
 
 var toTheMinute = regexp.MustCompile(`^(\d{4}-?\d\d-?\d\d[T ]\d\d:?\d\d)[^ \n]*$`)

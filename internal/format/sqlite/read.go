@@ -2,8 +2,12 @@
 package sqlite
 
 import (
+	"bytes"
+	"encoding/hex"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"rea/internal/content"
 	"rea/internal/format/reading"
@@ -42,7 +46,7 @@ func readTables(s *reading.Source, root *content.Node) error {
 		if s.SpendText(strings.Join(table.Columns, ""), len(table.Rows)) {
 			node := &content.Node{Name: table.Name}
 			for _, cells := range table.Rows {
-				node.Add(rowNode(table, cells))
+				node.Add(rowNode(table, cells, s.Habits))
 			}
 			root.Add(node)
 		}
@@ -53,7 +57,7 @@ func readTables(s *reading.Source, root *content.Node) error {
 	return nil
 }
 
-func rowNode(table sqlitefile.Table, cells []any) *content.Node {
+func rowNode(table sqlitefile.Table, cells []any, habits content.Habits) *content.Node {
 	row := &content.Node{Name: "row", Traits: content.Record}
 	for i, cell := range cells {
 		column := table.Columns[i]
@@ -63,7 +67,7 @@ func rowNode(table sqlitefile.Table, cells []any) *content.Node {
 		special, _ := cell.(map[string]any)
 		switch {
 		case special["blob_hex"] != nil:
-			row.Add(&content.Node{Name: column, Text: content.BytesDigest([]byte(reading.Scalar(special["blob_hex"]))), Traits: content.Opaque})
+			addBlob(row, column, reading.Scalar(special["blob_hex"]), habits)
 		case special != nil:
 			row.AddText(column, reading.Scalar(special["integer"])+reading.Scalar(special["bytes_hex"]))
 		default:
@@ -71,4 +75,15 @@ func rowNode(table sqlitefile.Table, cells []any) *content.Node {
 		}
 	}
 	return row
+}
+
+// addBlob reads a blob as a text if it is one, since many applications store a note or its markup so.
+func addBlob(row *content.Node, column, digits string, habits content.Habits) {
+	blob, _ := hex.DecodeString(digits)
+	isControl := func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }
+	if habits == 0 && utf8.Valid(blob) && !bytes.ContainsFunc(blob, isControl) {
+		row.AddText(column, string(blob))
+		return
+	}
+	row.Add(&content.Node{Name: column, Text: content.BytesDigest([]byte(digits)), Traits: content.Opaque})
 }
