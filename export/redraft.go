@@ -9,6 +9,7 @@ import (
 	"rea/export/bundle"
 	"rea/export/check"
 	"rea/export/draft"
+	"rea/internal/desktop/action"
 	"rea/internal/fault"
 )
 
@@ -47,6 +48,7 @@ func draftRepeatable(ctx context.Context, b *bundle.Bundle, task *bundle.Task, r
 	if err != nil || !slices.Contains(notes, draft.ReplayFails) {
 		return err
 	}
+	task.Input = action.WithPauses(task.Input) // An application may enable a command by a timer, with nothing to show for it.
 	second, err := rehearsal.Replay(ctx, b, task)
 	if err != nil {
 		return fault.Invalid("task %q: a replay of the demonstration fails the checks, and a second could not be run: %w", task.Name, err).

@@ -87,3 +87,18 @@ func Typed(actions []Action) []string {
 	}
 	return texts
 }
+
+// WithPauses puts a wait after each action for as long as it took until the next was recorded, up to two seconds.
+func WithPauses(actions []Action) []Action {
+	const shortestMS, longestMS = 300, 2000
+	var paced []Action
+	for i, a := range actions {
+		if i > 0 && a.Kind != Wait && actions[i-1].Kind != Wait && actions[i-1].AtMS > 0 {
+			if gap := a.AtMS - actions[i-1].AtMS; gap >= shortestMS {
+				paced = append(paced, Action{Kind: Wait, DurationMS: int(min(gap, longestMS)), Window: a.Window})
+			}
+		}
+		paced = append(paced, a)
+	}
+	return paced
+}
