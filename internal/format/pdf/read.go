@@ -77,9 +77,11 @@ func pageNode(page pdffile.Page) *content.Node {
 	if page.Rotation != 0 {
 		reading.AddFact(node, "rotation", strconv.Itoa(page.Rotation), 0)
 	}
-	// Beside text, one program draws a rule as a line and another as a box.
+	// Beside text, one program draws a rule as a line and another as a box, so only the other shapes count there.
 	if len(page.Lines)+len(page.Pictures) == 0 && len(page.Shapes) > 0 {
 		reading.AddFact(node, "drawing", drawing(page.Shapes), 0)
+	} else if page.Curves > 0 {
+		reading.AddFact(node, "curves", strconv.Itoa(page.Curves), 0)
 	}
 	for _, a := range page.Annotations {
 		addAnnotation(node, a)

@@ -21,7 +21,9 @@ type Page struct {
 	Bold, Italic string
 	Pictures     []Picture
 	// Shapes has the bounding box of each path that is painted, in points from the page's lower left corner.
-	Shapes      [][4]float64
+	Shapes [][4]float64
+	// Curves counts the shapes that are more than rules and boxes.
+	Curves      int
 	Annotations []Annotation
 
 	file    *File

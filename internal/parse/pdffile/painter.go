@@ -47,6 +47,9 @@ type painter struct {
 	endX, endY float64
 	// outline is the bounding box of the path that is being built, or nil.
 	outline *[4]float64
+	// penX and penY are where that path has got to, and curved says whether it has left the level and the upright.
+	penX, penY float64
+	curved     bool
 }
 
 func (p *painter) run(source []byte, resources types.Dict, depth int) {
@@ -103,12 +106,19 @@ func (p *painter) draw(object types.Object, resources types.Dict, depth int) {
 
 func (p *painter) path(operator string, n [6]float64) {
 	switch operator {
-	case "m", "l":
+	case "m":
 		p.reach(n[0], n[1])
+	case "l":
+		const rounding = 0.05
+		x, y := p.penX, p.penY
+		p.reach(n[0], n[1])
+		p.curved = p.curved || math.Abs(p.penX-x) > rounding && math.Abs(p.penY-y) > rounding
 	case "v", "y":
 		p.reach(n[2], n[3])
+		p.curved = true
 	case "c":
 		p.reach(n[4], n[5])
+		p.curved = true
 	case "re":
 		p.reach(n[0], n[1])
 		p.reach(n[0]+n[2], n[1]+n[3])
@@ -116,14 +126,18 @@ func (p *painter) path(operator string, n [6]float64) {
 		if p.outline != nil {
 			p.page.Shapes = append(p.page.Shapes, *p.outline)
 		}
-		p.outline = nil
+		if p.curved {
+			p.page.Curves++
+		}
+		fallthrough
 	case "n":
-		p.outline = nil
+		p.outline, p.curved = nil, false
 	}
 }
 
 func (p *painter) reach(x, y float64) {
 	x, y = p.matrix.apply(x, y)
+	p.penX, p.penY = x, y
 	if p.outline == nil {
 		p.outline = &[4]float64{x, y, x, y}
 	}
