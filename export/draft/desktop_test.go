@@ -73,6 +73,12 @@ func TestTasksInDesktopFormats(t *testing.T) {
 	box := func(width int) string {
 		return fmt.Sprintf(`<rect x="9" y="9" width="%d" height="40" fill="red"/>`, width)
 	}
+	plot := func(line string) string {
+		return drawing(strings.Repeat(sun(5, 1, "grey"), 11), `<polyline stroke="navy" points="`+line+`"/>`)
+	}
+	rules := func(drawn string) samplepdf.Page {
+		return samplepdf.Page{Content: samplepdf.Text("Rules").Content + " " + drawn}
+	}
 	first, second := samplepdf.Scan([4]byte{0, 90, 180, 255}), samplepdf.Scan([4]byte{255, 90, 180, 0})
 	turned := func(page samplepdf.Page, degrees string) samplepdf.Page {
 		page.Entries = "/Rotate " + degrees
@@ -106,6 +112,9 @@ func TestTasksInDesktopFormats(t *testing.T) {
 		{"Delete the sun.", "", "a.svg", drawing(sky, box(90), sun(60, 20, "gold")), []any{drawing("<g>", sky, box(96), "</g>")},
 			[]any{drawing("<g>", sky, box(96), sun(60, 20, "gold"), "</g>"), drawing("<g>", sky, `<rect x="70" y="9" width="96" height="40" fill="red"/></g>`)}},
 		{"Raise the sun above the sky.", "", "a.svg", drawing(sun(60, 20, "gold"), sky), []any{drawing(sky, sun(60, 20, "gold"))}, []any{drawing(sun(60, 20, "gold"))}},
+		{"Plot the rainfall, and export it as b.svg.", "a.txt", "b.svg", "rain\n", []any{plot("0,0 50,10 100,90")}, []any{plot("0,0 50,80 100,90"), plot("0,0 50,5 100,45")}},
+		{"Delete the scanned page.", "", "a.pdf", pdf(rules("9 9 m 99 9 l S"), first),
+			[]any{pdf(rules("9 9 m 99 9 l S")), pdf(rules("9 9 90 1 re f"))}, []any{pdf(rules("9 9 m 99 9 l S 9 9 m 50 70 l 80 20 l S"))}},
 		{"Turn the second scanned page clockwise.", "", "a.pdf", pdf(first, second),
 			[]any{pdf(first, turned(second, "90")), pdf(first, turned(second, "-270"))},
 			[]any{pdf(turned(first, "90"), second), pdf(first, turned(second, "270")), pdf(turned(second, "90"), first)}},
@@ -147,5 +156,17 @@ func TestWhatACopyWouldPassIsRefused(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), "a copy would pass") {
 			t.Errorf("%s: got %v", kind, err)
 		}
+	}
+}
+
+func TestUnpackingOneFileIsNotUnpackingAll(t *testing.T) {
+	seed := documents("a.tar", tarOf("list.txt", "clay\n"))
+	in := draft.Input{Prompt: "Extract only list.txt from a.tar.", Seed: seed, End: seed.With(documents("list.txt", "clay\n"))}
+	grader := testenv.Must(check.NewGrader(t.Context(), testenv.Must(draft.Write(t.Context(), in)).Task, seed, check.Options{}))
+	if !testenv.Must(grader.Grade(t.Context(), in.End)).Passed {
+		t.Error("the demonstration fails")
+	}
+	if testenv.Must(grader.Grade(t.Context(), seed.With(documents("list.txt", "clay\n", "fees.txt", "9\n")))).Passed {
+		t.Error("a further file passes")
 	}
 }

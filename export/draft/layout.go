@@ -77,14 +77,14 @@ func entryEnding(c check.Check) string {
 var whileOpen = []string{".~lock.*", ".#*", "~$*", "*.lck", ".*.sw*", ".*-swp", "*~", "*.bak", "*-wal", "*-shm", "*-journal", ".directory"}
 
 // forbidStrays tells a file that was deleted from one that was put in the trash or moved elsewhere,
-// and a task that cannot be done from one that was done with made-up files.
+// the right files copied from all of them copied, and a task that cannot be done from one that was done with made-up files.
 func (p *plan) forbidStrays(in Input) {
 	for _, file := range p.analysis.Goals() {
 		if name := p.analysis.WouldBeTrashedAs(file); name != "" {
 			p.guards = append(p.guards, check.Check{Kind: "file_absent", File: name})
 		}
 	}
-	if !in.Infeasible && !p.analysis.RemovesDocuments() {
+	if !in.Infeasible && !p.analysis.HandlesFiles() {
 		return
 	}
 	ignore := slices.Clone(whileOpen)

@@ -39,6 +39,24 @@ func (j *judge) freeLooks(edit *Edit) {
 	}
 }
 
+// handDrawn is the most shapes that a demonstration is taken to draw one by one.
+const handDrawn = 10
+
+// isGenerated reports whether a file is a new drawing with more shapes than that.
+func isGenerated(file *File) bool {
+	if file.Old != nil || file.Is(content.Rich) {
+		return false
+	}
+	shapes := 0
+	file.New.Root.Walk(func(node *content.Node) bool {
+		if slices.ContainsFunc(node.Children, func(c *content.Node) bool { return c.Is(content.Position) }) {
+			shapes++
+		}
+		return shapes <= handDrawn
+	})
+	return shapes > handDrawn
+}
+
 // ShownAsTyped is the reason why the look of a new date is free.
 const ShownAsTyped = "a date is shown in the way that it was typed"
 

@@ -44,10 +44,12 @@ type judge struct {
 	unsettled map[Pair]bool
 	// taken holds the things that were removed, by each of their places and sizes.
 	taken map[takenField][]*content.Node
+	// generated is set for a new drawing that the application drew, such as a plot. Where its shapes lie is its content.
+	generated bool
 }
 
 func (a *Analysis) judge(file *File) *judge {
-	return &judge{Analysis: a, measurements: a.measure(file), file: file}
+	return &judge{Analysis: a, measurements: a.measure(file), file: file, generated: isGenerated(file)}
 }
 
 func (j *judge) weighAll() {
@@ -147,6 +149,9 @@ func (j *judge) text(trail Trail, whole int) Judgement {
 		}
 		if j.wasRegrouped(trail, whole) {
 			return regrouped
+		}
+		if j.generated {
+			return Judgement{Standing: Plain}
 		}
 		return chosen
 	case trail.has(content.Formatting):

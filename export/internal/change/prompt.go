@@ -129,10 +129,11 @@ func (p *Prompt) names(trail Trail) bool {
 	return most(words, p.words.HasStem)
 }
 
-// namesWholly reports whether the prompt has every word of a field's name, and that name is more than one word.
+// namesWholly reports whether the prompt has every word of a field's name. That name must be
+// more than one word, and not merely repeat the value, as the key of <icon name="folder-open"/> does.
 func (p *Prompt) namesWholly(trail Trail) bool {
 	words := namingWords(trail)
-	return len(words) > 1 && !slices.ContainsFunc(words, func(word string) bool { return !p.words.HasStem(word) })
+	return len(words) > 1 && !slices.Equal(words, telling(content.NameWords(trail.Last().Node().Text))) && !slices.ContainsFunc(words, func(word string) bool { return !p.words.HasStem(word) })
 }
 
 // namingWords are those of the last step whose name says something, passing over <value> and @val.

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"rea/internal/content"
 	"rea/internal/files/layout"
 	"rea/internal/files/memfs"
 )
@@ -46,9 +47,25 @@ func (a *Analysis) WouldBeTrashedAs(file *File) string {
 	return name
 }
 
-// RemovesDocuments reports whether the task is to delete or to move one of the user's files.
-func (a *Analysis) RemovesDocuments() bool {
+// HandlesFiles reports whether the task is to delete, move, copy or unpack one of the user's files as it is.
+func (a *Analysis) HandlesFiles() bool {
 	return slices.ContainsFunc(a.Goals(), func(file *File) bool {
-		return file.Class == Document && (file.Kind == Removed || file.Kind == Renamed)
+		data := a.End[file.Name]
+		copied := file.Kind == Added && len(data) > 0 && (a.SeedHas(content.BytesDigest(data)) || a.seedPacks(content.BytesDigest(data)))
+		return file.Class == Document && (file.Kind == Removed || file.Kind == Renamed || copied)
+	})
+}
+
+// seedPacks reports whether an archive among the user's files has an entry of a digest.
+func (a *Analysis) seedPacks(digest string) bool {
+	return slices.ContainsFunc(a.Seed.Names(), func(name string) bool {
+		if !inUsersFolder(name) {
+			return false
+		}
+		read, _ := a.recall(a.Seed, name)
+		return slices.ContainsFunc(RootOf(read).Children, func(entry *content.Node) bool {
+			packed := entry.Child("@digest")
+			return packed != nil && packed.Text == digest
+		})
 	})
 }
