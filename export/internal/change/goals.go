@@ -61,7 +61,7 @@ func (a *Analysis) accounted(file *File) Vocabulary {
 			continue
 		}
 		for _, word := range slices.Concat(telling(Words(edit.Trail.Last().Node().Text)), namingWords(edit.Trail)) {
-			if a.Prompt.words.HasStem(word) {
+			if a.Prompt.hasName(word) {
 				words[word] = true
 			}
 		}

@@ -40,7 +40,8 @@ func ownLabels(file *File) Ignored {
 	for _, edit := range file.Edits {
 		edited[Label(edit.Trail.Last().Node())] = true
 		for _, pair := range edit.Trail {
-			asked[Label(pair.Node())] = asked[Label(pair.Node())] || edit.Goal && (file.Class == Document || isStyle(pair.Node()))
+			groupsSettings := file.Class == Settings && pair != edit.Trail.Last()
+			asked[Label(pair.Node())] = asked[Label(pair.Node())] || edit.Goal && (file.Class == Document || groupsSettings || isStyle(pair.Node()))
 		}
 	}
 	own := Ignored{}

@@ -270,7 +270,9 @@ func (j *judge) bookkeeping(trail Trail) (Judgement, bool) {
 		}
 		// "The tab width" and "the theme to dark" are about those keys, while "the window" is not about its size.
 		_, value := trail.Last().Texts()
-		about := j.Prompt.words.HasStem(word) || Wordy(value) && j.Prompt.Quotes(value) || len(namingWords(trail)) > 1 && j.file.Class != Document
+		isSwitch := pair != trail.Last() && flags[strings.ToLower(value)] // such as ui/toolbar
+		about := j.Prompt.words.HasStem(word) || Wordy(value) && j.Prompt.Quotes(value) ||
+			(len(namingWords(trail)) > 1 || isSwitch) && j.file.Class != Document
 		if !about || !j.Prompt.names(trail) {
 			return Judgement{Own, "the application's own " + content.Spell(Label(pair.Node()), "")}, true
 		}

@@ -126,14 +126,24 @@ func (p *Prompt) names(trail Trail) bool {
 	if len(words) == 2 && windowNames.Any(words...) {
 		return p.namesWholly(trail)
 	}
-	return most(words, p.words.HasStem)
+	return most(words, p.hasName)
+}
+
+// hasName reports whether the prompt has a word of a field's name, perhaps written apart: "status bar" for statusbar.
+func (p *Prompt) hasName(word string) bool {
+	for i := 3; i <= len(word)-3; i++ {
+		if strings.Contains(p.sequence, " "+word[:i]+" "+word[i:]+" ") {
+			return true
+		}
+	}
+	return p.words.HasStem(word)
 }
 
 // namesWholly reports whether the prompt has every word of a field's name. That name must be
 // more than one word, and not merely repeat the value, as the key of <icon name="folder-open"/> does.
 func (p *Prompt) namesWholly(trail Trail) bool {
 	words := namingWords(trail)
-	return len(words) > 1 && !slices.Equal(words, telling(content.NameWords(trail.Last().Node().Text))) && !slices.ContainsFunc(words, func(word string) bool { return !p.words.HasStem(word) })
+	return len(words) > 1 && !slices.Equal(words, telling(content.NameWords(trail.Last().Node().Text))) && !slices.ContainsFunc(words, func(word string) bool { return !p.hasName(word) })
 }
 
 // namingWords are those of the last step whose name says something, passing over <value> and @val.
