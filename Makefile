@@ -19,7 +19,7 @@ export GOFLAGS := $(shell go env GOFLAGS) -trimpath
 # These packages run many goroutines. The race detector makes a test several times slower, so only they get it.
 RACED := ^rea/(capture|computer|internal/(desktop|files)|cmd/rea/internal|export/(audit|runs))
 
-.PHONY: build dist install-test demo test test-needs lint bench harbor trainers soak
+.PHONY: build dist install-test demo compile test test-raced test-others test-needs lint bench harbor trainers soak
 
 build:
 	scripts/build bin/rea
@@ -42,11 +42,22 @@ test-needs:
 	@scripts/need $(COMPUTER) $(TESTED) $(TEST_TOOLS)
 	@$(MAKE) --no-print-directory $(VENV) $(MCP_CLIENTS)
 
-# e2e runs after the rest, since its demonstrations wait by the clock and need the machine to themselves.
+# This fills Go's cache with what the linters and the tests need.
+compile:
+	go vet ./...
+	CGO_ENABLED=1 go build -race ./...
+
+# The raced tests mostly wait for a screen, and the others compute, so the two overlap.
+# e2e runs after them, since its demonstrations wait by the clock and need the machine to themselves.
 test: test-needs
+	@$(MAKE) --no-print-directory -j2 test-raced test-others
+	go test -timeout 30m -parallel 4 ./e2e
+
+test-raced:
+	CGO_ENABLED=1 go test -race -p 3 -parallel 3 $$(go list ./... | grep -E '$(RACED)')
+
+test-others:
 	go test $$(go list ./... | grep -Ev '$(RACED)|^rea/e2e$$')
-	CGO_ENABLED=1 go test -race $$(go list ./... | grep -E '$(RACED)')
-	go test -timeout 30m -parallel 3 ./e2e
 
 lint: $(GOLANGCI) test-needs
 	go vet ./...
