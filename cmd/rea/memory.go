@@ -10,7 +10,7 @@ import (
 // economize has the garbage collector work harder as the heap grows. Left alone it lets the heap reach
 // twice what is in use, which for the trees of a large document is hundreds of megabytes.
 func economize() {
-	const small, leastPercent = 32 << 20, 20
+	const small, leastPercent = 16 << 20, 20
 	if os.Getenv("GOGC") != "" {
 		return
 	}

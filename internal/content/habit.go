@@ -21,3 +21,9 @@ func HabitsOf(path string) (habits Habits) {
 	}
 	return habits
 }
+
+// ReadsOtherwise reports whether an editable file that was read under no habits might have another tree under some.
+func (f *File) ReadsOtherwise(habits Habits) bool {
+	// An archive may hold any format, and JSON may have comments.
+	return f.Is(Revised) || f.Entries != nil || !f.Is(Written) && habits&AsLines != 0
+}

@@ -49,6 +49,7 @@ func Recall(ctx context.Context, home fs.FS, name string, options content.Option
 	options.Policy = options.Policy.Filled()
 	for i, m := range memories(ctx) {
 		if m.holds(name) && SameBytes(m.home, files, name) {
+			options.Habits = m.habitsThatMatter(name, options)
 			get, _ := m.readings.LoadOrStore(request{name, options}, sync.OnceValues(func() (*content.File, error) {
 				if options.Editable {
 					return read(home, name, options, earlier(ctx, memories(ctx)[:i], name, options))
@@ -72,6 +73,19 @@ func SameBytes(a, b memfs.Files, name string) bool {
 }
 
 func (m *memory) holds(name string) bool { return len(m.home[name]) > 0 }
+
+// habitsThatMatter drops the habits where the file has been read under none, and would read the same.
+// A drafter reads a file before it has checks, and this spares a second tree of it once it has them.
+func (m *memory) habitsThatMatter(name string, options content.Options) content.Habits {
+	habits := options.Habits
+	options.Facets, options.Editable, options.Habits = content.Whole.Facets, true, 0
+	if get, ok := m.readings.Load(request{name, options}); ok && habits != 0 && habits&content.AsBytes == 0 {
+		if file, _ := get.(func() (*content.File, error))(); file != nil && !file.ReadsOtherwise(habits) {
+			return 0
+		}
+	}
+	return habits
+}
 
 // whole returns this home's version of a file, for a reading to share with, or nil.
 func (m *memory) whole(ctx context.Context, name string, options content.Options) *content.File {

@@ -28,6 +28,18 @@ func TestARememberedFileIsReadOnce(t *testing.T) {
 	}
 }
 
+func TestHabitsCostASecondTreeOnlyWhereTheyChangeIt(t *testing.T) {
+	home := memfs.Files{"a.csv": []byte("a,b\n1,2\n"), "a.toml": []byte("[a]\nb = 1\n")}
+	ctx, withPaths := Remember(t.Context(), home), content.Whole
+	withPaths.Habits = content.ByPaths
+	for name := range home {
+		first := testenv.Must(Recall(ctx, home, name, content.Whole))
+		if shared := testenv.Must(Recall(ctx, home, name, withPaths)) == first; shared != (name == "a.csv") {
+			t.Errorf("%s shares its tree: %v", name, shared)
+		}
+	}
+}
+
 func TestRecallGivesWhatReadDoes(t *testing.T) {
 	var facets content.Facets
 	spelled := func(file *content.File, err error) string {
