@@ -66,7 +66,7 @@ var largeTexts = []largeDocument{
 		if mode == "full" {
 			scale = 0 // An application may write all its settings at the first change.
 		}
-		return "[main]\nmode=" + mode + "\n" + numbered(500*scale, "key%d=on")
+		return "[main]\nsound=on\nmode=" + mode + "\n" + numbered(500*scale, "key%d=on")
 	}, "full", "minimal"},
 }
 
