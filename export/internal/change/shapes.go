@@ -50,8 +50,8 @@ func stamped(node *content.Node) bool {
 
 // dateAround spells the date of which a field holds the year, the month or the day, as edited_year does beside edited_month and edited_day.
 func dateAround(field Trail) (string, bool) {
-	node, parent := field.Last().New, field[len(field)-2].New
-	if node == nil {
+	node := field.Last().New
+	if node == nil || len(field) == 1 {
 		return "", false
 	}
 	name := datePart.FindStringSubmatch(node.Name)
@@ -59,7 +59,7 @@ func dateAround(field Trail) (string, bool) {
 		return "", false
 	}
 	parts := map[string]int{}
-	for _, sibling := range parent.Children {
+	for _, sibling := range field[len(field)-2].New.Children {
 		if other := datePart.FindStringSubmatch(sibling.Name); other != nil && other[1] == name[1] {
 			parts[strings.ToLower(other[2])], _ = strconv.Atoi(sibling.Text)
 		}
