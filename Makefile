@@ -51,7 +51,7 @@ compile:
 # e2e runs after them, since its demonstrations wait by the clock and need the machine to themselves.
 test: test-needs
 	@$(MAKE) --no-print-directory -j2 test-raced test-others
-	go test -timeout 30m -parallel 4 ./e2e
+	go test -timeout 30m -parallel 3 ./e2e
 
 test-raced:
 	CGO_ENABLED=1 go test -race -p 3 -parallel 3 $$(go list ./... | grep -E '$(RACED)')
