@@ -23,11 +23,10 @@ func (s *Session) assess(end string) {
 	if len(saved) == 0 {
 		saved = settings
 	}
-	switch state, err := c.State(end); {
-	case len(saved) == 0:
+	if len(saved) == 0 {
 		s.warn("nothing was saved between %s and %s, so there is nothing to check; save in the application, "+
 			"or, if it saves only as it quits, export with --end-checkpoint exit", c.Seed(), end)
-	case err == nil && allUnread(state, saved):
+	} else if state, err := c.State(end); err == nil && allUnread(state, saved) {
 		s.warn("only bytes that rea cannot read were saved (%s), so a check could say no more than that the file is there; "+
 			"save in a format that docs/content.md lists", some(saved, len(saved)))
 	}

@@ -34,8 +34,9 @@ func (w *writer) added(edit change.Edit) []goal {
 	w.spareOtherResult(g, edit)
 	rows, repeated := w.rowsWithin(g, edit, repeated)
 	goals := slices.Concat([]goal{g}, w.countsWithin(g, node), rows, w.presentWithin(g, trail, repeated))
+	part, regroups := fmt.Sprintf("new %p", node), edit.Regroups()
 	for i := range goals {
-		goals[i].part, goals[i].holdsKept = fmt.Sprintf("new %p", node), edit.Regroups()
+		goals[i].part, goals[i].holdsKept = part, regroups
 	}
 	return goals
 }

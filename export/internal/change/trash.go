@@ -50,15 +50,17 @@ func (a *Analysis) WouldBeTrashedAs(file *File) string {
 // HandlesFiles reports whether the task is to delete, move, copy or unpack one of the user's files as it is.
 func (a *Analysis) HandlesFiles() bool {
 	return slices.ContainsFunc(a.Goals(), func(file *File) bool {
-		data := a.End[file.Name]
-		copied := file.Kind == Added && len(data) > 0 && (a.SeedHas(content.BytesDigest(data)) || a.seedPacks(content.BytesDigest(data)))
-		return file.Class == Document && (file.Kind == Removed || file.Kind == Renamed || copied)
+		return file.Class == Document && (file.Kind == Removed || file.Kind == Renamed || file.Kind == Added && a.isCopy(a.End[file.Name]))
 	})
 }
 
-// seedPacks reports whether an archive among the user's files has an entry of a digest.
-func (a *Analysis) seedPacks(digest string) bool {
-	return slices.ContainsFunc(a.Seed.Names(), func(name string) bool {
+// isCopy reports whether some bytes are those of a file of the seed, or of an entry in one of the user's archives.
+func (a *Analysis) isCopy(data []byte) bool {
+	if len(data) == 0 {
+		return false
+	}
+	digest := content.BytesDigest(data)
+	return a.SeedHas(digest) || slices.ContainsFunc(a.Seed.Names(), func(name string) bool {
 		if !inUsersFolder(name) {
 			return false
 		}
